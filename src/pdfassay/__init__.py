@@ -1,0 +1,1 @@
+"""Page-marked text from PDF reports, with a verdict on what can be trusted."""

@@ -1,0 +1,1 @@
+"""Verdicts on quotes and on the figures inside them."""

@@ -1,0 +1,1 @@
+"""What a converter invented, lost or changed."""

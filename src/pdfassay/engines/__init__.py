@@ -1,0 +1,1 @@
+"""The only contact with MuPDF, poppler, Tesseract and other readers."""

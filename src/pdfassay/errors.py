@@ -1,0 +1,39 @@
+"""Errors whose message tells the user what to do. Each carries the command line's exit code."""
+
+
+class PdfassayError(Exception):
+    """Base of every error that pdfassay raises on purpose."""
+
+    exit_code = 2
+
+
+class SettingsError(PdfassayError):
+    """A setting is unknown or has a bad value."""
+
+
+class InputError(PdfassayError):
+    """A file or folder that the user named cannot be used."""
+
+
+class MissingToolError(PdfassayError):
+    """A program or an optional package is not installed."""
+
+    exit_code = 3
+
+
+class BusyError(PdfassayError):
+    """Another run holds the results folder."""
+
+    exit_code = 4
+
+
+class DocumentError(PdfassayError):
+    """One document cannot be read. It becomes a row with this status, and the run goes on."""
+
+    def __init__(self, status: str, reason: str) -> None:
+        super().__init__(status, reason)
+        self.status = status
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return self.reason

@@ -1,0 +1,1 @@
+"""How far the text of a page can be trusted."""

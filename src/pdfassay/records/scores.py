@@ -1,0 +1,35 @@
+"""The verdict on one reading of a page. What cannot be measured is None."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pdfassay.records.pages import Damage
+
+Quality = Literal["GOOD", "BAD", "EMPTY"]
+
+
+@dataclass(slots=True)
+class Score:
+    quality: Quality
+    quarantined: bool
+    words: int
+    language: str | None = None  # the document's, as an ISO 639-1 code
+    junk_rate: float | None = None
+    corrupted_numerals: int | None = None
+    oov_rate: float | None = None
+    est_word_error: float | None = None
+    char_yield: float | None = None
+    printable_ratio: float | None = None
+    word_rate: float | None = None
+    spatial_coverage: float | None = None
+    ocr_confidence: float | None = None
+    confidence: float | None = None
+    reasons: list[str] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class PageScore:
+    document: str
+    page: int
+    score: Score

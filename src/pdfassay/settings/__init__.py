@@ -1,0 +1,51 @@
+"""Every setting, flat, so that each can be given as `--config name=value`."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+from pdfassay.errors import SettingsError
+from pdfassay.settings.anchors import AnchorSettings
+from pdfassay.settings.audit import AuditSettings
+from pdfassay.settings.layout import LayoutSettings
+from pdfassay.settings.ocr import OcrSettings
+from pdfassay.settings.recovery import RecoverySettings
+from pdfassay.settings.report import ReportSettings
+from pdfassay.settings.run import EffortSettings, LimitSettings, RunSettings
+from pdfassay.settings.scoring import ScoringSettings
+from pdfassay.settings.structure import StructureSettings
+
+
+class Settings(
+    RunSettings,
+    EffortSettings,
+    LayoutSettings,
+    StructureSettings,
+    ScoringSettings,
+    OcrSettings,
+    RecoverySettings,
+    AnchorSettings,
+    AuditSettings,
+    ReportSettings,
+    LimitSettings,
+):
+    """All sections together."""
+
+
+def load_settings(config: Mapping[str, object]) -> Settings:
+    """Validate a config, naming every unknown key and bad value."""
+    # Snakemake reads `--config data=2021` as a number.
+    folders = {key: str(config[key]) for key in ("data", "results") if type(config.get(key)) is int}
+    try:
+        return Settings.model_validate({**config, **folders})
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            name = ".".join(map(str, problem["loc"]))
+            if problem["type"] == "extra_forbidden":
+                near = get_close_matches(name.lower(), Settings.model_fields, n=1)
+                problems.append(f"Unknown setting '{name}'." + (f" Did you mean '{near[0]}'?" if near else ""))
+            else:
+                problems.append(f"Setting '{name}' cannot be {problem['input']!r}: {problem['msg']}.")
+        raise SettingsError("\n".join(problems)) from None

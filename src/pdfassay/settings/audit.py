@@ -1,0 +1,7 @@
+"""Auditing conversions."""
+
+from pdfassay.settings.section import Section
+
+
+class AuditSettings(Section):
+    """Auditing conversions."""

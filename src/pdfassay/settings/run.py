@@ -1,0 +1,40 @@
+"""Settings of the run as a whole."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from pdfassay.settings.section import Section
+
+
+class RunSettings(Section):
+    """Folders and the run as a whole."""
+
+    data: Path = Field(Path("data"), description="The corpus. Nothing is ever written here.")
+    results: Path = Field(Path("results"), description="Where everything is written.")
+    strict: bool = Field(
+        False, description="Publish, then exit non-zero if a document, page count, anchor or audited page failed."
+    )
+    shards: int = Field(8, ge=1, le=4096, description="Jobs per stage. It does not limit how many cores are used.")
+    retry: bool = Field(False, description="Try again the documents and pages that timed out or crashed.")
+
+
+class EffortSettings(Section):
+    """How hard to try."""
+
+    quality: Literal["fast", "standard", "high"] = Field(
+        "standard", description="fast scores and never runs OCR. standard runs OCR where needed. high adds readers."
+    )
+
+
+class LimitSettings(Section):
+    """Limits. Input past one becomes a row with a status, and the run goes on."""
+
+    timeout: float = Field(120, gt=0, description="Seconds allowed for extracting up to 100 pages of one document.")
+    max_memory_mb: int = Field(4096, ge=256, description="Memory that reading one document may take.")
+    max_file_mb: float = Field(2048, gt=0, description="Size of a PDF.")
+    max_text_mb: float = Field(200, gt=0, description="Size of a file of supplied text.")
+    max_pages: int = Field(50_000, ge=1, description="Pages in one document.")
+    max_page_inches: float = Field(400, gt=0, description="Width and height of a page.")
+    max_page_words: int = Field(200_000, ge=1, description="Words on one PDF page.")

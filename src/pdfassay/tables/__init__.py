@@ -1,0 +1,1 @@
+"""Parquet, the cache and users' sheets."""

@@ -1,0 +1,1 @@
+"""Tokens, word lists, page markers and normalising."""
