@@ -33,3 +33,12 @@ class PageScore:
     document: str
     page: int
     score: Score
+
+
+@dataclass(slots=True)
+class Ink:
+    """What a render of the page showed."""
+
+    share: float  # of the page that is text-like ink
+    covered: float | None = None  # share of that ink under the reading's word boxes
+    characters: float | None = None  # an estimate of how many characters the ink holds
