@@ -1,0 +1,81 @@
+"""Connected patches of ink in a picture."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from pdfassay.records.arrays import Boxes
+from pdfassay.records.recovery import Pixels
+
+Indices = NDArray[np.intp]
+
+# The paper's shade is taken in squares of this many pixels: wider than any stroke, narrower than a shadow.
+PAPER_SQUARE = 16
+# Ink is darker than this share of the paper around it, however faint the page. Show-through and grain are not.
+FAINTEST_INK = 0.82
+# A square whose brightest pixel is this dark holds no paper at all.
+DARKEST_PAPER = 60
+
+
+def whiten(image: Pixels) -> Pixels:
+    """Divide out the shade of the paper, so that stains, shadows and tinted boxes become white."""
+    height, width = image.shape
+    padded = np.pad(image, ((0, -height % PAPER_SQUARE), (0, -width % PAPER_SQUARE)), mode="edge")
+    rows = padded.reshape(-1, PAPER_SQUARE, padded.shape[1]).max(axis=1)
+    paper = rows.reshape(len(rows), -1, PAPER_SQUARE).max(axis=2)
+    paper[paper < DARKEST_PAPER] = 255
+    if paper.min() >= 250 or (paper < 250).mean() < 0.01:
+        return image
+    smooth = Image.fromarray(paper).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
+    whitened = image.astype(np.uint16) * 255 // np.asarray(smooth)[:height, :width]
+    return np.minimum(whitened, 255).astype(np.uint8)
+
+
+def ink_mask(image: Pixels) -> NDArray[np.bool_]:
+    """Where a whitened picture has ink, by Otsu's threshold."""
+    counts = np.array(Image.fromarray(image).histogram(), float)
+    dark, dark_sum = np.cumsum(counts), np.cumsum(counts * np.arange(256))
+    between = (dark_sum[-1] * dark - dark_sum * dark[-1]) ** 2 / np.maximum(dark * (dark[-1] - dark), 1)
+    return image <= min(max(int(between.argmax()), 127), int(255 * FAINTEST_INK))
+
+
+def group(count: int, first: Indices, second: Indices) -> Indices:
+    """Number the connected groups of `count` things, of which first[i] is joined to second[i]."""
+    roots = np.arange(count)
+    while len(first):
+        np.minimum.at(roots, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(higher := roots[roots], roots):
+            roots = higher
+        first, second = roots[first], roots[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return (np.cumsum(roots == np.arange(count)) - 1)[roots]
+
+
+def enclose(boxes: Boxes, groups: Indices) -> Boxes:
+    """The box around each group of boxes. Groups are numbered from 0 without gaps."""
+    if not len(boxes):
+        return boxes
+    order = np.argsort(groups, kind="stable")
+    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    return np.hstack([np.minimum.reduceat(boxes[order, :2], starts), np.maximum.reduceat(boxes[order, 2:], starts)])
+
+
+def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
+    """Every (i, n) with starts[i] <= n < starts[i] + counts[i]."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners]
+
+
+def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
+    """The box and the area, in pixels, of each patch of touching ink. Runs of ink are joined from row to row."""
+    stride = mask.shape[1] + 2
+    flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
+    edges = np.flatnonzero(flat[1:] != flat[:-1])
+    starts, ends = edges[::2], edges[1::2]
+    first_below = np.searchsorted(ends, starts + stride)
+    past_below = np.searchsorted(starts, ends + stride, side="right")
+    blots = group(len(starts), *ranges(first_below, past_below - first_below))
+    rows, lefts = np.divmod(starts, stride)
+    runs = np.stack([lefts, rows, lefts + ends - starts, rows + 1], axis=1).astype(np.float32)
+    return enclose(runs, blots), np.bincount(blots, ends - starts).astype(np.float64)

@@ -1,0 +1,45 @@
+"""How boxes lie on one another."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.records.arrays import Boxes, Floats
+
+# Cells along the longer side of the grid that areas are counted on: about a point each on a usual page.
+GRID = 800
+
+
+def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
+    """The share of each box that lies under any of the covers, in time linear in their number."""
+    if not len(boxes) or not len(covers):
+        return np.zeros(len(boxes), np.float32)
+    origin = boxes[:, :2].min(axis=0)
+    extent = boxes[:, 2:].max(axis=0) - origin
+    cell = max(float(extent.max()), 1.0) / GRID
+    columns, rows = (extent / cell).astype(int) + 2
+
+    def cells(some: Boxes) -> NDArray[np.intp]:
+        corners = np.floor((some - np.tile(origin, 2)) / cell).astype(np.intp) + np.array([0, 0, 1, 1])
+        return np.clip(corners, 0, [columns, rows, columns, rows])
+
+    under = np.zeros((rows + 1, columns + 1), np.int32)
+    for left, top, right, bottom in cells(covers).tolist():
+        under[top + 1 : bottom + 1, left + 1 : right + 1] = 1
+    sums = under.cumsum(axis=1, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
+    left, top, right, bottom = cells(boxes).T
+    area = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    shares: Floats = (area / np.maximum((right - left) * (bottom - top), 1)).astype(np.float32)
+    return shares
+
+
+def grow(boxes: Boxes, x: float, y: float) -> Boxes:
+    return boxes + np.array([-x, -y, x, y], np.float32)
+
+
+def around(boxes: Boxes) -> Boxes:
+    """The one box around some boxes."""
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])[None]
+
+
+def areas(boxes: Boxes) -> Floats:
+    return (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
