@@ -10,7 +10,7 @@ Kind = Literal["pdf", "text", "chunks"]
 @dataclass(slots=True)
 class Document:
     document: str
-    file: str  # relative to the data folder
+    file: str  # relative to the data folder, for people; Job.path gives the file itself
     kind: Kind
     sha256: str | None = None
     status: Status = "ok"
@@ -18,3 +18,8 @@ class Document:
     pages: int | None = None
     title: str | None = None
     producer: str | None = None
+    path: bytes = b""  # `file` as the file system spells it
+    size: int = 0
+    ctime_ns: int = 0
+    twin: bytes | None = None  # for supplied text, the path of the PDF of the same name
+    unmarked_pages: int = 0  # pages that the markers of supplied text skip

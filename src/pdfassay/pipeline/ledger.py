@@ -1,0 +1,90 @@
+"""The files a job wrote under names that Snakemake must not see, such as each document's text.
+
+The ledger lets us delete those that a later run no longer writes, and only those, and notice when one is gone.
+"""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pdfassay.pipeline.corpus import describe_file
+from pdfassay.pipeline.results import Results
+from pdfassay.tables.files import write_atomically
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    results: Results
+    stage: str
+    shard: str
+
+    @property
+    def _path(self) -> Path:
+        return self.results.ledger(self.stage, self.shard)
+
+    @property
+    def _journal(self) -> Path:
+        """Names are noted here before their files exist, so that a kill leaves no file unaccounted for."""
+        return self._path.with_suffix(".journal")
+
+    def begin(self) -> None:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        if self._journal.exists():
+            self._save(self.names())
+
+    def write(self, name: str, content: bytes) -> None:
+        """A file that already has this content is left as it is."""
+        with self._journal.open("a", encoding="ascii") as journal:
+            journal.write(json.dumps(name) + "\n")
+        path = self.results.root / name
+        if describe_file(self.results.root, name).size != len(content) or path.read_bytes() != content:
+            write_atomically(path, content, self.results.scratch)
+
+    def finish(self) -> None:
+        written = self._journalled()
+        self._remove(self._saved().keys() - written)
+        if written or self._path.exists():
+            self._save(written)
+
+    def is_intact(self) -> bool:
+        return all(self._signature(name) == signature for name, signature in self._saved().items())
+
+    def names(self) -> set[str]:
+        return self._saved().keys() | self._journalled()
+
+    def retire(self, keep: set[str]) -> None:
+        """Remove the ledger with its files, but for those that other jobs have taken over."""
+        self._remove(self.names() - keep)
+        self._journal.unlink(missing_ok=True)
+        self._path.unlink(missing_ok=True)
+
+    def _signature(self, name: str) -> list[int]:
+        file = describe_file(self.results.root, name)
+        return [file.size, file.mtime_ns]
+
+    def _saved(self) -> dict[str, list[int]]:
+        try:
+            return dict(json.loads(self._path.read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return {}
+
+    def _journalled(self) -> set[str]:
+        lines = self._journal.read_text("ascii").split("\n") if self._journal.exists() else []
+        # The last line is empty, or was cut short by a full disk.
+        return set(map(json.loads, lines[:-1]))
+
+    def _save(self, names: Iterable[str]) -> None:
+        signatures = {name: self._signature(name) for name in sorted(names)}
+        write_atomically(self._path, json.dumps(signatures).encode(), self.results.scratch)
+        self._journal.unlink(missing_ok=True)
+
+    def _remove(self, names: Iterable[str]) -> None:
+        for name in names:
+            path = self.results.root / name
+            with suppress(FileNotFoundError, IsADirectoryError):
+                path.unlink()
+            with suppress(OSError):  # Stops at the first folder that holds anything.
+                os.removedirs(path.parent)

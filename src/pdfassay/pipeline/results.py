@@ -1,0 +1,45 @@
+"""Where things are in a results folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+WHOLE_CORPUS = "all"
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    root: Path
+
+    @property
+    def private(self) -> Path:
+        """Stamps, ledgers, the cache and the lock. Nothing here is for users to read."""
+        return self.root / ".pdfassay"
+
+    @property
+    def scratch(self) -> Path:
+        return self.private / "scratch"
+
+    @property
+    def cache(self) -> Path:
+        return self.private / "cache"
+
+    @property
+    def summary(self) -> Path:
+        return self.root / "summary.json"
+
+    def stamp(self, stage: str, shard: str) -> Path:
+        return self.private / "stamps" / stage / f"{shard}.json"
+
+    def ledger(self, stage: str, shard: str) -> Path:
+        return self.private / "ledgers" / stage / f"{shard}.json"
+
+    def stage_table(self, stage: str, table: str, shard: str) -> Path:
+        return self.root / "stages" / stage / table / f"{shard}.parquet"
+
+    def table(self, name: str) -> Path:
+        return self.root / "tables" / f"{name}.parquet"
+
+
+def text_file(document: str) -> str:
+    """Relative to the results folder."""
+    return f"text/{document}.txt"

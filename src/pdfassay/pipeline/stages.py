@@ -1,0 +1,128 @@
+"""Every stage: what it reads, what it writes, and where it runs. Its code is the module of its name in stages/."""
+
+from dataclasses import dataclass
+
+from pdfassay.settings.anchors import AnchorSettings
+from pdfassay.settings.audit import AuditSettings
+from pdfassay.settings.layout import LayoutSettings
+from pdfassay.settings.ocr import OcrSettings
+from pdfassay.settings.recovery import RecoverySettings
+from pdfassay.settings.report import ReportSettings
+from pdfassay.settings.run import EffortSettings, LimitSettings
+from pdfassay.settings.scoring import ScoringSettings
+from pdfassay.settings.section import Section
+from pdfassay.settings.structure import StructureSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    name: str
+    after: tuple[str, ...] = ()  # the stages whose tables it reads
+    tables: tuple[str, ...] = ()  # its own, under stages/<name>/
+    files: tuple[str, ...] = ()  # further outputs with fixed names, relative to the results folder
+    settings: tuple[type[Section], ...] = ()
+    inputs: tuple[str, ...] = ()  # keys of Corpus.others
+    tools: tuple[str, ...] = ()  # keys of tool_versions
+    sharded: bool = True
+    # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
+    fans_out: bool = False
+
+    @property
+    def module(self) -> str:
+        return f"pdfassay.stages.{self.name}"
+
+
+# Published tables: the stage and table each is gathered from. `documents` is joined with its page counts.
+PUBLISHED = {
+    "documents": ("mark_pages", "documents"),
+    "pages": ("mark_pages", "page_rows"),
+    "damage": ("mark_pages", "damage"),
+    "reviews": ("mark_pages", "reviews"),
+    "line_lengths": ("line_lengths", "line_lengths"),
+    "traps": ("count_traps", "traps"),
+    "anchors": ("verify_anchors", "anchors"),
+    "figures": ("verify_anchors", "figures"),
+    "audit_pages": ("audit_markdown", "audit_pages"),
+    "audit_findings": ("audit_markdown", "audit_findings"),
+    "audit_documents": ("rank_converters", "audit_documents"),
+    "converters": ("rank_converters", "converters"),
+}
+
+_IN_ORDER = (
+    Stage(
+        "extract",
+        tables=("documents", "pages"),
+        settings=(LayoutSettings, LimitSettings),
+        tools=("pdftotext", "passwords"),
+        fans_out=True,
+    ),
+    Stage("score_noise", ("extract",), ("scores",), settings=(ScoringSettings,), inputs=("wordlists",)),
+    Stage(
+        "recover",
+        ("extract", "score_noise"),
+        ("recoveries",),
+        settings=(EffortSettings, ScoringSettings, OcrSettings, RecoverySettings, LimitSettings),
+        inputs=("wordlists", "markdown"),
+        tools=("readers",),
+        fans_out=True,
+    ),
+    Stage(
+        "mark_pages",
+        ("extract", "score_noise", "recover"),
+        ("pages", "page_rows", "damage", "reviews", "documents"),
+        settings=(StructureSettings,),
+        inputs=("reviews",),
+    ),
+    Stage("check_page_counts", ("extract", "mark_pages"), ("counts",), settings=(LimitSettings,), tools=("pdfinfo",)),
+    Stage("line_lengths", ("mark_pages",), ("line_lengths", "peaks")),
+    Stage("count_traps", ("extract", "mark_pages"), ("traps",)),
+    Stage(
+        "verify_anchors",
+        ("extract", "mark_pages"),
+        ("anchors", "figures"),
+        settings=(EffortSettings, AnchorSettings, OcrSettings, LimitSettings),
+        inputs=("anchors",),
+        tools=("readers",),
+        sharded=False,
+        fans_out=True,
+    ),
+    Stage(
+        "audit_markdown",
+        ("extract", "mark_pages"),
+        ("audit_pages", "audit_findings"),
+        settings=(EffortSettings, AuditSettings, OcrSettings, LimitSettings),
+        inputs=("markdown", "wordlists"),
+        tools=("readers", "embeddings"),
+        fans_out=True,
+    ),
+    Stage(
+        "rank_converters",
+        ("audit_markdown",),
+        ("audit_documents", "converters"),
+        settings=(AuditSettings,),
+        sharded=False,
+    ),
+    Stage(
+        "publish",
+        ("extract", "check_page_counts", *dict.fromkeys(stage for stage, _ in PUBLISHED.values())),
+        files=(
+            *(f"tables/{name}.{kind}" for name in PUBLISHED for kind in ("parquet", "csv")),
+            "summary.json",
+            "run.json",
+        ),
+        inputs=("anchors", "markdown", "wordlists", "reviews", "hazards"),
+        tools=("pdfinfo", "pdftotext", "readers", "embeddings"),
+        sharded=False,
+    ),
+    Stage("write_index", ("publish",), files=("text/INDEX.md",), inputs=("hazards",), sharded=False),
+    Stage(
+        "render_report",
+        ("extract", "mark_pages", "publish"),
+        files=("report/index.html",),
+        settings=(EffortSettings, ReportSettings, LimitSettings),
+        sharded=False,
+        fans_out=True,
+    ),
+)
+
+STAGES = {stage.name: stage for stage in _IN_ORDER}

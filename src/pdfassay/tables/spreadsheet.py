@@ -1,0 +1,22 @@
+"""CSV for people who will open it in a spreadsheet."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+SIGNED_NUMBER = r"^[+\-][0-9.,]+%?$"
+
+
+def csv_bytes(table: pa.Table) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    sink = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(pa.table([_as_text(column) for column in table.columns], table.column_names), sink)
+    return bytes(sink.getvalue().to_pybytes())
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not pa.types.is_string(column.type):
+        return column
+    guarded = pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)
+    return pc.if_else(pc.match_substring_regex(column, SIGNED_NUMBER), column, guarded)
