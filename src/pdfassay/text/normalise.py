@@ -39,7 +39,7 @@ _PLAIN_DIGITS = str.maketrans(_RAISED_OR_LOWERED, "0123456789+-0123456789")
 _UNUSUAL = re.compile(r"[\x00-\x7f]?[^\x00-\x5f\x61-\x7f]+")
 _CLUSTER = regex.compile(rf"[{_RAISED_OR_LOWERED}]+|\u0e4d\u0e32|.[\p{{M}}--\u0e4d]*", regex.DOTALL | regex.V1)
 _SPACING = re.compile(
-    r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad(?:[^\S\n]*\n\s*)?)|\s{2,}|[^\S ]"
+    r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad)|\s{2,}|[^\S ]"
 )
 
 Edit = tuple[int, int, str]  # this range of the input becomes that text
@@ -71,7 +71,7 @@ def normalise(text: str, casefold: bool = False) -> Normalised:
 
 
 def fold(text: str) -> Normalised:
-    """Give each character its plain form. Line breaks, runs of spaces and soft hyphens stay."""
+    """Give each character its plain form. Line breaks, runs of spaces and soft hyphens in words stay."""
     starts = np.arange(len(text), dtype=np.int32)
     return _apply(Normalised(text, starts, starts + 1), _character_edits(text))
 
@@ -97,9 +97,12 @@ def _run_edits(run: str, before_digit: bool) -> list[Edit]:
     edits = []
     for cluster in _CLUSTER.finditer(run):
         start, end = cluster.span()
-        if cluster[0][0] in _RAISED_OR_LOWERED:
+        before_number = before_digit if end == len(run) else run[end].isdigit()
+        if cluster[0] == SOFT_HYPHEN and (before_number or run[start - 1 : start].isdigit()):
+            plain = "-"  # some fonts map their visible hyphen and minus sign to the soft hyphen
+        elif cluster[0][0] in _RAISED_OR_LOWERED:
             # km² is km2 and H₂O is H2O, but beside a number a raised digit is an exponent or a footnote.
-            of_a_word = run[start - 1 : start].isalpha() and not (before_digit and end == len(run))
+            of_a_word = run[start - 1 : start].isalpha() and not before_number
             plain = cluster[0].translate(_PLAIN_DIGITS) if of_a_word else cluster[0]
         else:
             plain = unicodedata.normalize("NFC", "".join(map(_plain, cluster[0]))).replace("\u0e4d\u0e32", "\u0e33")
@@ -121,11 +124,8 @@ def _spacing_edits(text: str) -> list[Edit]:
         following = text[end : end + 1]
         if found.lastgroup == "broken":
             plain = "-" if found[0][0] == "-" and following.isupper() and text[start - 1].islower() else ""
-        elif found.lastgroup == "soft":
-            # Some fonts map their visible hyphen and minus sign to the soft hyphen.
-            plain = "-" if following.isdigit() or text[start - 1 : start].isdigit() else ""
         else:
-            plain = " "
+            plain = "" if found.lastgroup == "soft" else " "
         edits.append((start, end, plain))
     return edits
 

@@ -1,0 +1,90 @@
+"""An anchor as its author gave it, and the published verdicts on it and on its figures."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+AnchorStatus = Literal[
+    "verified", "wrong_page", "not_found", "quarantined", "damaged", "unknown_document", "unreadable"
+]
+ImageCheck = Literal["agrees", "disagrees", "unsure", "failed", "no_image", "skipped"]
+
+
+class Place(NamedTuple):
+    """A range of characters in the served text of a page."""
+
+    page: int
+    start: int
+    end: int
+
+
+@dataclass(slots=True, frozen=True)
+class Citation:
+    """The pages that an anchor names: none, one, a range, or a label such as xii that only print has."""
+
+    first: int | None = None
+    last: int | None = None
+    label: str | None = None
+
+
+@dataclass(slots=True)
+class Anchor:
+    id: str
+    file: str  # relative to the anchors folder
+    record: int  # its position among the file's records, from 0
+    document: str | None = None
+    citation: Citation = Citation()
+    quote: str | None = None
+    handle: str | None = None
+    problem: str | None = None  # why the record cannot be understood
+
+
+@dataclass(slots=True)
+class AnchorCheck:
+    """A row of the anchors table."""
+
+    id: str
+    document: str | None
+    page: int | None
+    quote: str | None
+    status: AnchorStatus
+    file: str
+    reason: str | None = None
+    match: Literal["verbatim", "normalised"] | None = None
+    normalisations: str | None = None
+    found_page: int | None = None
+    last_page: int | None = None
+    spans_pages: bool | None = None
+    sentence_spans_pages: bool | None = None
+    cited_printed_page: bool | None = None
+    occurrences: int | None = None
+    handle: str | None = None
+    handle_occurrences: int | None = None
+    given_handle: str | None = None
+    given_handle_ok: bool | None = None
+    suggestion: str | None = None
+    differences: str | None = None
+    # Where the match starts or, without one, the suggestion. In points from the top left of the page.
+    box_page: int | None = None
+    box_left: float | None = None
+    box_top: float | None = None
+    box_right: float | None = None
+    box_bottom: float | None = None
+
+
+@dataclass(slots=True)
+class FigureCheck:
+    """A row of the figures table."""
+
+    id: str
+    figure: str
+    file: str
+    document: str | None
+    page: int | None = None
+    second_occurrence: bool | None = None  # None where the quote itself was not found
+    second_document: str | None = None
+    second_page: int | None = None
+    second_text: str | None = None
+    image_check: ImageCheck = "skipped"
+    image_reading: str | None = None
+    usable: bool = False
+    reason: str | None = None
