@@ -1,5 +1,7 @@
 """Errors whose message tells the user what to do. Each carries the command line's exit code."""
 
+from pdfassay.records.documents import Status
+
 
 class PdfassayError(Exception):
     """Base of every error that pdfassay raises on purpose."""
@@ -30,9 +32,9 @@ class BusyError(PdfassayError):
 class DocumentError(PdfassayError):
     """One document cannot be read. It becomes a row with this status, and the run goes on."""
 
-    def __init__(self, status: str, reason: str) -> None:
+    def __init__(self, status: Status, reason: str) -> None:
         super().__init__(status, reason)
-        self.status = status
+        self.status: Status = status
         self.reason = reason
 
     def __str__(self) -> str:

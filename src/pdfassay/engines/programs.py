@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 from pdfassay.errors import MissingToolError
@@ -25,6 +26,7 @@ def find_program(name: str) -> str:
     return found
 
 
+@cache
 def program_version(name: str) -> str:
     """The first line that the program prints about itself."""
     try:

@@ -27,6 +27,13 @@ class Results:
     def summary(self) -> Path:
         return self.root / "summary.json"
 
+    @property
+    def run(self) -> Path:
+        return self.root / "run.json"
+
+    def hashes(self, shard: str) -> Path:
+        return self.private / "hashes" / f"{shard}.json"
+
     def stamp(self, stage: str, shard: str) -> Path:
         return self.private / "stamps" / stage / f"{shard}.json"
 

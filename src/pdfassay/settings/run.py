@@ -31,10 +31,10 @@ class EffortSettings(Section):
 class LimitSettings(Section):
     """Limits. Input past one becomes a row with a status, and the run goes on."""
 
-    timeout: float = Field(120, gt=0, description="Seconds allowed for extracting up to 100 pages of one document.")
+    timeout: float = Field(300, gt=0, description="Seconds allowed for extracting up to 200 pages of one document.")
     max_memory_mb: int = Field(4096, ge=256, description="Memory that reading one document may take.")
     max_file_mb: float = Field(2048, gt=0, description="Size of a PDF.")
     max_text_mb: float = Field(200, gt=0, description="Size of a file of supplied text.")
-    max_pages: int = Field(50_000, ge=1, description="Pages in one document.")
+    max_pages: int = Field(20_000, ge=1, description="Pages in one document.")
     max_page_inches: float = Field(400, gt=0, description="Width and height of a page.")
     max_page_words: int = Field(200_000, ge=1, description="Words on one PDF page.")

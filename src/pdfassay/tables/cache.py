@@ -64,6 +64,9 @@ class Cache:
     def put_records(self, sha256: str, name: str, record: type[R], rows: Sequence[R]) -> None:
         self.put_table(sha256, name, to_table(record, rows))
 
+    def discard(self, sha256: str, name: str) -> None:
+        (self.root / sha256 / name).unlink(missing_ok=True)
+
     def drop_outdated(self, sha256: str, prefix: str, current: str) -> None:
         """Remove the entries that start with `prefix` but not with `current`."""
         for entry in (self.root / sha256).glob(f"{prefix}*"):

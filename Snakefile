@@ -1,0 +1,4 @@
+configfile: "config/config.yaml"
+
+
+include: "workflow/Snakefile"

@@ -1,0 +1,37 @@
+"""From a document's first readings and re-readings to the pages that are served."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pdfassay.layout.structure import describe
+from pdfassay.records.pages import Page
+from pdfassay.records.recovery import Recovery
+from pdfassay.records.scores import PageScore
+from pdfassay.records.served import ServedPage
+from pdfassay.settings.structure import StructureSettings
+from pdfassay.text.markers import make_servable
+
+
+def serve(
+    pages: Sequence[Page], scores: Sequence[PageScore], recoveries: Sequence[Recovery], settings: StructureSettings
+) -> list[ServedPage]:
+    recovered = {recovery.page: recovery for recovery in recoveries}
+    served = [_best(page, first, recovered.get(page.page)) for page, first in zip(pages, scores, strict=True)]
+    structures = describe([page.reading for page in served], [page.surface for page in served], settings)
+    for page, structure in zip(served, structures, strict=True):
+        page.furniture, page.printed_page = structure.furniture, structure.printed_page
+        page.figure_page = structure.figure_page
+        page.damage = sorted(page.damage + structure.damage, key=lambda damage: damage.first_line or 0)
+    return served
+
+
+def _best(page: Page, first: PageScore, recovery: Recovery | None) -> ServedPage:
+    reading, score, damage = page.reading, (recovery or first).score, page.damage
+    if recovery and recovery.reading:
+        # Lines of the old reading mean nothing in the new one.
+        reading, damage = recovery.reading, [found for found in damage if found.first_line is None]
+    if any(found.kind == "missing_page" for found in damage):
+        score = replace(score, quarantined=True, reasons=["missing_page"])
+    reading = replace(reading, text=make_servable(reading.text))
+    damage, score = damage + score.damage, replace(score, damage=[])
+    return ServedPage(page.document, page.page, reading, page.surface, score, damage, [], None, False)

@@ -1,0 +1,61 @@
+"""Rule mark_pages: the best reading of every page, as page-marked text and as rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pdfassay.pipeline.job import Job
+from pdfassay.pipeline.results import text_file
+from pdfassay.pipeline.shards import shard_of
+from pdfassay.records.pages import Page
+from pdfassay.records.published import DamageRow, DocumentRow, PageRow, ReviewRow
+from pdfassay.records.recovery import Recovery
+from pdfassay.records.reviews import Review
+from pdfassay.records.scores import PageScore
+from pdfassay.records.served import ServedPage
+from pdfassay.serving.pages import serve
+from pdfassay.serving.reviews import apply_reviews
+from pdfassay.serving.rows import damage_rows, document_row, page_row
+from pdfassay.tables.reviews import read_reviews
+from pdfassay.text.markers import join_pages
+
+
+def run(job: Job) -> None:
+    documents, reviews = job.documents(), _reviews(job)
+    rows = {name: document_row(document, []) for name, document in documents.items()}
+    outcomes: list[ReviewRow] = []
+    with (
+        job.writer("pages", ServedPage) as served,
+        job.writer("page_rows", PageRow) as page_rows,
+        job.writer("damage", DamageRow) as damage,
+    ):
+        for name, pages in _served(job):
+            outcomes += apply_reviews(reviews.pop(name, []), pages)
+            job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
+            rows[name] = document_row(documents[name], pages)
+            for page in pages:
+                served.add(page)
+                page_rows.add(page_row(page))
+                damage.add(*damage_rows(page))
+    outcomes += [row for unmatched in reviews.values() for row in apply_reviews(unmatched, [])]
+    job.write("reviews", ReviewRow, outcomes)
+    job.write("documents", DocumentRow, rows.values())
+
+
+def _served(job: Job) -> Iterator[tuple[str, list[ServedPage]]]:
+    recoveries = job.by_document("recover", "recoveries", Recovery)
+    recovered = next(recoveries, None)
+    extracted, scored = job.by_document("extract", "pages", Page), job.by_document("score_noise", "scores", PageScore)
+    for (name, pages), (_, scores) in zip(extracted, scored, strict=True):
+        own = []
+        if recovered and recovered[0] == name:
+            own, recovered = recovered[1], next(recoveries, None)
+        yield name, serve(pages, scores, own, job.settings)
+
+
+def _reviews(job: Job) -> dict[str, list[Review]]:
+    """A review of an unknown document falls into some shard too, where it is reported."""
+    by_document = defaultdict(list)
+    for review in read_reviews(job.input_files("reviews")):
+        if shard_of(review.document, job.settings.shards) == job.shard:
+            by_document[review.document].append(review)
+    return by_document
