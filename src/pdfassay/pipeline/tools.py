@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from importlib.util import find_spec
 from typing import Any
 
 from pdfassay.engines.programs import program_version
@@ -18,7 +19,7 @@ def tool_versions(settings: Settings, *, audits: bool) -> dict[str, Any]:
         "readers": None,
         "embeddings": None,
     }
-    if settings.quality != "fast":
+    if settings.quality != "fast" and find_spec("pdfassay.engines.readiness"):
         from pdfassay.engines.readiness import check_readers
 
         versions["readers"] = check_readers(settings)

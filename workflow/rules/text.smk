@@ -1,0 +1,68 @@
+rule extract:
+    """Words with their boxes, and image boxes, once per page."""
+    input:
+        assay.inputs("extract"),
+    output:
+        assay.outputs("extract"),
+    run:
+        assay.run("extract", wildcards, workflow.cores)
+
+
+rule score_noise:
+    """Noise, confidence and the estimated share of wrong words."""
+    input:
+        assay.inputs("score_noise"),
+    output:
+        assay.outputs("score_noise"),
+    run:
+        assay.run("score_noise", wildcards, workflow.cores)
+
+
+rule recover:
+    """Read damaged and unread pages again, and keep the best reading."""
+    input:
+        assay.inputs("recover"),
+    output:
+        assay.outputs("recover"),
+    run:
+        assay.run("recover", wildcards, workflow.cores)
+
+
+rule mark_pages:
+    """The served text, with a marker for every page."""
+    input:
+        assay.inputs("mark_pages"),
+    output:
+        assay.outputs("mark_pages"),
+    run:
+        assay.run("mark_pages", wildcards, workflow.cores)
+
+
+rule check_page_counts:
+    """Our page count against pdfinfo, and the markers against both."""
+    input:
+        assay.inputs("check_page_counts"),
+    output:
+        assay.outputs("check_page_counts"),
+    run:
+        assay.run("check_page_counts", wildcards, workflow.cores)
+
+
+rule line_lengths:
+    """Histograms of line lengths."""
+    input:
+        assay.inputs("line_lengths"),
+    output:
+        assay.outputs("line_lengths"),
+    run:
+        assay.run("line_lengths", wildcards, workflow.cores)
+
+
+rule count_traps:
+    """What would trip a quote: hyphens, ligatures, sentences that cross pages."""
+    input:
+        assay.inputs("count_traps"),
+    output:
+        assay.outputs("count_traps"),
+    run:
+        assay.run("count_traps", wildcards, workflow.cores)
