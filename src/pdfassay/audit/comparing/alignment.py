@@ -1,0 +1,127 @@
+"""The order in which tiles are laid: long before short, and in place before anywhere."""
+
+from collections import defaultdict
+
+from pdfassay.audit.comparing.stream import SEGMENT, Stream
+from pdfassay.audit.comparing.tiling import FIRM, Range, Tile, Tiling
+
+# Longer than the cells that two rows of a table have in common, as a rule.
+_PASSAGE = 40
+# Gaps searched for the halves of a broken word. Past it the texts have too little in common for that to matter.
+_MAX_BROKEN_GAPS = 200
+# In a formula, a run of up to this many letters is symbols and not a word.
+SYMBOL_LETTERS = 3
+# How far, in characters, a symbol may stand from the rest of its formula.
+_FORMULA_REACH = 150
+
+
+def align_passages(source: Stream, markdown: Stream) -> Tiling:
+    """Lay the tiles that are too long to be chance."""
+    tiling = Tiling(source, markdown)
+    if source.key == markdown.key and source.key:
+        tiling.lay(Tile(0, 0, len(source.key)))
+    else:
+        tiling.match(_PASSAGE)
+        tiling.match_in_place(FIRM)
+        tiling.match(FIRM)
+    return tiling
+
+
+def align_words(tiling: Tiling, formulas: list[Range]) -> None:
+    """Place what is left: wrapped cells, labels, and the symbols of formulas, which have no one order."""
+    for shortest in (4, 1):
+        tiling.match_in_place(shortest)
+    for shortest in (6, 3, 1):
+        tiling.match(shortest)
+        tiling.match_in_place(1)
+    if not (tiling.markdown_gaps() and tiling.source_gaps()):
+        return
+    _match_broken_words(tiling)
+    while chance := _chance_tiles(tiling, formulas):
+        for tile in chance:
+            tiling.lift(tile)
+    _match_symbols(tiling, formulas)
+
+
+def neighbours_in_source(tiles: list[Tile]) -> dict[Tile, Tile]:
+    """For each tile, the one that follows it on the page."""
+    ordered = sorted(tiles, key=lambda tile: tile.source)
+    return dict(zip(ordered, ordered[1:], strict=False))
+
+
+def overlaps(ranges: list[Range], start: int, end: int) -> bool:
+    return any(start < right and left < end for left, right in ranges)
+
+
+def _match_broken_words(tiling: Tiling) -> None:
+    """A word hyphenated in a wrapped cell is whole on one side, and in two places on the other."""
+    source, markdown = tiling.source, tiling.markdown
+    for flipped in (False, True):
+        gaps = (tiling.source_gaps(), tiling.markdown_gaps())
+        if max(map(len, gaps)) > _MAX_BROKEN_GAPS:
+            return
+        parts, whole = (markdown, source) if flipped else (source, markdown)
+        free = tiling.source_free if flipped else tiling.markdown_free
+        words = [
+            (start, end)
+            for gap in gaps[flipped]
+            for start, end in parts.pieces(*gap)
+            if SEGMENT in (parts.seams[start], parts.seams[end]) and not parts.key[start].isdigit()
+        ]
+        for start, end in sorted(words, key=lambda word: word[0] - word[1])[:_MAX_BROKEN_GAPS]:
+            size = end - start
+            for left, right in gaps[not flipped]:
+                at = whole.key.find(parts.key[start:end], left, right)
+                if at >= 0 and all(free[at : at + size]) and (whole.seams[at] or whole.seams[at + size]):
+                    tiling.lay(Tile(start, at, size) if flipped else Tile(at, start, size))
+                    break
+
+
+def _chance_tiles(tiling: Tiling, formulas: list[Range]) -> list[Tile]:
+    """Short tiles that only nibble at a gap, such as a "the" that a lost and an invented sentence share."""
+    tiles = tiling.tiles()
+    following = neighbours_in_source(tiles)
+    chance = []
+    for index, tile in enumerate(tiles):
+        if tile.size >= FIRM:
+            continue
+        sides = (
+            (tiling.source, tiling.source_free, tile.source),
+            (tiling.markdown, tiling.markdown_free, tile.markdown),
+        )
+        open_seams = [
+            stream.seams[seam]
+            for stream, free, start in sides
+            for seam, outside in ((start, start - 1), (start + tile.size, start + tile.size))
+            if 0 <= outside < len(free) and free[outside]
+        ]
+        in_place = (index and following.get(tiles[index - 1]) == tile) or [following.get(tile)] == tiles[
+            index + 1 : index + 2
+        ]
+        excused = in_place or overlaps(formulas, tile.markdown, tile.markdown_end)
+        whole = any(stream.is_segment(start, start + tile.size) for stream, _, start in sides)
+        if 0 in open_seams or (open_seams and not excused and not whole):
+            chance.append(tile)
+    return chance
+
+
+def _match_symbols(tiling: Tiling, formulas: list[Range]) -> None:
+    """Letter by letter, since a page runs `dx` and `Rx` together wherever it likes."""
+    if not formulas:
+        return
+    places = defaultdict(list)
+    for start, end in tiling.source_gaps():
+        for at in range(start, end):
+            places[tiling.source.key[at]].append(at)
+    for gap in tiling.markdown_gaps():
+        expected = tiling.beside(gap)[0]
+        for start, end in tiling.markdown.pieces(*gap) if overlaps(formulas, *gap) else ():
+            word = tiling.markdown.key[start:end]
+            if word[0].isdigit() or len(word) > SYMBOL_LETTERS:
+                continue
+            for at, letter in enumerate(word, start):
+                if places[letter]:
+                    place = min(places[letter], key=lambda place: abs(place - expected))
+                    if abs(place - expected) <= _FORMULA_REACH:
+                        places[letter].remove(place)
+                        tiling.lay(Tile(at, place, 1))

@@ -1,0 +1,138 @@
+"""A text as its letters and digits alone, so that spacing, hyphens and markup play no part in matching."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from pdfassay.audit.conversions.markup import BREAK, CELL, ROW_END, ROW_START
+from pdfassay.records.arrays import Ints
+from pdfassay.text.normalise import fold
+
+# What separates a character of the key from the one before it.
+JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
+
+_OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
+_BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
+UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+
+
+@dataclass(slots=True)
+class Stream:
+    """key[i] stands for text[starts[i]:ends[i]]. `seams` has one entry more, for the end."""
+
+    text: str
+    key: str
+    starts: Ints
+    ends: Ints
+    seams: bytes
+    leads: NDArray[np.uint32]  # for a digit, the character before it (a space for any blank); otherwise 0
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where key[start:end] stands in the text. An empty range stands after the character before it."""
+        if end > start:
+            return int(self.starts[start]), int(self.ends[end - 1])
+        at = int(self.ends[start - 1]) if start else int(self.starts[0]) if self.key else 0
+        return at, at
+
+    def slice(self, start: int, end: int) -> str:
+        return self.text[slice(*self.span(start, end))]
+
+    def before(self, at: int) -> str:
+        """The spaces and punctuation between key[at] and the character before it."""
+        start = int(self.ends[at - 1]) if at else 0
+        return self.text[start : int(self.starts[at]) if at < len(self.key) else len(self.text)]
+
+    def text_offset(self, at: int) -> int:
+        """Where to cut the text before key[at], so that its markup, bracket or sign goes with it."""
+        if at >= len(self.key):
+            return len(self.text)
+        before = self.before(at)
+        return int(self.starts[at]) - len(before) + before.rfind("\n" if "\n" in before else " ") + 1
+
+    def line(self, at: int) -> int:
+        """The line, from 0, that holds key[at]."""
+        return self.text.count("\n", 0, int(self.starts[min(at, len(self.key) - 1)])) if self.key else 0
+
+    def pieces(self, start: int, end: int, seam: int = WORD) -> list[tuple[int, int]]:
+        """The range cut into words, or into segments."""
+        cuts = [start, *(at for at in range(start + 1, end) if self.seams[at] >= seam), end]
+        return list(zip(cuts, cuts[1:], strict=False)) if end > start else []
+
+    def is_segment(self, start: int, end: int) -> bool:
+        return self.seams[start] == SEGMENT and self.seams[end] == SEGMENT
+
+    def widened(self, start: int, end: int, seam: int = WORD) -> tuple[int, int]:
+        while self.seams[start] < seam:
+            start -= 1
+        while self.seams[end] < seam:
+            end += 1
+        return start, end
+
+
+def make_stream(text: str, laid_out: bool = False) -> Stream:
+    """In text that is `laid_out` as on the page, two spaces separate cells."""
+    folded = fold(text)
+    codes = code_points(folded.text)
+    kinds, keys = _classify(codes)
+    if laid_out and len(kinds):
+        kinds[1:][(kinds[1:] == _SPACE) & (kinds[:-1] == _SPACE)] = _BREAK
+    at = np.flatnonzero(kinds >= _LETTER)
+    kind, kind_before = kinds[at], kinds[at - 1]
+    seams = np.full(len(at) + 1, SEGMENT, np.uint8)
+    if len(at) > 1:
+        step, left, right = np.diff(at), kind[:-1], kind[1:]
+        digits = (left == _DIGIT, right == _DIGIT)
+        in_number = digits[0] & digits[1] & (step == 2) & (kind_before[1:] == _POINT)
+        new_word = ((step > 1) & ~in_number) | (digits[0] != digits[1]) | (right == _UNSPACED) | (left == _UNSPACED)
+        new_segment = np.diff(np.cumsum(kinds == _BREAK)[at]) > 0
+        seams[1:-1] = np.where(new_segment, SEGMENT, new_word & (right != _MARK))
+    blank = (kind_before == _SPACE) | (kind_before == _BREAK) | (at == 0)
+    leads = np.where(kind == _DIGIT, np.where(blank, ord(" "), keys[at - 1]), 0).astype(np.uint32)
+    key = keys[at].tobytes().decode("utf-32-le")
+    return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
+
+
+def key_of(text: str) -> str:
+    return make_stream(text).key
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+
+
+def _classify(codes: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    table = _ascii_table()[np.minimum(codes, 127)]
+    if len(rest := np.flatnonzero(codes > 127)):
+        distinct, where = np.unique(codes[rest], return_inverse=True)
+        table[rest] = np.array([_describe(code) for code in distinct.tolist()], np.uint32)[where]
+    return table[:, 0], table[:, 1]
+
+
+@cache
+def _ascii_table() -> NDArray[np.uint32]:
+    return np.array([_describe(code) for code in range(128)], np.uint32)
+
+
+@cache
+def _describe(code: int) -> tuple[int, int]:
+    """A character's kind, and what stands for it in the key."""
+    character = chr(code)
+    if character in _BREAKS:
+        return _BREAK, code
+    if character.isspace():
+        return _SPACE, code
+    if (digit := unicodedata.digit(character, None)) is not None:
+        return _DIGIT, ord(str(digit))
+    category = unicodedata.category(character)
+    if category[0] == "M" and not 0xFE00 <= code <= 0xFE0F:
+        return _MARK, code
+    # Ordinal signs stand in for degrees, and modifier letters for accents, as often as not.
+    if (category[0] == "L" or category == "Nl") and character not in "ºªˆˇˉـ":
+        # Formulas are set in letters of their own, such as 𝑥 and ϕ.
+        plain = unicodedata.normalize("NFKC", character).casefold()
+        return _UNSPACED if UNSPACED_SCRIPT.match(character) else _LETTER, ord(plain) if len(plain) == 1 else code
+    return _POINT if character in ".," else _OTHER, code

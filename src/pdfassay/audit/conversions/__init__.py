@@ -1,0 +1,1 @@
+"""Reading what converters write: page marks, JSON layouts, Markdown, HTML and LaTeX."""

@@ -1,0 +1,70 @@
+"""The part of a conversion that belongs to one page."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pdfassay.audit.comparing.stream import Stream, make_stream
+from pdfassay.audit.comparing.tiling import Range
+from pdfassay.audit.conversions.marks import Section
+from pdfassay.audit.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
+
+_FORMULA = re.compile(f"{MATH_START}[^{MATH_START}{MATH_END}]*")
+_LABEL = re.compile(f"{LABEL_START}[^{LABEL_START}{LABEL_END}]*")
+_ROW = re.compile(f"{ROW_START}[^{ROW_START}{ROW_END}]*")
+_CELL = re.compile(f"[^{ROW_START}{CELL}]+")
+
+
+@dataclass
+class Converted:
+    """Its pieces hold plain text. Every range is one of the stream's key."""
+
+    pieces: list[Section] = field(default_factory=list)
+    asides: str = ""
+    reassigned: bool = False
+
+    @cached_property
+    def stream(self) -> Stream:
+        return make_stream("\n".join(piece.text for piece in self.pieces))
+
+    @cached_property
+    def formulas(self) -> list[Range]:
+        return self._ranges([found.span() for found in _FORMULA.finditer(self.stream.text)])
+
+    @cached_property
+    def labels(self) -> list[Range]:
+        return self._ranges([found.span() for found in _LABEL.finditer(self.stream.text)])
+
+    @cached_property
+    def rows(self) -> list[list[Range]]:
+        """The cells of each table row, without those that hold no letter or digit."""
+        text = self.stream.text
+        rows = (
+            self._ranges([cell.span() for cell in _CELL.finditer(text, *row.span())]) for row in _ROW.finditer(text)
+        )
+        return [row for row in rows if row]
+
+    def file_line(self, offset: int) -> int | None:
+        """The line of the file on which an offset of the stream's text stands."""
+        for piece in self.pieces:
+            if offset <= len(piece.text):
+                return piece.first_line + piece.text.count("\n", 0, offset)
+            offset -= len(piece.text) + 1
+        return None
+
+    def cut(self, start: int, end: int | None = None) -> list[Section]:
+        """The pieces for a range of the stream's text."""
+        end = len(self.stream.text) if end is None else end
+        parts = []
+        for piece in self.pieces:
+            left, right = max(start, 0), min(end, len(piece.text))
+            if left < right:
+                parts.append(Section(piece.text[left:right], piece.first_line + piece.text.count("\n", 0, left)))
+            start, end = start - len(piece.text) - 1, end - len(piece.text) - 1
+        return parts
+
+    def _ranges(self, spans: list[Range]) -> list[Range]:
+        found = np.searchsorted(self.stream.starts, np.array(spans, np.int32)).tolist() if spans else []
+        return [(start, end) for start, end in found if end > start]

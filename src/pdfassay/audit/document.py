@@ -1,0 +1,101 @@
+"""Auditing a whole conversion, and the same for callers that hold only readings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pdfassay.audit.assignment import Landmarks, assign_pages
+from pdfassay.audit.comparing.alignment import align_passages
+from pdfassay.audit.comparing.tiling import Tiling
+from pdfassay.audit.conversions.files import read_sections
+from pdfassay.audit.conversions.marks import Section
+from pdfassay.audit.conversions.markup import displayed, plain_text
+from pdfassay.audit.converted import Converted
+from pdfassay.audit.judging.meaning import Embed
+from pdfassay.audit.page import audit_page
+from pdfassay.audit.reference import Reference
+from pdfassay.audit.strays import move_strays
+from pdfassay.records.audit import Verdict
+from pdfassay.records.pages import Reading
+from pdfassay.settings.audit import AuditSettings
+
+
+@dataclass(slots=True)
+class _Pair:
+    number: int
+    reference: Reference
+    converted: Converted
+    tiling: Tiling
+
+
+def audit_document(
+    sections: list[Section], landmarks: Landmarks, settings: AuditSettings, embed: Embed | None = None
+) -> Iterator[Verdict]:
+    """A verdict for every page of the PDF, and for any further page that the conversion has text on.
+
+    Raises InputError where the Markdown passes a limit.
+    """
+    for pair in _paired(sections, landmarks, settings):
+        verdict = audit_page(pair.number, pair.reference, pair.converted, pair.tiling, settings, embed)
+        if pair.number <= len(landmarks.references):
+            yield verdict
+        elif verdict.findings:
+            for finding in verdict.findings:
+                finding.reason = verdict.reason = "no_such_page"
+            yield verdict
+
+
+def compare_page(markdown: str, reference: Reference | Reading, settings: AuditSettings | None = None) -> Verdict:
+    """One page's Markdown against one reading. The verdict has the findings, recall and precision."""
+    settings = settings or AuditSettings()
+    reference = Reference(reference) if isinstance(reference, Reading) else reference
+    plain = plain_text(markdown, settings.max_markdown_nesting)
+    pair = _pair(1, reference, Converted([Section(plain.text)], plain.asides))
+    return audit_page(1, reference, pair.converted, pair.tiling, settings, None)
+
+
+def markdown_by_page(
+    text: str, suffix: str, readings: Sequence[Reading], settings: AuditSettings | None = None
+) -> dict[int, str]:
+    """A conversion file as plain text per page, with ` | ` between cells. `readings` has one entry for each page.
+
+    Raises InputError where the file cannot be read.
+    """
+    settings = settings or AuditSettings()
+    references = [Reference(reading, "sound" if reading.text.strip() else "missing") for reading in readings]
+    sections = read_sections(text, suffix, settings.max_markdown_nesting, len(readings))
+    return {
+        pair.number: "\n".join(map(displayed, pair.converted.stream.text.strip().split("\n")))
+        for pair in _paired(sections, Landmarks(references), settings)
+        if pair.number <= len(readings) and pair.converted.stream.key
+    }
+
+
+def _pair(number: int, reference: Reference, converted: Converted) -> _Pair:
+    return _Pair(number, reference, converted, align_passages(reference.stream, converted.stream))
+
+
+def _paired(sections: list[Section], landmarks: Landmarks, settings: AuditSettings) -> Iterator[_Pair]:
+    references = landmarks.references
+    assigned = assign_pages([(one, plain_text(one.text, settings.max_markdown_nesting)) for one in sections], landmarks)
+    last = None
+    for number in sorted({*assigned, *range(1, len(references) + 1)}):
+        reference = (
+            references[number - 1] if number <= len(references) else Reference(Reading("", "text_layer"), "blank")
+        )
+        pair = _pair(number, reference, assigned.pop(number, Converted()))
+        if last:
+            last, pair = _settled(last, pair, forward=True)
+            pair, last = _settled(pair, last, forward=False)
+            yield last
+        last = pair
+    if last:
+        yield last
+
+
+def _settled(here: _Pair, there: _Pair, forward: bool) -> tuple[_Pair, _Pair]:
+    if here.reference.state == "missing":
+        return here, there
+    moved = move_strays(here.converted, here.tiling, there.converted, there.tiling, forward)
+    if moved is None:
+        return here, there
+    return _pair(here.number, here.reference, moved[0]), _pair(there.number, there.reference, moved[1])

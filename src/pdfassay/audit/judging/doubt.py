@@ -1,0 +1,177 @@
+"""Where the reference was read from an image, whether it or the conversion made the mistake."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.stream import SEGMENT, Stream, key_of
+from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.judging.wording import digits, negations
+from pdfassay.audit.reference import Reference
+from pdfassay.records.audit import Box, Severity
+from pdfassay.settings.audit import AuditSettings
+from pdfassay.text.lexicon import is_known
+
+Vote = Literal["markdown", "reference", "neither"]
+
+_ATTEMPTS = 3
+# Printed lines that one difference may cover and still be read again.
+_MAX_LINES = 3
+# Characters by which one side must be longer before it is a passage and not a misreading.
+PASSAGE = 2 * FIRM
+# Similarity, of 100, from which a second reading is taken to hold a passage.
+_HOLDS = 85
+_LOOK_ALIKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
+
+
+class Doubt:
+    def __init__(self, reference: Reference, markdown: Stream, settings: AuditSettings) -> None:
+        self._reference, self._source, self._markdown = reference, reference.stream, markdown
+        self._sure_confidence, self._crops_left = settings.audit_sure_confidence, settings.audit_max_crops
+
+    def weigh(self, difference: Difference) -> Severity | None:
+        """None where the reference is the likelier to be wrong."""
+        theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        words = self._source.pieces(*difference.source)
+        sure = sum(end - start for start, end in words if self._is_sure((start, end)))
+        if sure - difference.added >= PASSAGE:
+            return "Fail"
+        if difference.added - difference.lost >= PASSAGE:
+            return None if self._overlooked(difference) else "Fail"
+        texts = self._source.slice(*difference.source), self._markdown.slice(*difference.markdown)
+        negated = negations(texts[0]) != negations(texts[1])
+        if _shape(theirs) == _shape(ours) and not (digits(theirs) and digits(ours)):
+            return None
+        if not ours and not negated and sure <= 1 and not (sure and theirs.isdigit()):
+            # Specks, rules and pictures, read as text.
+            return "Review" if self._is_wordy(words) else None
+        slip = not digits(ours) and not negated and _is_near(theirs, ours)
+        certain = sure == difference.lost
+        if (
+            slip
+            and theirs
+            and not self._all_known(self._source, difference.source)
+            and self._all_known(self._markdown, difference.markdown)
+        ):
+            return None
+        vote = self._vote(difference)
+        if vote == "markdown":
+            return None
+        if vote == "reference" and certain:
+            return "Fail"
+        if slip and not certain:
+            return None
+        return "Fail" if min(sure, difference.added) >= PASSAGE and not _is_near(theirs, ours) else "Review"
+
+    def weigh_punctuation(self, difference: Difference) -> Severity | None:
+        """OCR drops and invents points and dashes readily, so one reading without them settles it."""
+        ours = _as_printed(self._markdown, difference.markdown)
+        readings = [text for attempt in range(_ATTEMPTS) if (text := self._read(difference, attempt)) is not None]
+        if any(
+            ours in re.sub(r"[^\d.,/-]+", " ", text.replace("—", "-").replace("–", "-")).split() for text in readings
+        ):
+            return None
+        return "Fail" if len(readings) == _ATTEMPTS and self._is_sure(difference.source) else "Review"
+
+    def is_on_image(self, difference: Difference) -> bool:
+        """Whether OCR of the whole page, pictures included, holds text that the reference lacks."""
+        ours, witness = self._markdown.key[slice(*difference.markdown)], self._reference.witness
+        if witness is None or ours in self._source.key or (text := witness.page()) is None:
+            return False
+        page = key_of(text)
+        lines = self._markdown.pieces(*difference.markdown, SEGMENT)
+        return all(_holds(page, self._markdown.key[slice(*line)]) for line in lines)
+
+    def _is_sure(self, word: Range) -> bool:
+        confidences = self._reference.reading.confidences
+        if confidences is not None and (place := self._reference.words(*word)):
+            return bool(confidences[place.start : place.stop].min() >= self._sure_confidence)
+        return self._all_known(self._source, word)
+
+    def _is_wordy(self, words: list[Range]) -> bool:
+        return (
+            sum(end - start for start, end in words if end - start > 3 and self._all_known(self._source, (start, end)))
+            >= PASSAGE
+        )
+
+    def _all_known(self, stream: Stream, span: Range) -> bool:
+        words = (stream.key[slice(*word)] for word in stream.pieces(*span))
+        return all(word.isdigit() or is_known(word, self._reference.language) is not False for word in words)
+
+    def _overlooked(self, difference: Difference) -> bool:
+        ours = self._markdown.key[slice(*difference.markdown)]
+        if self._reference.reading.source != "ocr" and self.is_on_image(difference):
+            return True
+        return self._has_room(difference) and _holds(key_of(self._read(difference, 0) or ""), ours)
+
+    def _has_room(self, difference: Difference) -> bool:
+        return SEGMENT in self._source.seams[difference.source[0] : difference.source[1] + 1]
+
+    def _vote(self, difference: Difference) -> Vote:
+        """The reference wins only if no second reading sides with the Markdown, and most side with it."""
+        source, ours = self._source.key, self._markdown.key[slice(*difference.markdown)]
+        (start, end), (left, right) = difference.source, self._with_neighbours(difference.source)
+        for_reference = 0
+        for attempt in range(_ATTEMPTS):
+            text = self._read(difference, attempt)
+            if text is None:
+                break
+            read = key_of(text)
+            to_markdown = Levenshtein.distance(read, source[left:start] + ours + source[end:right])
+            to_reference = Levenshtein.distance(read, source[left:right])
+            if to_markdown < to_reference and digits(ours) in digits(read):
+                return "markdown"
+            for_reference += to_reference < to_markdown and source[start:end] in read
+        return "reference" if 2 * for_reference > _ATTEMPTS else "neither"
+
+    def _with_neighbours(self, span: Range) -> Range:
+        return self._source.widened(max(0, span[0] - 1), min(len(self._source.key), span[1] + 1))
+
+    def _read(self, difference: Difference, attempt: int) -> str | None:
+        witness, boxes = self._reference.witness, self._boxes(difference)
+        if witness is None or not boxes or len(boxes) > min(_MAX_LINES, self._crops_left):
+            return None
+        self._crops_left -= len(boxes) if attempt == 0 else 0
+        texts = [witness.crop(box, attempt) for box in boxes]
+        return None if None in texts else " ".join(filter(None, texts))
+
+    def _boxes(self, difference: Difference) -> list[Box]:
+        """The disputed place and a word on each side, line by line, with room for what the Markdown adds."""
+        span = self._with_neighbours(difference.source)
+        boxes = [box for line in self._source.pieces(*span, SEGMENT) if (box := self._reference.box(*line))]
+        if not boxes or difference.added <= difference.lost or not self._has_room(difference):
+            return boxes
+        everything = self._reference.reading.boxes
+        first, last = boxes[0], boxes[-1]
+        height = first[3] - first[1]
+        if last[1] - first[3] > height and len(boxes) == 2:
+            boxes.insert(1, (float(everything[:, 0].min()), first[3], float(everything[:, 2].max()), last[1]))
+        if len(boxes) > 1 and last[0] < first[2]:
+            room = height * (difference.added - difference.lost + 1) * 0.6
+            boxes[0] = (*first[:2], first[2] + room, first[3])
+            boxes[-1] = (max(0, last[0] - room), *last[1:])
+        return boxes
+
+
+def _shape(key: str) -> str:
+    """Without accents, and with the characters that OCR cannot tell apart as one."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key)).translate(_LOOK_ALIKES)
+
+
+def _is_near(theirs: str, ours: str) -> bool:
+    return Levenshtein.distance(_shape(theirs), _shape(ours)) <= max(2, max(len(theirs), len(ours)) // 2)
+
+
+def _holds(reading: str, passage: str) -> bool:
+    if len(passage) < FIRM or len(reading) < len(passage) * _HOLDS / 100:
+        return passage in reading
+    found = fuzz.partial_ratio_alignment(passage, reading, score_cutoff=_HOLDS)
+    return found is not None and digits(passage) in digits(reading[max(0, found.dest_start - 2) : found.dest_end + 2])
+
+
+def _as_printed(stream: Stream, span: Range) -> str:
+    return re.sub(r"[^\d.,/-]", "", stream.before(span[0])[-1:] + stream.slice(*span))

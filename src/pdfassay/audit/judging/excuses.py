@@ -1,0 +1,174 @@
+"""Differences that are no fault: running heads, list and footnote marks, picture descriptions, spanned cells."""
+
+import re
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
+from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.stream import SEGMENT, key_of
+from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.conversions.markup import ITALIC_LINE
+from pdfassay.audit.converted import Converted
+from pdfassay.audit.reference import Reference
+
+# Share of the page's height, at the top and at the bottom, that body text leaves free.
+_MARGIN = 0.09
+# Lines at each end of a page that may be furniture which the rest of the document does not repeat.
+_EDGE_LINES = 3
+_PAGE_NUMBER = re.compile(r"(?:page|p)?(?:\d{1,4}|[ivxl]{1,6})(?:of\d{1,4})?")
+_LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
+_BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
+_NUMBERED_ITEM = re.compile(r"\d{1,3}[.)] ")
+_DESCRIPTION = re.compile(rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^\W*\[[^\[\]]{{6,}}\]\W*$|^{ITALIC_LINE}.+", re.M)
+_EMPTY_HEADING = re.compile(r"col\d{1,2}|unnamed\d{1,2}")
+# Similarity, of 100, from which the Markdown has its own version of a running head and has not dropped it.
+_VERSION = 60
+
+
+class Excuses:
+    def __init__(self, reference: Reference, converted: Converted) -> None:
+        self._reference, self._converted = reference, converted
+        self._source, self._markdown = reference.stream, converted.stream
+
+    def remainder(self, difference: Difference) -> Difference | None:
+        """What is left of a difference once the excusable is taken off its ends."""
+        theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        if self._is_mark(difference):
+            return None
+        versions = (theirs.isdigit() and ours.isdigit()) or fuzz.ratio(theirs, ours) >= _VERSION
+        if versions and not self._is_description(difference.markdown):
+            return difference
+        lost = self._source.pieces(*difference.source, SEGMENT)
+        added = self._markdown.pieces(*difference.markdown, SEGMENT)
+        left = Difference(
+            _hull([piece for piece in lost if not self._may_be_dropped(piece)], difference.source),
+            _hull([piece for piece in added if not self._may_be_added(piece)], difference.markdown),
+        )
+        return left if (left.lost or left.added) and not self._is_mark(left) else None
+
+    def _is_mark(self, difference: Difference) -> bool:
+        source, markdown = self._source, self._markdown
+        (place, _), (at, end) = difference.source, difference.markdown
+        if difference.added and difference.lost <= SYMBOL_LETTERS and (at, end) in self._converted.labels:
+            return True
+        if not difference.added and overlaps(self._converted.formulas, at - 1, end + 1):
+            # Fonts for formulas give their sums, roots and brackets the codes of letters.
+            words = [source.key[slice(*word)] for word in source.pieces(*difference.source)]
+            if all(len(word) == 1 and word.isalpha() for word in words):
+                return True
+        if not difference.added and difference.lost <= SYMBOL_LETTERS and source.seams[place] == SEGMENT:
+            line_start = source.text.rfind("\n", 0, source.starts[place]) + 1
+            mark = _LIST_MARK.match(source.text, line_start)
+            return bool(
+                mark and mark.end() >= source.span(*difference.source)[1] and _BULLET.search(markdown.before(at))
+            )
+        if not difference.lost and markdown.seams[at] == SEGMENT and markdown.key[at:end].isdigit():
+            # A list with bullets on the page and numbers in the Markdown.
+            return bool(
+                _NUMBERED_ITEM.match(markdown.text, markdown.starts[at]) and source.before(place).strip(" \n.:;,")
+            )
+        return False
+
+    def _may_be_dropped(self, piece: Range) -> bool:
+        key = self._source.key[slice(*piece)]
+        if self._source.line(piece[0]) in self._furniture:
+            return True
+        return (len(key) >= FIRM or self._source.is_segment(*piece)) and key in self._asides
+
+    def _may_be_added(self, piece: Range) -> bool:
+        if piece in self._converted.labels or self._is_description(piece):
+            return True
+        key = self._markdown.key[slice(*piece)]
+        if self._reference.errs and self._markdown.is_segment(*piece) and _PAGE_NUMBER.fullmatch(key):
+            # OCR often overlooks a lone page number.
+            at_an_end = piece[0] == 0 or piece[1] == len(self._markdown.key)
+            if at_an_end and not any(piece in row for row in self._converted.rows):
+                return True
+        return piece in self._spanned
+
+    def _is_description(self, piece: Range) -> bool:
+        """Wholly in brackets or in italics, and with nothing of the page in it."""
+        if piece[0] == piece[1] or not self._reference.may_have_pictures:
+            return False
+        left, right = self._markdown.span(*piece)
+        key = self._markdown.key[slice(*piece)]
+        return any(
+            found.start() <= left and right <= found.end() and (found[0].count("\n") or key == key_of(found[0]))
+            for found in self._descriptions
+            if not (found[0].startswith(ITALIC_LINE) and self._reference.scanned and not self._reference.figure_page)
+        )
+
+    @cached_property
+    def _descriptions(self) -> list[re.Match[str]]:
+        return list(_DESCRIPTION.finditer(self._markdown.text))
+
+    @cached_property
+    def _asides(self) -> str:
+        return key_of(self._converted.asides)
+
+    @cached_property
+    def _spanned(self) -> set[Range]:
+        """Pipe tables cannot span, so converters repeat a heading in each cell that it covers, or make one up."""
+        key, spanned = self._markdown.key, set()
+        rows = self._converted.rows
+        for number, row in enumerate(rows):
+            texts = [key[slice(*cell)] for cell in row]
+            around = [
+                [key[slice(*cell)] for cell in other]
+                for other in rows[max(0, number - 1) : number + 2]
+                if other is not row
+            ]
+            if texts in around and any(text.isdigit() for text in texts):
+                continue  # a row of values, written twice
+            for index, text in enumerate(texts):
+                beside = text in texts[max(0, index - 1) : index] + texts[index + 1 : index + 2]
+                above = any(text in other for other in around)
+                is_year = len(text) == 4 and text[:2] in ("18", "19", "20")
+                if _EMPTY_HEADING.fullmatch(text) or (
+                    (beside or above) and (not text.isdigit() or (is_year and beside))
+                ):
+                    spanned.update(self._markdown.pieces(*row[index], SEGMENT))
+        return spanned
+
+    @cached_property
+    def _furniture(self) -> set[int]:
+        """Lines, from 0."""
+        source, surface = self._source, self._reference.surface
+        lines = {line - 1 for line in self._reference.furniture}
+        by_line: dict[int, list[Range]] = {}
+        for start, end in self._edge_segments():
+            by_line.setdefault(source.line(start), []).append((start, end))
+        for line, segments in by_line.items():
+            start, end = segments[0][0], segments[-1][1]
+            box = self._reference.box(start, end)
+            is_row = sum(source.key[slice(*segment)].isdigit() for segment in segments) > 1
+            in_margin = (
+                box and surface and (box[3] < _MARGIN * surface.height or box[1] > (1 - _MARGIN) * surface.height)
+            )
+            is_number = (start == 0 or end == len(source.key)) and _PAGE_NUMBER.fullmatch(source.key[start:end])
+            if is_number or (in_margin and not is_row and self._stands_apart(start, end)):
+                lines.add(line)
+        return lines
+
+    def _edge_segments(self) -> list[Range]:
+        source = self._source
+        starts = [found.start() for found in re.finditer(r"^.*\w", source.text, re.M)]
+        if len(starts) <= 2 * _EDGE_LINES:
+            return source.pieces(0, len(source.key), SEGMENT)
+        head, foot = source.starts.searchsorted([starts[_EDGE_LINES], starts[-_EDGE_LINES]]).tolist()
+        return source.pieces(0, head, SEGMENT) + source.pieces(foot, len(source.key), SEGMENT)
+
+    def _stands_apart(self, start: int, end: int) -> bool:
+        """Whether no body text comes within a line's height of it."""
+        box, surface, boxes = self._reference.box(start, end), self._reference.surface, self._reference.reading.boxes
+        if box is None or surface is None:
+            return False
+        body = boxes[(boxes[:, 3] >= _MARGIN * surface.height) & (boxes[:, 1] <= (1 - _MARGIN) * surface.height)]
+        height = box[3] - box[1]
+        return not ((body[:, 1] < box[3] + height / 2) & (body[:, 3] > box[1] - height / 2)).any()
+
+
+def _hull(pieces: list[Range], whole: Range) -> Range:
+    return (pieces[0][0], pieces[-1][1]) if pieces else (whole[0], whole[0])

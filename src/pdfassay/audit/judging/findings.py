@@ -1,0 +1,135 @@
+"""A difference as a finding: its kind, both texts, and where each stands."""
+
+import re
+
+from rapidfuzz import fuzz
+
+from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.stream import SEGMENT, Stream
+from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.conversions.markup import displayed
+from pdfassay.audit.converted import Converted
+from pdfassay.audit.judging.wording import digits, negations
+from pdfassay.audit.reference import Reference
+from pdfassay.records.audit import Finding, FindingKind, Severity
+
+# Up to this many characters on each side, a difference is a matter of words and not of passages.
+_WORDS = 2 * FIRM
+# Similarity, of 100, from which longer texts are still versions of each other.
+_VERSIONS = 70
+# Share of added text that must stand elsewhere on the page for it to be a repetition.
+_REPEATED = 0.75
+_MAX_TEXT = 2000
+_CONTEXT = 40
+_LEADING = re.compile(r"[-−–‐<>≤≥±$€£(\[“\"]{0,2}\.?$")
+_TRAILING = re.compile(r"[%°.)\]”\"]{0,2}")
+_SENTENCE_END = re.compile(r"[.!?]\W*\s")
+
+
+def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[FindingKind, str]:
+    """The kind, and the reason."""
+    theirs, ours = source.key[slice(*difference.source)], markdown.key[slice(*difference.markdown)]
+    if len(ours) - len(theirs) >= FIRM and _is_repeated(ours, source.key):
+        return "repetition", "repeated_text"
+    small = max(len(theirs), len(ours)) <= _WORDS
+    if theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS) and digits(theirs) != digits(ours):
+        return "changed_number", "changed_digits"
+    if (
+        small
+        and negations(_with_context(source, difference.source))
+        != negations(_with_context(markdown, difference.markdown))
+        and _in_a_line(markdown, difference.markdown)
+    ):
+        return "changed_word", "negation"
+    if theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS):
+        return "changed_word", "changed_word"
+    if len(ours) < FIRM and not theirs and not digits(ours) and _in_a_line(markdown, difference.markdown):
+        return "changed_word", "added_word"
+    if 2 * len(ours) > len(theirs):
+        return "hallucination", "replaced_text" if len(theirs) >= FIRM else "invented_text"
+    return "omission", "dropped_text"
+
+
+def _in_a_line(stream: Stream, span: Range) -> bool:
+    return not stream.is_segment(*span)
+
+
+def _with_context(stream: Stream, span: Range) -> str:
+    """Enough to hold a negation of which only a part differs, as the t of can't."""
+    return stream.slice(*stream.widened(max(0, span[0] - 2), min(len(stream.key), span[1] + 2)))
+
+
+def _is_repeated(added: str, page: str) -> bool:
+    chunks = [added[at : at + FIRM] for at in range(0, min(len(added), _MAX_TEXT) - FIRM + 1, FIRM)]
+    if sum(chunk in page for chunk in chunks) >= _REPEATED * len(chunks):
+        return True
+    return added.count(added[-FIRM:]) >= 4 and len(set(chunks)) < len(chunks)
+
+
+def make_finding(
+    reference: Reference,
+    converted: Converted,
+    difference: Difference,
+    kind: FindingKind,
+    severity: Severity,
+    reason: str,
+) -> Finding:
+    source, markdown = reference.stream, converted.stream
+    theirs, ours = difference.source, difference.markdown
+    if not difference.added:
+        shift = _best_shift(source, theirs)
+    else:
+        shift = 0 if difference.lost else _best_shift(markdown, ours)
+    theirs, ours = _shifted(theirs, shift, source), _shifted(ours, shift, markdown)
+    left, right = markdown.span(*ours)
+    return Finding(
+        kind,
+        severity,
+        reason,
+        source_text=quoted(source, theirs),
+        markdown_text=quoted(markdown, ours),
+        context=shortened(displayed(markdown.text[max(0, left - _CONTEXT) : min(right, left + _CONTEXT) + _CONTEXT])),
+        source_line=source.line(theirs[0] if difference.lost else max(0, theirs[0] - 1)) + 1 if source.key else None,
+        markdown_line=converted.file_line(left),
+        box=reference.box(*theirs),
+    )
+
+
+def quoted(stream: Stream, span: Range) -> str:
+    """With the sign, bracket or unit that clings to it."""
+    if span[0] == span[1]:
+        return ""
+    leading = _LEADING.search(stream.before(span[0])[-3:])
+    trailing = _TRAILING.match(stream.before(span[1]))
+    return shortened(
+        displayed((leading[0] if leading else "") + stream.slice(*span) + (trailing[0] if trailing else ""))
+    )
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+
+
+def _shifted(span: Range, shift: int, stream: Stream) -> Range:
+    return (span[0] + shift, span[1] + shift) if 0 <= span[0] + shift <= span[1] + shift <= len(stream.key) else span
+
+
+def _best_shift(stream: Stream, span: Range) -> int:
+    """A lost row that starts like the next can be cut out in several places. Take the one a person would."""
+    key, (start, end) = stream.key, span
+    shifts = [0]
+    for step in (-1, 1):
+        shift, edge = 0, min(step, 0)
+        while abs(shift) < _MAX_TEXT and start + shift + edge >= 0 and end + shift + edge < len(key):
+            if key[start + shift + edge] != key[end + shift + edge]:
+                break
+            shift += step
+            shifts.append(shift)
+    return max(shifts, key=lambda shift: _neatness(stream, start + shift) + _neatness(stream, end + shift))
+
+
+def _neatness(stream: Stream, at: int) -> int:
+    if not stream.seams[at]:
+        return -4
+    before = stream.before(at)
+    return (stream.seams[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))

@@ -1,0 +1,100 @@
+"""The words that a conversion is held against, and how far they can be trusted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from pdfassay.audit.comparing.stream import Stream, make_stream
+from pdfassay.records.audit import Box
+from pdfassay.records.pages import Damage, Reading, Surface
+from pdfassay.records.served import ServedPage
+
+# A blank page is known to hold nothing. Of a missing one, nothing is known.
+State = Literal["sound", "weak", "blank", "missing"]
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A second look at the page's image. Each function returns None where the page cannot be read."""
+
+    crop: Callable[[Box, int], str | None]  # a word or a line, and the attempt from 0
+    page: Callable[[], str | None]  # all of it, pictures too
+
+
+@dataclass
+class Reference:
+    reading: Reading
+    state: State = "sound"
+    language: str | None = None
+    surface: Surface | None = None
+    image_ratio: float | None = None
+    figure_page: bool = False
+    furniture: list[int] = field(default_factory=list)  # lines, from 1
+    damage: list[Damage] = field(default_factory=list)
+    witness: Witness | None = None
+
+    @cached_property
+    def stream(self) -> Stream:
+        return make_stream(self.reading.text, laid_out=True)
+
+    @property
+    def scanned(self) -> bool:
+        return self.surface is not None and self.surface.scanned
+
+    @property
+    def errs(self) -> bool:
+        """Whether it may have been read from an image, and so has mistakes of its own."""
+        return self.reading.source != "text_layer" or self.scanned
+
+    @property
+    def may_have_pictures(self) -> bool:
+        return self.surface is None or self.surface.drawn or len(self.surface.images) > 0
+
+    @property
+    def picture_share(self) -> float:
+        """As image_ratio, but the scan of a page of text is no picture."""
+        return 1.0 if self.figure_page else 0.0 if self.scanned else self.image_ratio or 0.0
+
+    def words(self, start: int, end: int) -> range:
+        """The reading's words that a range of the key touches. None has a place in supplied text."""
+        left, right = self.stream.span(start, end)
+        spans = self.reading.spans
+        first = int(np.searchsorted(spans[:, 1], left, "right" if end > start else "left"))
+        return range(first, min(len(spans), max(first + 1, int(np.searchsorted(spans[:, 0], right)))))
+
+    def box(self, start: int, end: int) -> Box | None:
+        """For an empty range, the box of the word before it."""
+        words = self.words(start, end)
+        if not words:
+            return None
+        boxes = self.reading.boxes[words.start : words.stop]
+        (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
+        return left, top, right, bottom
+
+
+def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
+    surface = page.surface
+    reference = Reference(
+        page.reading,
+        language=page.score.language,
+        surface=surface,
+        image_ratio=surface.image_ratio if surface else None,
+        figure_page=page.figure_page,
+        furniture=page.furniture,
+        damage=page.damage,
+        witness=witness,
+    )
+    if not any(map(str.isalnum, page.reading.text)):
+        reference.state = "blank" if _is_blank(page) else "missing"
+    elif page.score.quarantined or page.score.quality == "BAD":
+        reference.state = "weak"
+    return reference
+
+
+def _is_blank(page: ServedPage) -> bool:
+    if page.surface is None or page.score.quality != "EMPTY" or page.score.quarantined:
+        return False
+    return not (page.surface.drawn or len(page.surface.images) or page.surface.unmapped_glyphs)

@@ -1,0 +1,102 @@
+"""What the audit found in a conversion."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+AuditStatus = Literal["Pass", "Review", "Fail", "Skipped"]
+FindingKind = Literal["hallucination", "omission", "changed_number", "changed_word", "misplaced", "repetition"]
+Severity = Literal["Fail", "Review"]
+Box = tuple[float, float, float, float]
+
+
+@dataclass(slots=True)
+class Finding:
+    """One difference between a page and its conversion."""
+
+    kind: FindingKind
+    severity: Severity
+    reason: str
+    source_text: str
+    markdown_text: str
+    context: str = ""  # the Markdown around the place
+    source_line: int | None = None  # from 1, within the reference's text
+    markdown_line: int | None = None  # from 1, within the file; for JSON, within the page's text
+    box: Box | None = None
+
+
+@dataclass(slots=True)
+class Overlap:
+    """How much text a page and its conversion share, each from 0 to 1, or None where it cannot be measured."""
+
+    recall: float | None = None
+    precision: float | None = None
+    chrf: float | None = None
+    jaccard: float | None = None
+    cosine: float | None = None
+
+
+@dataclass(slots=True)
+class Verdict:
+    """The audit of one page."""
+
+    page: int
+    status: AuditStatus
+    reason: str | None
+    overlap: Overlap = field(default_factory=Overlap)
+    findings: list[Finding] = field(default_factory=list)
+    reassigned: bool = False  # content, and not a page mark, decided which text is this page's
+
+
+@dataclass(slots=True)
+class AuditPage:
+    """A row of audit_pages. The page is None where a whole file could not be audited."""
+
+    converter: str
+    document: str
+    page: int | None
+    status: AuditStatus
+    reason: str | None
+    image_ratio: float | None = None
+    recall: float | None = None
+    precision: float | None = None
+    chrf: float | None = None
+    cosine: float | None = None
+    findings: int | None = None
+    reference: str | None = None
+    reassigned: bool | None = None
+    file: str | None = None
+    error: str | None = None
+
+
+@dataclass(slots=True)
+class AuditFinding:
+    """A row of audit_findings."""
+
+    converter: str
+    document: str
+    page: int
+    kind: FindingKind
+    severity: Severity
+    reason: str
+    source_text: str
+    markdown_text: str
+    context: str
+    source_line: int | None
+    file: str
+    markdown_line: int | None
+    left: float | None
+    top: float | None
+    right: float | None
+    bottom: float | None
+
+
+@dataclass(slots=True)
+class AuditImage:
+    """A row of audit_images: a picture on an audited page."""
+
+    document: str
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
