@@ -1,0 +1,28 @@
+"""The kinds of damage on which nothing may rest."""
+
+from collections.abc import Iterable, Mapping
+
+from pdfassay.anchors.body import damaged_ranges
+from pdfassay.records.anchors import Place
+from pdfassay.records.served import ServedPage
+from pdfassay.text.chunks import BROKEN_CHUNK
+
+_PLAIN_WORDS = {
+    "merged_columns": "lines that merge two columns",
+    "broken_table": "a table whose rows were lost",
+    "corrupted_numeral": "the corrupted numeral “{}”",
+    "damaged_word": "the damaged word “{}”",
+    "damaged_line": "a damaged line",
+    "unconfirmed_number": "the number “{}”, which a second reading did not confirm",
+    BROKEN_CHUNK: "a chunk that grep can find but a JSON loader cannot ({})",
+}
+DISQUALIFYING = frozenset(_PLAIN_WORDS)
+
+
+def damage_under(places: Iterable[Place], pages: Mapping[int, ServedPage]) -> str | None:
+    """In plain words, the first damage that any of the places touches."""
+    for place in places:
+        for damaged, damage in damaged_ranges(pages[place.page], DISQUALIFYING):
+            if damaged.start < place.end and place.start < damaged.end:
+                return _PLAIN_WORDS[damage.kind].format(damage.text)
+    return None

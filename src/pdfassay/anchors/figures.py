@@ -1,0 +1,187 @@
+"""The numbers in an anchor, and their second occurrences in a matching context."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
+from pdfassay.anchors.damage import DISQUALIFYING
+from pdfassay.records.anchors import Place
+from pdfassay.records.served import ServedPage
+from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text, normalise
+from pdfassay.text.numbers import GROUPED_NUMBER, without_grouping
+
+# Words and numbers on each side of a figure, within its sentence, that are its context.
+_REACH = 10
+# Enough characters to hold that many, even between the columns of a table.
+_REACH_CHARACTERS = 300
+_TOKEN = re.compile(rf"([^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])|({GROUPED_NUMBER.pattern})")
+_BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
+_HAS_DIGIT = re.compile(r"[\d¼-¾]")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_UNITS = {
+    name: names[0]
+    for names in map(
+        str.split,
+        (
+            *("% percent pct", "° degree degrees", "g/t gpt", "oz/t oz/ton opt", "ppm", "ppb"),
+            *("m metre metres meter meters", "km kilometre kilometres kilometer kilometers", "mi mile miles"),
+            *("cm centimetre centimetres centimeter centimeters", "mm millimetre millimetres millimeter millimeters"),
+            *("ft foot feet", "inch inches", "ha hectare hectares", "acre acres"),
+            *("t tonne tonnes", "ton tons", "kt", "mt", "kg kilogram kilograms", "g gram grams", "mg"),
+            *("oz ounce ounces", "lb lbs pound pounds", "thousand", "million", "billion"),
+        ),
+    )
+    for name in names
+}
+# Words that stand near numbers of every kind. Shorter ones are ignored anyway.
+_EMPTY_WORDS = frozenset(
+    """about above after all also and any approximately are been before being below between both but can each for from
+    had has have into its may more most not one only other over per some such than that the their then there these they
+    this those through two under was were when where which while will with within would""".split()  # noqa: SIM905
+)
+
+
+@dataclass(slots=True, frozen=True)
+class Context:
+    value: str
+    unit: str | None
+    next_word: str | None
+    words: frozenset[str]
+
+
+@dataclass(slots=True)
+class Figure:
+    """A number in a matched passage."""
+
+    text: str
+    document: str
+    place: Place
+    context: Context
+
+
+@dataclass(slots=True, order=True)
+class Sighting:
+    """A second occurrence. The least is the best: in the figure's own document, and early."""
+
+    elsewhere: bool
+    document: str
+    page: int
+    text: str
+
+
+def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
+    """Figures are read from the served text, which knows whether 1 500 is one number or two cells."""
+    text = page.reading.text
+    # With a sign, or the word that makes a dash no sign.
+    low = max(place.start - 2, 0)
+    folded = fold(text[low : place.end])
+    for number in GROUPED_NUMBER.finditer(folded.text):
+        start, end = (low + offset for offset in folded.span(*number.span()))
+        if end <= place.start:
+            continue
+        before = SENTENCE_END.split(text[max(start - _REACH_CHARACTERS, 0) : end])[-1].removesuffix(text[start:end])
+        after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
+        leading = _tokens(before)
+        context = _context([*leading, without_grouping(number[0]), *_tokens(after)], len(leading))
+        yield Figure(number[0], page.document, Place(page.page, start, end), context)
+
+
+class SecondOccurrences:
+    """Looks for all figures in one pass. Quarantined pages, damage and running heads confirm nothing."""
+
+    def __init__(self, figures: Sequence[Figure], least_shared: int, copies: dict[str, str]) -> None:
+        """`copies` maps each document that has identical twins to one name for them all."""
+        self._figures, self._least_shared, self._copies = figures, least_shared, copies
+        # By value and by a word of its context, the figures that an occurrence could still confirm.
+        self._wanted: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for index, figure in enumerate(figures):
+            for word in figure.context.words:
+                self._wanted[figure.context.value][word].add(index)
+        self.found: dict[int, Sighting] = {}
+
+    def add(self, page: ServedPage) -> None:
+        if page.score.quarantined or not self._wanted:
+            return
+        text = _trusted_text(page)
+        for start, end in _sentences(text):
+            if not _HAS_DIGIT.search(text, start, end):
+                continue
+            tokens = _tokens(text[start:end])
+            for at, token in enumerate(tokens):
+                by_word = self._wanted.get(token)
+                if by_word and (words := by_word.keys() & tokens[max(at - _REACH, 0) : at + _REACH + 1]):
+                    candidates = set().union(*(by_word[word] for word in words))
+                    if candidates:
+                        self._confirm(candidates, _context(tokens, at), page, Place(page.page, start, end))
+
+    def _confirm(self, candidates: set[int], context: Context, page: ServedPage, sentence: Place) -> None:
+        for index in candidates:
+            figure = self._figures[index]
+            elsewhere = figure.document != page.document
+            if elsewhere and self._copies.get(figure.document, "") == self._copies.get(page.document):
+                continue
+            if not elsewhere and figure.place.page == page.page and sentence.start <= figure.place.start < sentence.end:
+                continue
+            if _matches(figure.context, context, self._least_shared, elsewhere):
+                shown = _around(page.reading.text[sentence.start : sentence.end], figure.text)
+                self.found[index] = Sighting(elsewhere, page.document, page.page, shown)
+                for word in figure.context.words:
+                    self._wanted[context.value][word].discard(index)
+
+
+def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool) -> bool:
+    """A small number or a year turns up everywhere, so it needs more in common, and more again in another document."""
+    if ours.unit and theirs.unit and ours.unit != theirs.unit:
+        return False
+    shared = len(ours.words & theirs.words)
+    same_neighbour = bool(ours.next_word) and ours.next_word == theirs.next_word
+    needed = least_shared if _is_distinctive(ours.value) else least_shared + 1 + elsewhere
+    return shared > 0 and shared + same_neighbour >= needed
+
+
+def _is_distinctive(value: str) -> bool:
+    return len(re.sub(r"\D", "", value).strip("0")) >= 3 - ("." in value) and not _YEAR.fullmatch(value)
+
+
+def _tokens(text: str) -> list[str]:
+    plain = _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower().replace("per cent", "%")
+    return [word or without_grouping(number) for word, number in _TOKEN.findall(plain)]
+
+
+def _context(tokens: list[str], at: int) -> Context:
+    following = tokens[at + 1] if at + 1 < len(tokens) else ""
+    unit = _UNITS.get(following)
+    near = tokens[max(at - _REACH, 0) : at + _REACH + 1]
+    words = frozenset(token for token in near if token != tokens[at] and _is_telling(token))
+    return Context(tokens[at], unit, unit or (following if following in words else None), words)
+
+
+def _is_telling(token: str) -> bool:
+    if token.isalpha():
+        return len(token) > 2 and token not in _EMPTY_WORDS and token not in _UNITS
+    return _is_distinctive(token)
+
+
+def _trusted_text(page: ServedPage) -> str:
+    """The page with furniture and damage blanked out. Offsets stay."""
+    text = page.reading.text
+    ranges = [(start, end) for start, end, furniture in runs(page) if furniture]
+    ranges += [place[1:] for place, _ in damaged_ranges(page, DISQUALIFYING)]
+    for start, end in ranges:
+        text = text[:start] + "\t" * (end - start) + text[end:]
+    return text
+
+
+def _sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for stop in SENTENCE_END.finditer(text):
+        yield start, stop.end()
+        start = stop.end()
+    yield start, len(text)
+
+
+def _around(sentence: str, figure: str) -> str:
+    at = max(sentence.find(figure), 0)
+    return normalise(sentence[max(at - _REACH_CHARACTERS // 2, 0) : at + _REACH_CHARACTERS // 2]).text

@@ -1,0 +1,102 @@
+"""The passage nearest to a quote that is not there, and the words in which they differ. It never passes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from pdfassay.anchors.search import DocumentSearch
+from pdfassay.anchors.stream import Stream, bare
+from pdfassay.records.anchors import Place
+from pdfassay.text.normalise import fold_text, normalise
+
+# Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.
+_SEED_LENGTH = 10
+_MOST_SEEDS = 12
+_MOST_HITS = 50
+_CANDIDATES = 3
+# A passage this similar on or beside the cited page is the one meant, and the rest is not searched.
+_SURELY_MEANT = 85
+# Alignment takes quadratic time, so only this much of a quote is aligned.
+_LONGEST_ALIGNED = 1000
+_MOST_DIFFERENCES = 8
+
+
+@dataclass(slots=True)
+class Suggestion:
+    places: list[Place]
+    text: str
+    differences: str
+
+
+def suggest(search: DocumentSearch, quote: str, page: int | None, least_similarity: float) -> Suggestion | None:
+    stream, needle = search.body, bare(fold_text(quote))
+    head = needle[:_LONGEST_ALIGNED]
+    candidates = []
+    if page is not None:
+        near = stream.extent(page - 1, page + 1)
+        candidates = _aligned(stream, head, _voted(stream, head, *near) or [stream.extent(page, page)])
+    if not candidates or max(candidates)[0] < _SURELY_MEANT:
+        candidates += _aligned(stream, head, _voted(stream, head, 0, len(stream.bare)))
+    similarity, start, end = max(candidates, key=lambda candidate: candidate[0], default=(0.0, 0, 0))
+    if start == end or similarity < least_similarity:
+        return None
+    end = min(end + len(needle) - len(head), len(stream.bare))
+    places = [_widened(search, place) for place in stream.places(start, end)]
+    passage = normalise("\n".join(search.pages[page].reading.text[start:end] for page, start, end in places)).text
+    return Suggestion(places, passage, _differing_words(normalise(quote).text.split(), passage.split()))
+
+
+def _voted(stream: Stream, needle: str, first: int, last: int) -> list[tuple[int, int]]:
+    step = max(_SEED_LENGTH, len(needle) // _MOST_SEEDS)
+    slack = max(2 * _SEED_LENGTH, len(needle) // 4)
+    votes: Counter[int] = Counter()
+    for offset in range(0, max(len(needle) - _SEED_LENGTH, 0) + 1, step):
+        hits = islice(stream.find(needle[offset : offset + _SEED_LENGTH], first, last), _MOST_HITS)
+        votes.update({(at - offset) // slack for at in hits})
+    return [(max(n - 1, 0) * slack, (n + 2) * slack + len(needle)) for n, _ in votes.most_common(_CANDIDATES)]
+
+
+def _aligned(stream: Stream, needle: str, regions: list[tuple[int, int]]) -> list[tuple[float, int, int]]:
+    aligned = []
+    for low, high in regions:
+        if hit := fuzz.partial_ratio_alignment(needle, stream.bare[low:high]):
+            start, end = low + hit.dest_start, low + hit.dest_end
+            similarity = fuzz.ratio(needle, stream.bare[start:end])
+            aligned.append((similarity, *_snapped(stream.bare, needle, start, end)))
+    return aligned
+
+
+def _snapped(text: str, needle: str, start: int, end: int) -> tuple[int, int]:
+    """An alignment is as long as the quote. Move its ends to where the quote's own ends stand, if they are near."""
+    slack = 2 * _SEED_LENGTH
+    head, tail = needle[: _SEED_LENGTH // 2], needle[-_SEED_LENGTH // 2 :]
+    starts = [at for at in range(max(start - slack, 0), min(start + slack, end)) if text.startswith(head, at)]
+    start = min(starts, key=lambda at: abs(at - start), default=start)
+    ends = [at for at in range(max(end - slack, start + 1), min(end + slack, len(text)) + 1) if text.endswith(tail, 0, at)]
+    return start, min(ends, key=lambda at: abs(at - end), default=end)
+
+
+def _widened(search: DocumentSearch, place: Place) -> Place:
+    """Out to the ends of its words, within reason for scripts without spaces."""
+    text, (page, start, end) = search.pages[place.page].reading.text, place
+    while start > max(place.start - 2 * _SEED_LENGTH, 0) and not text[start - 1].isspace():
+        start -= 1
+    while end < min(place.end + 2 * _SEED_LENGTH, len(text)) and not text[end].isspace():
+        end += 1
+    return Place(page, start, end)
+
+
+def _differing_words(quoted: list[str], served: list[str]) -> str:
+    pairs: list[tuple[str, str]] = []
+    ours = theirs = 0
+    for block in Levenshtein.editops(quoted, served).as_matching_blocks():
+        if block.a > ours or block.b > theirs:
+            pairs.append((" ".join(quoted[ours : block.a]), " ".join(served[theirs : block.b])))
+        ours, theirs = block.a + block.size, block.b + block.size
+    # Spacing is worth a mention only where nothing else differs.
+    pairs = [(one, other) for one, other in pairs if bare(one) != bare(other)] or pairs
+    listed = [f"“{one}” → “{other}”" for one, other in pairs[:_MOST_DIFFERENCES]]
+    return "; ".join(listed + ["…"] * (len(pairs) > _MOST_DIFFERENCES))

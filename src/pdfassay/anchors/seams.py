@@ -1,0 +1,96 @@
+"""Ways across a page break for a sentence that footnotes, a figure or an unrecognised running head interrupt."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from pdfassay.anchors.body import is_open, line_starts, runs
+from pdfassay.anchors.stream import Stream, Stretch
+from pdfassay.records.anchors import Place
+from pdfassay.records.served import ServedPage
+
+# Running heads stand within this many lines of a page's edge.
+_HEAD_LINES = 5
+# Full-page figures and tables that a sentence may be carried past.
+_MOST_PAGES_BETWEEN = 3
+# Ways to end or resume on one page. The nearest to the edge are tried.
+_MOST_CUTS = 8
+
+
+class Seams:
+    def __init__(self, pages: Mapping[int, ServedPage]) -> None:
+        self._pages = pages
+        self._cuts: dict[tuple[int, bool], list[list[Stretch]]] = {}
+
+    def after(self, page: int, needle: str) -> Iterator[Stream]:
+        """Streams that join the page to a following one, and hold the bare string across the joint."""
+        if page not in self._pages:
+            return
+        for ending in self._cut(page, at_foot=True):
+            tail = "".join(stretch.bare for stretch in ending)[1 - len(needle) :]
+            rests = [needle[len(tail) - at :] for at in range(len(tail)) if needle.startswith(tail[at:])]
+            for following in range(page + 1, page + 2 + _MOST_PAGES_BETWEEN):
+                if not rests or following not in self._pages:
+                    break
+                for opening in self._cut(following, at_foot=False):
+                    if "".join(stretch.bare for stretch in opening).startswith(tuple(rests)):
+                        yield Stream([*ending, *opening])
+                if not self._may_be_passed(following, ending):
+                    break
+
+    def _may_be_passed(self, page: int, ending: list[Stretch]) -> bool:
+        first_lines = self._lines(page)[:1]
+        return self._pages[page].figure_page or (
+            is_open(ending[-1].text) and not any(self._text(line)[0].islower() for line in first_lines)
+        )
+
+    def _cut(self, page: int, at_foot: bool) -> list[list[Stretch]]:
+        """The page's body, without more and more of what stands at one edge."""
+        if (page, at_foot) not in self._cuts:
+            lines, served = self._lines(page), self._pages[page]
+            cuts = []
+            for line in list(self._edges(lines[::-1] if at_foot else lines, at_foot))[:_MOST_CUTS]:
+                low, high = (0, line.end) if at_foot else (line.start, len(served.reading.text))
+                body = [(max(a, low), min(b, high)) for a, b, furniture in runs(served) if not furniture]
+                cuts.append([Stretch.of(page, served.reading.text, a, b) for a, b in body if a < b])
+            self._cuts[page, at_foot] = cuts
+        return self._cuts[page, at_foot]
+
+    def _edges(self, inwards: list[Place], at_foot: bool) -> Iterator[Place]:
+        """Lines that the running text may stop or resume at. Nothing that could continue a sentence is passed."""
+        only_heads = True
+        for index, line in enumerate(inwards):
+            text, outer = self._text(line), inwards[index - 1]
+            if only_heads:
+                yield line
+            elif at_foot:
+                if outer.start > line.end + 1 and is_open(text) and not self._text(outer)[0].islower():
+                    yield line
+            elif line.start > outer.end + 1:
+                yield line
+            only_heads = only_heads and index < _HEAD_LINES and self._repeats[_pattern(text)] > 1
+            if not at_foot and not only_heads and text[0].islower() and index == 0:
+                return
+
+    def _lines(self, page: int) -> list[Place]:
+        served = self._pages[page]
+        starts = line_starts(served.reading.text)
+        numbers = (number for number in range(1, len(starts)) if number not in served.furniture)
+        return [line for n in numbers if self._text(line := Place(page, starts[n - 1], starts[n] - 1))]
+
+    def _text(self, line: Place) -> str:
+        return self._pages[line.page].reading.text[line.start : line.end].strip()
+
+    @cached_property
+    def _repeats(self) -> Counter[str]:
+        """On how many pages each line stands near an edge, its numbers aside."""
+        counts: Counter[str] = Counter()
+        for page in self._pages.values():
+            lines = list(filter(str.strip, page.reading.text.split("\n")))
+            counts.update({_pattern(line) for line in lines[:_HEAD_LINES] + lines[-_HEAD_LINES:]})
+        return counts
+
+
+def _pattern(line: str) -> str:
+    return re.sub(r"\d+", "0", "".join(line.split()))

@@ -1,0 +1,129 @@
+"""Every place in one document where a quote stands."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pdfassay.anchors.body import runs
+from pdfassay.anchors.equivalence import says_the_same
+from pdfassay.anchors.seams import Seams
+from pdfassay.anchors.stream import Stream, Stretch, bare
+from pdfassay.records.anchors import Place
+from pdfassay.records.served import ServedPage
+from pdfassay.text.lexicon import is_known
+from pdfassay.text.normalise import DOUBLE_QUOTES, SINGLE_QUOTES, fold_text
+
+_ELLIPSIS = re.compile(r"[\[(]\s*(?:…|\.\.\.|\. \. \.)\s*[\])]|…|\.{3,4}(?!\d)|\.{3}|(?:\.\s){2,3}\.(?!\d)")
+_MARKS = f"[\"'{SINGLE_QUOTES}{DOUBLE_QUOTES}]"
+_ENCLOSED = re.compile(rf"{_MARKS}(.+){_MARKS}", re.DOTALL)
+
+
+@dataclass(slots=True)
+class Match:
+    """The parts of a quote between its ellipses, as written, and the places that each covers."""
+
+    parts: list[str]
+    covered: list[list[Place]]
+
+    @property
+    def places(self) -> list[Place]:
+        return [place for places in self.covered for place in places]
+
+    @property
+    def first_page(self) -> int:
+        return self.covered[0][0].page
+
+    @property
+    def last_page(self) -> int:
+        return self.covered[-1][-1].page
+
+
+class DocumentSearch:
+    def __init__(self, pages: Sequence[ServedPage], ellipsis_skip: int, quotes: Iterable[str] = ()) -> None:
+        """Name the quotes in advance where there are many."""
+        self.pages = {page.page: page for page in pages}
+        self._ellipsis_skip = ellipsis_skip
+        self._language = next((page.score.language for page in pages if page.score.language), None)
+        self._found: dict[str, list[Match]] = {}
+        stretches = [
+            (Stretch.of(page.page, page.reading.text, start, end), furniture)
+            for page in pages
+            for start, end, furniture in runs(page)
+            if start < end
+        ]
+        self.body = Stream(stretch for stretch, furniture in stretches if not furniture)
+        self._streams = [self.body]
+        if any(page.furniture for page in pages):
+            self._streams.append(Stream(stretch for stretch, _ in stretches))
+        needles = [bare(fold_text(part)) for quote in quotes for parts in _readings(quote) for part in parts]
+        for stream in self._streams:
+            stream.prepare(needles)
+
+    def find(self, quote: str) -> list[Match]:
+        """In the order of the text, with or without running heads."""
+        if quote not in self._found:
+            self._found[quote] = []
+            for parts in _readings(quote):
+                matches = {m.covered[0][0][:2]: m for stream in self._streams for m in self._matches(stream, parts)}
+                if matches:
+                    self._found[quote] = [matches[start] for start in sorted(matches)]
+                    break
+        return self._found[quote]
+
+    def find_interrupted(self, quote: str, first_pages: Iterable[int]) -> list[Match]:
+        """Matches that start on one of the pages and pass over more than known running heads on their way."""
+        return [
+            match
+            for page in sorted(set(first_pages))
+            for parts in _readings(quote)
+            for part in parts
+            for stream in self._seams.after(page, bare(fold_text(part)))
+            for match in self._matches(stream, parts)
+            if match.first_page != match.last_page
+        ][:1]
+
+    @cached_property
+    def _seams(self) -> Seams:
+        return Seams(self.pages)
+
+    def _matches(self, stream: Stream, parts: list[str]) -> Iterator[Match]:
+        folded = [fold_text(part).strip() for part in parts]
+        needles = [bare(part) for part in folded]
+
+        def sound_hits(index: int, first: int = 0, last: int | None = None) -> Iterator[int]:
+            for at in stream.find(needles[index], first, last):
+                if says_the_same(folded[index], stream.excerpt(at, at + len(needles[index])), self._is_word):
+                    yield at
+
+        for start in sound_hits(0):
+            # By where the latest part starts, the starts of all parts so far.
+            chains = {start: [start]}
+            for index in range(1, len(parts)):
+                ends = {at + len(needles[index - 1]): chain for at, chain in chains.items()}
+                chains = {}
+                for at in sound_hits(index, min(ends), max(ends) + self._ellipsis_skip):
+                    end = max(end for end in ends if end <= at)
+                    if at - end <= self._ellipsis_skip:
+                        chains[at] = [*ends[end], at]
+                if not chains:
+                    break
+            else:
+                starts = zip(chains[min(chains)], needles, strict=True)
+                yield Match(parts, [stream.places(at, at + len(needle)) for at, needle in starts])
+
+    def _is_word(self, letters: str) -> bool:
+        """What no word list can rule out counts as a word."""
+        if len(letters) == 1:
+            return letters in "aAI" or self._language not in ("en", None)
+        return is_known(letters.lower(), self._language or "en") is not False
+
+
+def _readings(quote: str) -> Iterator[list[str]]:
+    """The quote as it stands, then split at its ellipses, then without quotation marks around it."""
+    enclosed = _ENCLOSED.fullmatch(quote)
+    for text in (quote, enclosed[1]) if enclosed else (quote,):
+        whole, split = [text.strip()], [part.strip() for part in _ELLIPSIS.split(text)]
+        for parts in (whole, split) if len(split) > 1 else (whole,):
+            if parts := [part for part in parts if bare(fold_text(part))]:
+                yield parts
