@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pdfassay.records.arrays import Boxes, Floats, Ints, Spans, no_boxes, no_spans
 
 Source = Literal["text_layer", "ocr", "supplied"]
@@ -16,6 +19,14 @@ class Words:
     boxes: Boxes
     lines: Ints  # the engine's own line number, counted through the page
     confidences: Floats | None = None  # 0 to 100, from OCR
+    angles: Floats | None = None  # the direction of writing, in degrees clockwise; None where the engine does not say
+
+    def take(self, chosen: NDArray[np.intp]) -> "Words":
+        """The words at these indexes."""
+        confidences, angles = (None if values is None else values[chosen] for values in (self.confidences, self.angles))
+        return Words(
+            [self.text[i] for i in chosen.tolist()], self.boxes[chosen], self.lines[chosen], confidences, angles
+        )
 
 
 @dataclass(slots=True)

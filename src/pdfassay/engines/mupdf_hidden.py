@@ -1,0 +1,159 @@
+"""Words that a reader cannot see, or would see only once though they are stored twice."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+from pymupdf import mupdf
+
+from pdfassay.engines.mupdf_glyphs import Marks, Records
+from pdfassay.engines.mupdf_words import Flags, Found
+from pdfassay.engines.render import Box, capped_dpi
+from pdfassay.records.arrays import Boxes
+from pdfassay.records.pages import Words
+
+# Draws part of the page in RGB, at a resolution in dpi.
+Painter = Callable[[float, Box], NDArray[np.uint8]]
+
+PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+FAINT = 16  # of 255: a smaller difference in every channel, or a smaller opacity, cannot be seen
+CHECK_DPI, CHECK_PIXELS = 100, 16_000_000
+SMALLEST_PANEL = 3.0  # points; anything thinner is a rule, which neither hides nor backs a word
+# Words are compared with this many shapes and images, the largest, which bounds the work on maps.
+MOST_PANELS = 500
+# Two layers are stacked when this share of the words, and this many, lie on others.
+STACKED_SHARE, STACKED_WORDS = 0.25, 20
+NEIGHBOURS = 6  # words either side, in order of position, that a word is compared with
+
+
+def unpainted(marks: Marks, found: Found) -> Flags:
+    """Words that leave no ink, as in most OCR layers."""
+    glyphs = marks.glyphs
+    blank: Flags = (glyphs["flags"][found.glyphs] & PAINTED == 0) | (glyphs["argb"][found.glyphs] < FAINT << 24)
+    return blank
+
+
+def off_page(boxes: Boxes, width: float, height: float) -> Flags:
+    outside: Flags = (boxes[:, 2] < 0) | (boxes[:, 3] < 0) | (boxes[:, 0] > width) | (boxes[:, 1] > height)
+    return outside
+
+
+def unseen(marks: Marks, found: Found, blank: Flags, scan: Boxes, paint: Painter) -> Flags:
+    """Words with no contrast, or under something opaque. `scan` holds the images that text may be a layer of.
+
+    The order and colours of what is painted name the suspects. A word is hidden only if a render is flat where it stands.
+    """
+    boxes = found.words.boxes
+    colours = marks.glyphs["argb"][found.glyphs]
+    suspects = blank | (_distance(colours, np.uint32(0xFFFFFF)) < FAINT)
+    places, panels = _panels(marks.blocks)
+    if len(places):
+        under = _within(boxes, panels["box"])
+        words = under.any(axis=1).nonzero()[0]
+        top = len(places) - 1 - under[words, ::-1].argmax(axis=1)
+        covered = places[top] > marks.line_blocks[found.words.lines[words]]
+        panel = panels[top]
+        plain = (panel["kind"] == mupdf.FZ_STEXT_BLOCK_VECTOR) & (panel["argb"] >> 24 == 0xFF)
+        alike = _distance(colours[words], panel["argb"]) < FAINT
+        rectangle = plain & (panel["flags"] & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE != 0)
+        suspects[words] = blank[words] | covered | (plain & alike) | (suspects[words] & ~rectangle)
+    if len(scan) and np.count_nonzero(suspects):
+        suspects &= ~on_any(boxes, scan)
+    if np.count_nonzero(suspects):
+        suspects[suspects] = _flat(boxes[suspects], paint)
+    return suspects
+
+
+def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32] | np.uint32) -> NDArray[np.int16]:
+    """The largest difference in red, green or blue."""
+    one, other = (
+        np.array(argb, "<u4", ndmin=1).view(np.uint8).astype(np.int16).reshape(-1, 4) for argb in (first, second)
+    )
+    apart = abs(one - other)
+    largest: NDArray[np.int16] = np.maximum(np.maximum(apart[:, 0], apart[:, 1]), apart[:, 2])
+    return largest
+
+
+def _panels(blocks: Records) -> tuple[NDArray[np.intp], Records]:
+    """Images and filled shapes, with their places in the order of painting."""
+    box = blocks["box"]
+    side = np.minimum(box[:, 2] - box[:, 0], box[:, 3] - box[:, 1])
+    filled = (blocks["kind"] == mupdf.FZ_STEXT_BLOCK_VECTOR) & (blocks["flags"] & mupdf.FZ_STEXT_VECTOR_IS_STROKED == 0)
+    places = ((filled | (blocks["kind"] == mupdf.FZ_STEXT_BLOCK_IMAGE)) & (side > SMALLEST_PANEL)).nonzero()[0]
+    if len(places) > MOST_PANELS:
+        places = np.sort(places[side[places].argsort(kind="stable")[-MOST_PANELS:]])
+    return places, blocks[places]
+
+
+def _within(boxes: Boxes, areas: Boxes) -> Flags:
+    """For each box and area, whether the middle of the box lies in the area."""
+    x, y = (boxes[:, 0:1] + boxes[:, 2:3]) / 2, (boxes[:, 1:2] + boxes[:, 3:4]) / 2
+    left, top, right, bottom = areas.T.copy()
+    inside: Flags = (x > left) & (x < right) & (y > top) & (y < bottom)
+    return inside
+
+
+def on_any(boxes: Boxes, areas: Boxes) -> Flags:
+    found = np.zeros(len(boxes), bool)
+    for first in range(0, len(areas), MOST_PANELS):
+        found |= _within(boxes, areas[first : first + MOST_PANELS]).any(axis=1)
+    return found
+
+
+def _flat(boxes: Boxes, paint: Painter) -> list[bool]:
+    """Whether each box is of one colour, but for rules that run right across it."""
+    left, top = np.maximum(boxes[:, :2].min(axis=0), 0).tolist()
+    right, bottom = boxes[:, 2:].max(axis=0).tolist()
+    dpi = capped_dpi(right - left, bottom - top, CHECK_DPI, CHECK_PIXELS)
+    picture, scale = paint(dpi, (left, top, right, bottom)), dpi / 72
+    pixels = np.maximum((boxes - (left, top, left, top)) * scale, 0).round().astype(np.intp)
+    flat = []
+    for x0, y0, x1, y1 in pixels.tolist():
+        margin = (y1 - y0) // 6  # the lines above and below reach this far in
+        patch = picture[y0 + margin : y1 - margin, x0:x1]
+        flat.append(min(patch.shape[:2]) > 1 and int(np.ptp(patch, axis=1).max()) < FAINT)
+    return flat
+
+
+def repeated(words: Words, blank: Flags, shown: Flags) -> tuple[Flags, Flags]:
+    """Among the words shown: copies of a word in the same place, and words of a second layer that say something else."""
+    copies, stacked = np.zeros(len(blank), bool), np.zeros(len(blank), bool)
+    pairs = _overlapping(words, shown.nonzero()[0])
+    layered = len(pairs) >= max(STACKED_WORDS, STACKED_SHARE * np.count_nonzero(shown))
+    for earlier, later in pairs:
+        # Ink outranks a layer that has none, and otherwise the first stays.
+        kept, other = (later, earlier) if blank[earlier] > blank[later] else (earlier, later)
+        if copies[kept] or stacked[kept]:
+            continue
+        if words.text[other] == words.text[kept]:
+            copies[other] = True
+        elif blank[other] > blank[kept] or (layered and blank[other] and words.lines[other] != words.lines[kept]):
+            stacked[other] = True
+    return copies, stacked & ~copies
+
+
+def _overlapping(words: Words, chosen: NDArray[np.intp]) -> list[tuple[int, int]]:
+    """Pairs of words, in ascending order, where most of one lies on the other."""
+    boxes = words.boxes[chosen]
+    if words.angles is not None and np.count_nonzero(words.angles):
+        sideways = abs(abs(words.angles[chosen]) - 90) < 45
+        boxes[sideways] = boxes[sideways][:, [1, 0, 3, 2]]
+    left, top, right, bottom = boxes.T.copy()
+    height, width, middle = bottom - top, right - left, (top + bottom) / 2
+    down = middle.argsort(kind="stable")
+    ordered = middle[down]
+    row = np.zeros(len(down), np.float64)
+    row[down[1:]] = (ordered[1:] - ordered[:-1] > 0.25 * height[down[1:]]).cumsum()
+    order = (row * 1e6 + left).argsort(kind="stable")
+    pairs: list[tuple[int, int]] = []
+    for distance in range(1, NEIGHBOURS + 1):
+        a, b = order[:-distance], order[distance:]
+        shared = np.minimum(right[a], right[b]) - left[b]
+        near = ((shared > 0.6 * np.minimum(width[a], width[b])) & (row[a] == row[b])).nonzero()[0]
+        if not len(near):
+            break
+        a, b = a[near], b[near]
+        level = abs(middle[a] - middle[b]) < 0.4 * np.minimum(height[a], height[b])
+        a, b = chosen[a[level]], chosen[b[level]]
+        pairs += zip(np.minimum(a, b).tolist(), np.maximum(a, b).tolist(), strict=True)
+    return sorted(pairs)

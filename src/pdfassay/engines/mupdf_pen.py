@@ -1,0 +1,98 @@
+"""Glyphs measured along their own baseline, so that one set of rules serves text at any angle."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.engines.mupdf_glyphs import Marks
+
+Lengths = NDArray[np.float32]
+Indexes = NDArray[np.intp]
+
+SPACE = 0x20
+FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
+# A letter is never this many times wider than its size, unless a Type 3 font misstates the size.
+WIDEST = 3.0
+# In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
+VERTICAL_BASELINE = 0.3
+
+
+@dataclass(slots=True)
+class Pen:
+    """Entry i of every array describes glyph i."""
+
+    codes: NDArray[np.uint32]
+    start: Lengths  # along the baseline
+    end: Lengths
+    base: Lengths  # across it, growing towards the next line
+    size: Lengths
+    line: Indexes  # into Marks.lines
+    glyph: Indexes  # into Marks.glyphs
+
+    def take(self, chosen: Indexes) -> "Pen":
+        return Pen(*(getattr(self, name)[chosen] for name in self.__slots__))
+
+
+def follow_pen(marks: Marks, upright: bool) -> Pen:
+    """`upright` says that every line runs from left to right, which spares the turning."""
+    glyphs = marks.glyphs
+    count = len(glyphs)
+    line = np.zeros(count, np.intp)
+    line[marks.line_starts[1:]] = 1
+    line = line.cumsum()
+    quad, origin = glyphs["quad"], glyphs["origin"]
+    if upright:
+        start, end, base = origin[:, 0].copy(), quad[:, 3, 0] - quad[:, 2, 0], origin[:, 1].copy()
+        end += start
+        height = quad[:, 2, 1] - quad[:, 0, 1]
+    else:
+        dx, dy = marks.lines["direction"][line].T
+        x, y = quad[:, :, 0].T, quad[:, :, 1].T
+        start, base = origin[:, 0] * dx + origin[:, 1] * dy, origin[:, 1] * dx - origin[:, 0] * dy
+        end = start + (x[3] - x[2]) * dx + (y[3] - y[2]) * dy
+        height = (y[2] - y[0]) * dx - (x[2] - x[0]) * dy
+        if marks.lines["vertical"].any():
+            vertical = marks.lines["vertical"][line] != 0
+            foot, advance = y[2] * dx - x[2] * dy, end - start
+            base = np.where(vertical, foot - height / 2 + VERTICAL_BASELINE * abs(height), base)
+            start = np.where(vertical, x[2] * dx + y[2] * dy, start)
+            end = start + advance
+    size = _true_size(glyphs["size"].copy(), abs(height), end - start)
+    return Pen(glyphs["code"].copy(), start, end, base, size, line, np.arange(count))
+
+
+def _true_size(stated: Lengths, height: Lengths, width: Lengths) -> Lengths:
+    """OCR layers stretch words to fit, which inflates the stated size. Type 3 fonts may state any size at all."""
+    size: Lengths = np.minimum(stated, np.maximum(height * 1.1, stated * 0.4))
+    if np.count_nonzero(width > WIDEST * size) * 4 > len(size):
+        size = np.where(width > size, np.maximum(height, 2 * np.median(width[width > size])), size)
+    return np.maximum(size, np.float32(0.01))
+
+
+def rare_characters(pen: Pen) -> list[str]:
+    """The distinct characters that may be marks or run from right to left."""
+    return [chr(code) for code in set(pen.codes[pen.codes >= FIRST_MARK].tolist()) if code <= 0x10FFFF]
+
+
+def among(pen: Pen, characters: list[str]) -> NDArray[np.bool_]:
+    return np.isin(pen.codes, list(map(ord, characters)))
+
+
+def seat_marks(pen: Pen, characters: list[str]) -> Pen:
+    """Put each combining mark at the end of its letter. Thai fonts shift them about, which is no word break."""
+    marks = [character for character in characters if unicodedata.category(character) in ("Mn", "Me")]
+    if not marks:
+        return pen
+    is_mark = among(pen, marks)
+    # A space that is drawn only to carry a mark is no word break either.
+    carriers = np.append((pen.codes[:-1] == SPACE) & is_mark[1:] & (pen.end - pen.start < 0.1 * pen.size)[:-1], False)
+    kept = (~carriers).nonzero()[0]
+    pen, is_mark = pen.take(kept), is_mark[kept]
+    letter = np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(is_mark))))
+    near = is_mark & (abs(pen.start - pen.end[letter]) < 2 * pen.size) & (abs(pen.base - pen.base[letter]) < pen.size)
+    letter = letter[near]
+    pen.start[near] = pen.end[near] = pen.end[letter]
+    pen.base[near], pen.size[near], pen.line[near] = pen.base[letter], pen.size[letter], pen.line[letter]
+    return pen

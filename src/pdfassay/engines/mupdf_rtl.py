@@ -1,0 +1,54 @@
+"""Right-to-left text. PDFs store it in any order, so the order is taken from where the glyphs stand."""
+
+import unicodedata
+from itertools import groupby
+
+import numpy as np
+
+from pdfassay.engines.mupdf_pen import Indexes, Pen, among
+
+RIGHT_TO_LEFT = ("R", "AL")
+LEFT_TO_RIGHT = ("L", "EN", "AN")
+# Signs that belong to a number or a Latin word when they stand between two of its characters.
+INNER_SIGNS = ("CS", "ES", "ET")
+# A glyph narrower than this, in ems, is a mark or a further letter of a ligature, and moves with the one before it.
+NO_WIDTH = 0.01
+
+
+def right_to_left(characters: list[str]) -> list[str]:
+    return [character for character in characters if unicodedata.bidirectional(character) in RIGHT_TO_LEFT]
+
+
+def visual_order(pen: Pen, letters: list[str]) -> Pen:
+    """Sort the glyphs of each line that has such letters from left to right."""
+    turns = np.append(
+        True, (abs(np.diff(pen.base)) > 0.5 * pen.size[1:]) | (abs(np.diff(pen.start)) > 8 * pen.size[1:])
+    )
+    row = turns.cumsum()
+    mixed = np.isin(row, row[among(pen, letters)])
+    index = np.arange(len(row))
+    head = np.maximum.accumulate(np.where((pen.end - pen.start > NO_WIDTH * pen.size) | turns, index, 0))
+    riders = mixed & (head != index)
+    pen.start[riders] = pen.end[riders] = pen.end[head[riders]]
+    pen.line[mixed] = pen.line[turns.nonzero()[0][row - 1]][mixed]
+    return pen.take(np.lexsort((np.where(mixed, (pen.start + pen.end)[head], index), row)))
+
+
+def logical_word(word: str, pen: Pen, glyphs: Indexes) -> str:
+    """Turn a word from the order it is seen in to the order it is read in. Numbers within it keep theirs."""
+    clusters: list[str] = []
+    wide = (pen.end[glyphs] - pen.start[glyphs] > NO_WIDTH * pen.size[glyphs]).tolist()
+    for character, own in zip(word, wide, strict=True):
+        if own or not clusters:
+            clusters.append(character)
+        else:
+            clusters[-1] += character
+    kinds = [unicodedata.bidirectional(cluster[0]) for cluster in clusters]
+    forward = [kind in LEFT_TO_RIGHT for kind in kinds]
+    for i in range(1, len(kinds) - 1):
+        forward[i] |= kinds[i] in INNER_SIGNS and forward[i - 1] and forward[i + 1]
+    runs = []
+    for keeps, members in groupby(range(len(clusters)), forward.__getitem__):
+        run = [clusters[i] for i in members]
+        runs.append("".join(run if keeps else reversed(run)))
+    return "".join(reversed(runs))

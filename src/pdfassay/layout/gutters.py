@@ -1,0 +1,205 @@
+"""Whether a strip of white space parts two columns of prose, or only the cells of a table.
+
+The engine's order is the first witness: it goes down one column and then the next, but across a table. Where it goes
+across, the text itself can still prove columns, by flowing in full lines on both sides.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from statistics import median
+
+from pdfassay.layout.pieces import WIDE, Row
+
+# In heights of the type, between the middles of two rows.
+SLAB_GAP = 1.7  # a blank across both sides
+SECTION_GAP = 2.6  # more than a blank line
+FULL_LINE = 0.8  # of the column's width
+FLOWING_LINES = 4
+FLOWING_SHARE = 0.55  # of a column's lines are full
+ALIGNED = 0.8  # share of one side's rows that stand level with the other side's, in a table
+
+
+@dataclass(slots=True)
+class Slab:
+    """Rows that a gutter runs through, between two blanks."""
+
+    start: int
+    stop: int
+    gap: float  # to the row above, in heights
+    left: list[Row] = field(default_factory=list)  # the part of each row that is on this side
+    right: list[Row] = field(default_factory=list)
+    level: int = 0  # rows with something on both sides
+    across: int = 0  # rows that the engine gave straight across
+
+
+def find_sections(rows: list[Row], x: float) -> Iterator[list[Slab]]:
+    """The stretches in which the white space at x parts two columns."""
+    for run in _runs(rows, x):
+        if not any(slab.left for slab in run) or not any(slab.right for slab in run):
+            continue
+        for tabular, slabs in _stretches(run):
+            if not tabular:
+                for section in _sections(slabs):
+                    section = _without_furniture(section, len(rows))
+                    if _are_columns(section):
+                        yield section
+
+
+def _runs(rows: list[Row], x: float) -> Iterator[list[Slab]]:
+    """Slabs, grouped between the rows that cross x."""
+    run: list[Slab] = []
+    above = rows[0][0]
+    for number, row in enumerate(rows):
+        split = 0
+        for piece in row:
+            if piece.left >= x:
+                break
+            split += 1
+            if piece.right > x:
+                split = -1
+                break
+        gap = (row[0].middle - above.middle) / min(row[0].height, above.height)
+        above = row[0]
+        if split < 0:
+            if run:
+                yield run
+                run = []
+            continue
+        if not run or gap > SLAB_GAP:
+            run.append(Slab(number, number, gap))
+        slab = run[-1]
+        slab.stop = number + 1
+        if split:
+            slab.left.append(row[:split])
+        if split < len(row):
+            slab.right.append(row[split:])
+            if split:
+                slab.level += 1
+                slab.across += row[split - 1].stop == row[split].first
+    yield run
+
+
+def _stretches(run: list[Slab]) -> Iterator[tuple[bool, list[Slab]]]:
+    """Neighbouring slabs that are alike in being part of a table or not."""
+    crossings = [_crossings(slab) for slab in run]
+    if (
+        sum(map(bool, crossings)) > 1
+        and _both_flow(run)
+        and 2 * sum(slab.across for slab in run) > sum(slab.level for slab in run)
+    ):
+        # The engine read straight across two columns, as some OCR does. Only a table's own look can tell it now.
+        verdicts = [slab.level > 2 and not _is_prose(slab.left) and not _is_prose(slab.right) for slab in run]
+    else:
+        verdicts = [_is_tabular(slab, count) for slab, count in zip(run, crossings, strict=True)]
+    for tabular, members in groupby(zip(verdicts, run, strict=True), lambda pair: pair[0]):
+        yield tabular, [slab for _, slab in members]
+
+
+def _crossings(slab: Slab) -> int:
+    """How often the engine steps from the left side straight to the right."""
+    ends = {row[-1].stop for row in slab.left}
+    return sum(row[0].first in ends for row in slab.right)
+
+
+def _is_tabular(slab: Slab, crossings: int) -> bool:
+    if not crossings:
+        return False
+    fewer = min(len(slab.left), len(slab.right))
+    if crossings == 1 and not slab.across and fewer >= 3 and _is_prose(slab.left) and _is_prose(slab.right):
+        return False
+    if crossings * 6 <= fewer:
+        return False
+    return not _both_flow([slab])
+
+
+def _both_flow(slabs: list[Slab]) -> bool:
+    left, right = _sides(slabs)
+    if not (_flows(left) and _flows(right)):
+        return False
+    narrow, broad = sorted(median(_widths(side, end)) for side, end in ((left, -1), (right, 0)))
+    return narrow > 0.7 * broad or sum(slab.level for slab in slabs) < 0.5 * min(len(left), len(right))
+
+
+def _sides(slabs: list[Slab]) -> tuple[list[Row], list[Row]]:
+    return [row for slab in slabs for row in slab.left], [row for slab in slabs for row in slab.right]
+
+
+def _widths(side: list[Row], end: int) -> list[float]:
+    return [row[end].right - row[end].left for row in side]
+
+
+def _flows(side: list[Row]) -> bool:
+    """Whether most lines are full, and sentences run on from one to the next."""
+    if len(side) < FLOWING_LINES or not _is_prose(side):
+        return False
+    widths = sorted(max(piece.right - piece.left for piece in row) for row in side)
+    full = FULL_LINE * widths[len(widths) * 3 // 4]
+    starts = [row[0].text[0] for row in side]
+    return sum(width >= full for width in widths) >= FLOWING_SHARE * len(side) and 2 * sum(
+        start.isalpha() and not start.isupper() for start in starts
+    ) >= 0.7 * len(side)
+
+
+def _is_prose(side: list[Row]) -> bool:
+    """Whether most of the text is in wide pieces."""
+    balance = 0.0
+    for row in side:
+        for piece in row:
+            width = piece.right - piece.left
+            balance += width if width > WIDE * piece.height else -width
+    return balance > 0
+
+
+def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:
+    """Part the slabs at wide blanks where the engine, too, finished both columns before it went on."""
+    start = 0
+    for number in range(1, len(slabs)):
+        if slabs[number].gap > SECTION_GAP:
+            left, right = _sides(slabs[start:number])
+            below = slabs[number].left
+            if right and below and (left[-1][-1].first if left else -1) < right[-1][-1].first < below[0][0].first:
+                yield slabs[start:number]
+                start = number
+    yield slabs[start:]
+
+
+def _without_furniture(slabs: list[Slab], rows: int) -> list[Slab]:
+    """Leave out a head or a foot that stands apart, lest it be read between the columns."""
+    while len(slabs) > 1 and slabs[0].stop <= 3 and _stands_apart(slabs[0].right, _sides(slabs[1:])[1], slabs[1].gap):
+        slabs = slabs[1:]
+    while (
+        len(slabs) > 1
+        and slabs[-1].start >= rows - 3
+        and _stands_apart(_sides(slabs[:-1])[0], slabs[-1].left, slabs[-1].gap)
+    ):
+        slabs = slabs[:-1]
+    return slabs
+
+
+def _stands_apart(upper: list[Row], lower: list[Row], gap: float) -> bool:
+    if not upper or not lower:
+        return True
+    if lower[0][0].text.isdigit() or upper[-1][-1].text.isdigit():
+        return True
+    return upper[-1][-1].stop != lower[0][0].first and gap > SLAB_GAP
+
+
+def _are_columns(slabs: list[Slab]) -> bool:
+    left, right = _sides(slabs)
+    fewer = min(len(left), len(right))
+    if not fewer:
+        return False
+    lines = [sum(any(piece.wide for piece in row) for row in side) for side in (left, right)]
+    if max(lines) < 2:
+        return False
+    if _is_prose(left) and _is_prose(right):
+        return True
+    # One side holds short pieces. They are cells or labels if they stand level with the other side's lines.
+    if sum(slab.level for slab in slabs) < ALIGNED * fewer:
+        return max(lines) >= 3 and (_is_prose(left) or _is_prose(right))
+    return any(_flows(side) and _span(other) > 0.5 * _span(side) for side, other in ((left, right), (right, left)))
+
+
+def _span(side: list[Row]) -> float:
+    return max(row[-1].right for row in side) - min(row[0].left for row in side)

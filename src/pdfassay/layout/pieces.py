@@ -1,0 +1,126 @@
+"""Words become pieces: a line of one column, or one cell's share of a table row."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.records.arrays import Boxes
+
+# Gaps, in heights of the type.
+CELL_GAP = 0.42  # a narrower gap is a space
+SURE_GAP = 1.3  # a wider one is never just a space
+SPACES = 1.6  # between the two, a gap must also be this many of the page's usual spaces
+EVEN = 0.12  # a justified line stretches all its spaces alike, within this share
+SAME_LINE = 0.5  # heights that the middles of two words on one line may differ by
+WIDE = 7.0  # heights; a narrower piece is no line of prose
+MARKER = 2.5  # heights; a bullet or a list's number is narrower
+
+
+@dataclass(slots=True, eq=False)
+class Piece:
+    left: float
+    right: float
+    middle: float  # of its height
+    height: float
+    first: int  # its words are first to stop - 1, which also says where it stands in the engine's order
+    stop: int
+    text: str
+
+    @property
+    def wide(self) -> bool:
+        return self.right - self.left > WIDE * self.height
+
+
+Row = list[Piece]
+
+by_middle, by_left, by_stream = attrgetter("middle"), attrgetter("left"), attrgetter("first")
+
+
+def find_breaks(text: list[str], boxes: Boxes, lines: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """Whether each word ends a piece."""
+    left, top, right, bottom = boxes.T.copy()
+    height = bottom - top
+    size = np.maximum(height[1:], height[:-1])
+    # OCR boxes hug the ink, so a small word is measured by the tallest in its line.
+    new_line = lines[1:] != lines[:-1]
+    starts = np.concatenate(([True], new_line)).nonzero()[0]
+    tallest = np.maximum.reduceat(height, starts)[new_line.cumsum()]
+    size = np.maximum(np.maximum(size, np.minimum(tallest, 2 * size)), np.float32(0.01))
+    gap = (left[1:] - right[:-1]) / size
+    middle = top + bottom
+    apart = (abs(middle[1:] - middle[:-1]) > 2 * SAME_LINE * size) | (left[1:] < left[:-1]) | (gap < -1)
+    breaks = apart | (gap > SURE_GAP)
+    unsure = (~breaks & (gap > CELL_GAP)).nonzero()[0]
+    if len(unsure):
+        spaces = np.sort(gap[~breaks])
+        usual = min(float(spaces[len(spaces) // 3]), 0.6) if len(spaces) > 2 * len(unsure) or _even(spaces) else 0.25
+        unsure = unsure[gap[unsure] > SPACES * usual]
+        beside = np.concatenate(([9], np.where(breaks, 9, gap), [9]))
+        own = gap[unsure]
+        even = np.minimum(abs(beside[unsure] - own), abs(beside[unsure + 2] - own)) < EVEN * own
+        for i, stretched in zip(unsure.tolist(), even.tolist(), strict=True):
+            breaks[i] = not (stretched and (text[i][-1].isalpha() or text[i + 1][0].isalpha()))
+    return np.concatenate((breaks, [True]))
+
+
+def _even(spaces: NDArray[np.float32]) -> bool:
+    """Whether the page is typewritten: its spaces are as wide as a letter, and all alike."""
+    low, high = spaces[len(spaces) // 5], spaces[len(spaces) // 2]
+    return bool(high < 0.9 and high - low < 0.2)
+
+
+def make_pieces(boxes: Boxes, breaks: NDArray[np.bool_], texts: str, spans: NDArray[np.intp]) -> list[Piece]:
+    """`spans` says where each word stands in `texts`."""
+    stops = breaks.nonzero()[0] + 1
+    firsts = np.concatenate(([0], stops[:-1]))
+    counts = stops - firsts
+    height = boxes[:, 3] - boxes[:, 1]
+    middle = np.add.reduceat(boxes[:, 1] + height / 2, firsts) / counts
+    # Halfway between the mean and the tallest is near the size of the type, whether or not boxes hug the ink.
+    size = (np.maximum.reduceat(height, firsts) + np.add.reduceat(height, firsts) / counts) / 2
+    cuts = zip(spans[firsts, 0].tolist(), spans[stops - 1, 1].tolist(), strict=True)
+    return list(
+        map(
+            Piece,
+            np.minimum.reduceat(boxes[:, 0], firsts).tolist(),
+            np.maximum.reduceat(boxes[:, 2], firsts).tolist(),
+            middle.tolist(),
+            np.maximum(size, 0.01).tolist(),
+            firsts.tolist(),
+            stops.tolist(),
+            [texts[start:end] for start, end in cuts],
+        )
+    )
+
+
+def make_rows(pieces: list[Piece]) -> list[Row]:
+    """Pieces that stand side by side, from the top down and from the left."""
+    rows: list[Row] = []
+    row: Row = []
+    level = height = 0.0
+    for piece in sorted(pieces, key=by_middle):
+        drop = piece.middle - level
+        if row and (drop < 0.01 or _fits(piece, row, drop, height)):
+            row.append(piece)
+            if piece.height > height:
+                level, height = piece.middle, piece.height
+        else:
+            row = [piece]
+            rows.append(row)
+            level, height = piece.middle, piece.height
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=by_left)
+    return rows
+
+
+def _fits(piece: Piece, row: Row, drop: float, height: float) -> bool:
+    small, large = (height, piece.height) if height < piece.height else (piece.height, height)
+    if drop > SAME_LINE * min(large, 1.5 * small):
+        return False
+    # Pieces one above the other are two lines, however close.
+    return drop < 0.25 * small or not any(
+        min(piece.right, other.right) - max(piece.left, other.left) > 0.5 * small for other in row[-20:]
+    )
