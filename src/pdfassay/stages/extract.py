@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -26,7 +27,7 @@ from pdfassay.tables.files import write_atomically
 MEGABYTE = 1 << 20
 
 # A part is at hand, or on its way from a worker.
-Part = pa.Table | Future[pa.Table]
+Part: TypeAlias = pa.Table | Future[pa.Table]
 
 
 def run(job: Job) -> None:
@@ -34,7 +35,9 @@ def run(job: Job) -> None:
     with job.writer("pages", Page) as pages:
         for document, first in _started(job):
             documents.append(document)
-            for part in [] if first is None else _finish(job, document, first):
+            if first is None:
+                continue
+            for part in _finish(job, document, first):
                 pages.add_table(part.set_column(0, "document", pa.repeat(document.document, len(part))))
     job.write("documents", Document, documents)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate, chain, pairwise
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -25,13 +25,13 @@ def schema_of(record: type) -> pa.Schema:
     return pa.schema(list(_codec(record).type))
 
 
-def to_table(record: type[R], rows: Sequence[R]) -> pa.Table:
+def to_table(record: type, rows: Sequence[object]) -> pa.Table:
     return pa.Table.from_batches([pa.RecordBatch.from_struct_array(_codec(record).encode(rows))])
 
 
 def from_batch(record: type[R], batch: pa.RecordBatch) -> list[R]:
     """A column that the batch lacks takes the field's default."""
-    return _codec(record).decode(batch.to_struct_array())
+    return _codec(cast(type, record)).decode(batch.to_struct_array())
 
 
 def from_table(record: type[R], table: pa.Table) -> list[R]:
