@@ -1,15 +1,18 @@
 """What re-reading made of a page."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.records.arrays import Boxes, Floats
-from pdfassay.records.pages import Reading
+from pdfassay.records.pages import Reading, Words
 from pdfassay.records.scores import Score
 
 Pixels = NDArray[np.uint8]
+# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
+Shape = Literal["page", "block", "line"]
 
 
 @dataclass(slots=True)
@@ -28,7 +31,8 @@ class Survey:
 
     runs: Boxes  # stretches of print: a line, or a part of one
     characters: Floats  # about how many each run holds
-    marks: Boxes  # blots of a letter's size that stand in no run: a lone digit, or dirt
+    marks: Boxes  # print too short to be a run, such as a number in a table, and dirt that looks like it
+    blots: Boxes  # one box around all ink that could be letters, or none
     type_size: float | None  # the height of a middling letter
     sideways: bool  # most of the print runs up or down the page
     skew: float  # degrees clockwise
@@ -42,3 +46,23 @@ class CropReading:
 
     text: str
     confidence: float  # 0 to 100, of the least sure word
+
+
+@dataclass(slots=True)
+class Script:
+    """What Tesseract's script detector made of a picture."""
+
+    name: str
+    confidence: float
+    turn: int  # degrees clockwise that the print is turned by
+
+
+@dataclass(slots=True)
+class Scan:
+    """What a reader made of a picture of a page, before layout. It is what the cache holds."""
+
+    words: Words  # their boxes are turned back by `angle` about the page's top left corner, so that lines are level
+    angle: float = 0.0  # degrees clockwise that the print is turned by
+    languages: str | None = None  # the models that read it, as Tesseract names them
+    missing_language: str | None = None  # the model that would be needed and is not installed
+    text: str | None = None  # from a reader that gives no boxes

@@ -15,16 +15,18 @@ PAPER_SQUARE = 16
 FAINTEST_INK = 0.82
 # A square whose brightest pixel is this dark holds no paper at all.
 DARKEST_PAPER = 60
+# In heights of a letter. A level rule is longer than the bar over a Devanagari word, and thinner than a headline's stem.
+SHORTEST_LEVEL_RULE, SHORTEST_UPRIGHT_RULE, THICKEST_RULE = 10, 5, 0.4
 
 
-def whiten(image: Pixels) -> Pixels:
+def whiten(image: Pixels, square: int = PAPER_SQUARE) -> Pixels:
     """Divide out the shade of the paper, so that stains, shadows and tinted boxes become white."""
     height, width = image.shape
-    padded = np.pad(image, ((0, -height % PAPER_SQUARE), (0, -width % PAPER_SQUARE)), mode="edge")
-    rows = padded.reshape(-1, PAPER_SQUARE, padded.shape[1]).max(axis=1)
-    paper = rows.reshape(len(rows), -1, PAPER_SQUARE).max(axis=2)
+    padded = np.pad(image, ((0, -height % square), (0, -width % square)), mode="edge")
+    rows = padded.reshape(-1, square, padded.shape[1]).max(axis=1)
+    paper = rows.reshape(len(rows), -1, square).max(axis=2)
     paper[paper < DARKEST_PAPER] = 255
-    if paper.min() >= 250 or (paper < 250).mean() < 0.01:
+    if (paper < 250).mean() < 0.01:
         return image
     smooth = Image.fromarray(paper).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
     whitened = image.astype(np.uint16) * 255 // np.asarray(smooth)[:height, :width]
@@ -70,12 +72,43 @@ def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
 def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
     """The box and the area, in pixels, of each patch of touching ink. Runs of ink are joined from row to row."""
     stride = mask.shape[1] + 2
-    flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
-    edges = np.flatnonzero(flat[1:] != flat[:-1])
-    starts, ends = edges[::2], edges[1::2]
+    starts, ends = _stretches(mask)
     first_below = np.searchsorted(ends, starts + stride)
     past_below = np.searchsorted(starts, ends + stride, side="right")
     blots = group(len(starts), *ranges(first_below, past_below - first_below))
     rows, lefts = np.divmod(starts, stride)
     runs = np.stack([lefts, rows, lefts + ends - starts, rows + 1], axis=1).astype(np.float32)
     return enclose(runs, blots), np.bincount(blots, ends - starts).astype(np.float64)
+
+
+def find_rules(mask: NDArray[np.bool_], letter: float) -> NDArray[np.bool_]:
+    """The ink of long thin lines, such as a table's, and a pixel around it. `letter` is a letter's height in pixels."""
+    thick = max(THICKEST_RULE * letter, 4)
+    level = _long(mask, SHORTEST_LEVEL_RULE * letter)
+    upright = _long(mask.T, SHORTEST_UPRIGHT_RULE * letter).T
+    if not level.any() and not upright.any():
+        return level
+    # Where a letter's tail crosses an underline the ink is thick, and stays.
+    level_rules = level & ~_long((mask & ~upright).T, thick).T
+    upright_rules = upright & ~_long(mask & ~level, thick)
+    return _thickened(level_rules) | _thickened(upright_rules.T).T
+
+
+def _thickened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    padded = np.pad(mask, ((1, 1), (0, 0)))
+    return padded[:-2] | mask | padded[2:]
+
+
+def _stretches(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:
+    """Where each row's stretches of ink start and end, counted through rows that are two pixels longer."""
+    flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
+    edges = np.flatnonzero(flat[1:] != flat[:-1])
+    return edges[::2], edges[1::2]
+
+
+def _long(mask: NDArray[np.bool_], length: float) -> NDArray[np.bool_]:
+    starts, ends = _stretches(mask)
+    long = ends - starts >= length
+    found = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
+    found.ravel()[ranges(starts[long], (ends - starts)[long])[1]] = True
+    return found[:, :-2]

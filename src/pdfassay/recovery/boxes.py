@@ -43,3 +43,19 @@ def around(boxes: Boxes) -> Boxes:
 
 def areas(boxes: Boxes) -> Floats:
     return (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
+
+
+def into_lines(boxes: Boxes, gap: float) -> Boxes:
+    """Join level boxes that stand side by side at most `gap` apart. The lines come from top to bottom."""
+    lines: list[list[float]] = []
+    open_lines: list[list[float]] = []
+    for left, top, right, bottom in boxes[np.argsort(boxes[:, 0], kind="stable")].tolist():
+        open_lines = [line for line in open_lines if left - line[2] <= gap]
+        for line in open_lines:
+            if min(bottom, line[3]) - max(top, line[1]) > 0.6 * min(bottom - top, line[3] - line[1]):
+                line[1:] = min(top, line[1]), max(right, line[2]), max(bottom, line[3])
+                break
+        else:
+            lines.append([left, top, right, bottom])
+            open_lines.append(lines[-1])
+    return np.array(sorted(lines, key=lambda line: line[1]), np.float32).reshape(-1, 4)

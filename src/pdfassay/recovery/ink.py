@@ -1,5 +1,7 @@
 """What a picture of a page holds before anything is read: where the print is, its size, direction and skew."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ from pdfassay.records.arrays import Boxes, Floats
 from pdfassay.records.recovery import Pixels, Survey
 from pdfassay.records.scores import Ink
 from pdfassay.recovery.blots import Indices, enclose, find_blots, group, ink_mask, ranges, whiten
-from pdfassay.recovery.boxes import covered_share
+from pdfassay.recovery.boxes import around, covered_share, grow
 
 # Letters are between these heights, in pixels of the survey. Less is grain or halftone, more is a picture.
 SMALLEST_LETTER, LARGEST_LETTER = 4, 160
@@ -15,45 +17,55 @@ SMALLEST_LETTER, LARGEST_LETTER = 4, 160
 LONGEST_BLOT = 14
 # Neighbours in a line differ in height by less than this factor, and stand at most this many heights apart.
 HEIGHT_RATIO, WIDEST_GAP = 2.3, 1.3
-# A run of print is at least this many times as long as its letters are high.
-SHORTEST_RUN = 2.2
+# A run of print is between these many times as long as its letters are high.
+SHORTEST_RUN, LONGEST_RUN = 2.0, 10
+# Share of the ink in a run's box that is its own letters. Dots, accents and the next line's tails are the rest.
+PURITY = 0.7
 # Mean width of a character with its spacing, in heights of a letter, over book, typewriter and report type.
-CHARACTER_WIDTH = 0.85
+CHARACTER_WIDTH = 0.92
 MAX_SKEW = 20.0
+TRANSPOSED = [1, 0, 3, 2]
 
 
-def survey(image: Pixels, scale: float) -> Survey:
+class _Runs(NamedTuple):
+    boxes: Boxes
+    characters: Floats
+    members: NDArray[np.bool_]  # which letters stand in a run
+    size: float | None
+
+
+def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) -> Survey:
     """Look over a picture with `scale` pixels to the point. Print is a row of blots of like size, close together."""
-    blots, areas = find_blots(ink_mask(whiten(image)))
+    mask = ink_mask(whiten(image))
+    blots, areas = find_blots(mask)
     sides = blots[:, 2:] - blots[:, :2]
     short, long = sides.min(axis=1), sides.max(axis=1)
-    letter = (long > SMALLEST_LETTER) & (short <= LARGEST_LETTER) & (long <= LONGEST_BLOT * np.maximum(short, 2))
-    letters, letter_areas = blots[letter], areas[letter]
-    across, down = _neighbours(letters), _neighbours(letters[:, [1, 0, 3, 2]])
+    is_letter = (long > SMALLEST_LETTER) & (short <= LARGEST_LETTER) & (long <= LONGEST_BLOT * np.maximum(short, 2))
+    letters, inks = blots[is_letter], areas[is_letter]
+    across, down = _neighbours(letters), _neighbours(letters[:, TRANSPOSED])
     # Letters stand closer to their neighbours in the line than to those in the next line.
     lean = np.sign(_nearest(len(letters), *down) - _nearest(len(letters), *across))
-    level, level_runs = _runs(letters, across, lean)
-    upright, upright_runs = _runs(letters[:, [1, 0, 3, 2]], down, np.where(level, 0, -lean))
-    upright &= ~level
-    sideways = bool(upright.sum() > level.sum())
+    level = _runs(letters, inks, across, lean, mask)
+    upright = _runs(letters[:, TRANSPOSED], inks, down, np.where(level.members, -1, -lean), mask.T)
+    sideways = bool(upright.members.sum() > level.members.sum())
+    main, printed = upright if sideways else level, level.members | upright.members
+    loose = ~printed & (short[is_letter] > 1)
+    lone = _lone(letters[loose], inks[loose], main.size, sideways, mask)
+    large = blots[is_letter & (long > 2 * SMALLEST_LETTER) & (short > 1)]
 
-    printed = level | upright
-    runs = np.unique(np.where(level, level_runs, upright_runs + len(letters))[printed], return_inverse=True)[1]
-    widths, heights = (letters[:, 2:] - letters[:, :2]).T
-    sizes = np.where(level, heights, widths)
-    run_boxes = enclose(letters[printed], runs)
-    run_sizes = np.bincount(runs, sizes[printed]) / np.bincount(runs)
-    lengths = (run_boxes[:, 2:] - run_boxes[:, :2]).max(axis=1)
-    main = upright if sideways else level
+    def placed(boxes: Boxes) -> Boxes:
+        return (boxes / scale + np.tile(corner, 2)).astype(np.float32)
+
     return Survey(
-        runs=run_boxes / np.float32(scale),
-        characters=(lengths / run_sizes / CHARACTER_WIDTH).astype(np.float32),
-        marks=letters[~printed & (short[letter] > 1)] / np.float32(scale),
-        type_size=float(np.median(sizes[main])) / scale if main.any() else None,
+        runs=placed(np.vstack([level.boxes, upright.boxes[:, TRANSPOSED]])),
+        characters=np.concatenate([level.characters, upright.characters]),
+        marks=placed(lone),
+        blots=placed(around(large) if len(large) else large),
+        type_size=main.size / scale if main.size else None,
         sideways=sideways,
-        skew=_skew(letters[main], sideways),
-        print_share=float(letter_areas[printed].sum() / image.size),
-        other_share=float((areas.sum() - letter_areas[printed].sum()) / image.size),
+        skew=_skew(letters[main.members], sideways),
+        print_share=float(inks[printed].sum() / image.size),
+        other_share=float((areas.sum() - inks[printed].sum()) / image.size),
     )
 
 
@@ -97,16 +109,55 @@ def _nearest(count: int, first: Indices, second: Indices, gaps: Floats) -> Float
     return nearest
 
 
-def _runs(letters: Boxes, pairs: tuple[Indices, Indices, Floats], lean: Floats) -> tuple[NDArray[np.bool_], Indices]:
-    """Which letters stand in a run of print from left to right, and the run of each."""
-    runs = group(len(letters), pairs[0], pairs[1])
-    boxes, counts = enclose(letters, runs), np.bincount(runs)
-    size = np.bincount(runs, letters[:, 3] - letters[:, 1]) / counts
+def _runs(
+    letters: Boxes,
+    inks: NDArray[np.float64],
+    pairs: tuple[Indices, Indices, Floats],
+    lean: Floats,
+    mask: NDArray[np.bool_],
+) -> _Runs:
+    """The print that runs from left to right, cut into runs so short that a tilt hardly widens their boxes."""
+    heights, middles = letters[:, 3] - letters[:, 1], (letters[:, 0] + letters[:, 2]) / 2
+    rows = group(len(letters), pairs[0], pairs[1])
+    left, _, right, _ = enclose(letters, rows).T
+    counts, length = np.bincount(rows), right - left
+    size = np.bincount(rows, heights) / counts
+    long_enough = (counts >= 2) & (length >= np.where(counts == 2, 2, 1) * SHORTEST_RUN * size)
+    chosen = np.flatnonzero((long_enough & (np.bincount(rows, lean) > 0.3 * counts))[rows])
+
+    rows = rows[chosen]
+    part = ((middles[chosen] - left[rows]) / length[rows] * np.ceil(length / size / LONGEST_RUN)[rows]).astype(np.intp)
+    runs = np.unique(rows * (part.max(initial=0) + 1) + part, return_inverse=True)[1]
+    boxes, size = enclose(letters[chosen], runs), np.bincount(runs, heights[chosen]) / np.bincount(runs)
     length, thickness = (boxes[:, 2:] - boxes[:, :2]).T
-    long_enough = (counts >= 3) | ((counts == 2) & (length >= 2 * SHORTEST_RUN * size))
-    straight = thickness <= 2.5 * size + length * np.tan(np.radians(MAX_SKEW))
-    is_print = long_enough & straight & (length >= SHORTEST_RUN * size) & (np.bincount(runs, lean) > 0.3 * counts)
-    return is_print[runs], runs
+    # Hatching and coastlines also fall into rows, but those wander, and other strokes cross them.
+    is_print = (thickness <= 2.6 * size + 0.1 * length) & _pure(boxes, np.bincount(runs, inks[chosen]), mask)
+    members = np.zeros(len(letters), bool)
+    members[chosen[is_print[runs]]] = True
+    characters = (length / size / CHARACTER_WIDTH)[is_print].astype(np.float32)
+    return _Runs(boxes[is_print], characters, members, float(np.median(heights[members])) if members.any() else None)
+
+
+def _lone(
+    blots: Boxes, inks: NDArray[np.float64], size: float | None, sideways: bool, mask: NDArray[np.bool_]
+) -> Boxes:
+    """Groups of blots too short to be a run, that have a letter's height and stand clear: a number in a table."""
+    if sideways:
+        return _lone(blots[:, TRANSPOSED], inks, size, False, mask.T)[:, TRANSPOSED]
+    heights = blots[:, 3] - blots[:, 1]
+    fits = (heights >= 0.75 * size) & (heights <= 2.5 * size) if size else heights >= 2 * SMALLEST_LETTER
+    blots, inks = blots[fits], inks[fits]
+    groups = group(len(blots), *_neighbours(blots)[:2])
+    boxes = enclose(blots, groups)
+    reach = (size or SMALLEST_LETTER) / 5
+    return boxes[_pure(np.maximum(grow(boxes, reach, reach), 0), np.bincount(groups, inks), mask)]
+
+
+def _pure(boxes: Boxes, own_ink: NDArray[np.float64] | Indices, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    all_ink = [
+        np.count_nonzero(mask[top:bottom, left:right]) for left, top, right, bottom in boxes.astype(int).tolist()
+    ]
+    return own_ink >= PURITY * np.array(all_ink)
 
 
 def _skew(letters: Boxes, sideways: bool) -> float:

@@ -1,0 +1,97 @@
+"""Reading a picture of a page with Tesseract: the right way up, in its own language, at the size its type asks for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pdfassay.records.arrays import Boxes
+from pdfassay.records.pages import Words
+from pdfassay.records.recovery import Scan, Survey
+from pdfassay.recovery.boxes import around, covered_share, grow, into_lines
+from pdfassay.recovery.languages import LATIN_MODELS, main_model, model_for, with_english
+from pdfassay.recovery.picture import Picture
+from pdfassay.recovery.scripts import reconsider, right_way_up
+from pdfassay.recovery.second_look import add_missed, drop_noise, reread_doubtful
+from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
+from pdfassay.recovery.words import glue_unspaced, line_confidences, mean_confidence, no_words, pick, renumbered
+
+# Running text in Latin letters reads as well through QUICK as through FULL, in two thirds of the time. Tables do not.
+QUICK, FULL = Lens(14, 0.8), Lens(20)
+# A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
+RUNNING_TEXT, LONG_LINE = 0.7, 18
+# A line under this confidence was read poorly. With this share of such print, script and orientation are in doubt.
+POOR_LINE, DOUBT = 75, 0.25
+# Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
+HOPELESS = 50
+
+# Names the language of a text by its ISO 639-1 code, where it can tell.
+Identify = Callable[[str], str | None]
+
+
+def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str, identify: Identify | None) -> Scan:
+    """`languages` is a first guess, or, without `identify`, the models to use whatever the page shows."""
+    if not len(found.runs) and not len(found.marks):
+        return Scan(no_words())
+    sheet = Sheet(level(picture, found), found.type_size or USUAL_TYPE_SIZE, engine, languages)
+    sheet = replace(sheet, picture=sheet.picture.cleaned(sheet.type_size))
+    if found.sideways:
+        sheet = right_way_up(sheet, _lines(sheet, found.runs))
+    words = _first_reading(sheet, found)
+
+    missing = None
+    poor = _poorly_read(words, sheet, found)
+    if found.characters[poor].sum() > max(DOUBT * found.characters.sum(), 10):
+        better = reconsider(sheet, _lines(sheet, found.runs[poor]), other_scripts=identify is not None)
+        if isinstance(better, str):
+            missing, words = better, pick(words, line_confidences(words) >= POOR_LINE)
+            if found.characters[poor].sum() > found.characters.sum() / 2:
+                return Scan(no_words(), missing_language=missing)
+        elif better is not sheet:
+            sheet, words = _surer((sheet, words), (better, _first_reading(better, found)))
+
+    model = model_for(identify(" ".join(glue_unspaced(words).text))) if identify else None
+    if model and _refines(model, main_model(sheet.languages)) and mean_confidence(words) >= HOPELESS:
+        if model not in engine.installed:
+            return Scan(no_words(), missing_language=model)
+        own = replace(sheet, languages=with_english(model, engine.installed))
+        sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
+
+    if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
+        runs, marks = sheet.picture.from_page(found.runs), sheet.picture.from_page(found.marks)
+        words = add_missed(reread_doubtful(words, sheet), runs, marks, sheet)
+    return Scan(renumbered(glue_unspaced(words)), sheet.picture.angle, sheet.languages, missing)
+
+
+def level(picture: Picture, found: Survey) -> Picture:
+    """The part of the picture that holds print, with its lines level. It may still be upside down."""
+    margin = 4 * (found.type_size or USUAL_TYPE_SIZE)
+    content = grow(around(np.vstack([found.runs, found.marks, found.blots])), margin, margin)
+    return picture.cropped(content).levelled(found.skew + (90 if found.sideways else 0))
+
+
+def _first_reading(sheet: Sheet, found: Survey) -> Words:
+    lines = _lines(sheet, np.vstack([found.runs, found.marks]))
+    lengths = lines[:, 2] - lines[:, 0]
+    running = lengths[lengths > LONG_LINE * sheet.type_size].sum() >= RUNNING_TEXT * lengths.sum()
+    lens = QUICK if running and sheet.languages in LATIN_MODELS else FULL
+    return drop_noise(sheet.read(lens, "page"), sheet.picture.from_page(np.vstack([found.runs, found.marks])))
+
+
+def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:
+    return into_lines(sheet.picture.from_page(boxes), 2 * sheet.type_size)
+
+
+def _poorly_read(words: Words, sheet: Sheet, found: Survey) -> np.typing.NDArray[np.bool_]:
+    sure = grow(words.boxes[line_confidences(words) >= POOR_LINE], sheet.type_size, sheet.type_size / 2)
+    return covered_share(sheet.picture.from_page(found.runs), sure) < 0.5
+
+
+def _refines(model: str, present: str) -> bool:
+    """Text can only tell the language within the script that it was read in."""
+    same_script = (model in LATIN_MODELS) == (present in LATIN_MODELS)
+    return same_script and model.partition("_")[0] != present.partition("_")[0]
+
+
+def _surer(old: tuple[Sheet, Words], new: tuple[Sheet, Words], allowance: float = 0) -> tuple[Sheet, Words]:
+    return new if mean_confidence(new[1]) + allowance >= mean_confidence(old[1]) else old

@@ -1,0 +1,95 @@
+"""Finding out why print read badly: it may be upside down, or in another script. Samples are read to see."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pdfassay.records.arrays import Boxes
+from pdfassay.recovery.languages import COMMON_MODELS, ENGLISH, SCRIPT_MODELS, main_model, with_english
+from pdfassay.recovery.picture import move, rotation
+from pdfassay.recovery.strips import Lens, Sheet
+from pdfassay.recovery.words import join, mean_confidence
+
+PROBE, DETECTOR = Lens(18), Lens(24)
+# Lengths of the samples, in heights of a letter, which is about as many characters.
+PROBE_LENGTH, DETECTOR_LENGTH = 120, 400
+# A sample is read well from this confidence up. Tesseract gives the wrong script or the wrong way up less than this.
+LEGIBLE = 65
+# Another way of reading is taken if it is surer by this much.
+CLEAR_GAIN = 10
+# Below this, the detector names a script for handwriting and dirt too.
+SURE_SCRIPT = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    sheet: Sheet
+    confidence: float
+
+
+def right_way_up(sheet: Sheet, lines: Boxes) -> Sheet:
+    """For print that ran up or down the page, where either way is as likely."""
+    return max(_both_ways(sheet, _sample(lines, PROBE_LENGTH * sheet.type_size)), key=_confidence).sheet
+
+
+def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | str:
+    """The best way to read these lines, which is `sheet` itself unless another is clearly better.
+
+    A string names the model that their script needs, where that is not installed.
+    """
+    sample = _sample(lines, PROBE_LENGTH * sheet.type_size)
+    present, turned = _both_ways(sheet, sample)
+
+    def winner(trials: Iterable[Trial]) -> Sheet | None:
+        best = max(trials, key=_confidence, default=present)
+        return best.sheet if best.confidence >= max(LEGIBLE, present.confidence + CLEAR_GAIN) else None
+
+    def trials(models: Iterable[str]) -> Iterable[Trial]:
+        for model in models:
+            if model in sheet.engine.installed and model != main_model(sheet.languages):
+                languages = with_english(model, sheet.engine.installed)
+                yield _try(replace(sheet, languages=languages), sample)
+                yield _try(replace(turned.sheet, languages=languages), move(sample, rotation(180)))
+
+    if not other_scripts or turned.confidence >= LEGIBLE + CLEAR_GAIN:
+        return _upright(present, turned, winner([turned]))
+    script = sheet.detect_script(_sample(lines, DETECTOR_LENGTH * sheet.type_size), DETECTOR)
+    named = SCRIPT_MODELS.get(script.name, ()) if script else ()
+    if found := winner([turned, *trials(named or [ENGLISH])]):
+        return found
+    if max(present.confidence, turned.confidence) < LEGIBLE:
+        sure = script is not None and script.confidence >= SURE_SCRIPT
+        if sure and named and not sheet.engine.installed.intersection(named):
+            return named[0]
+        if found := winner(trials(model for model in COMMON_MODELS if model not in named)):
+            return found
+    return _upright(present, turned, None)
+
+
+def _upright(present: Trial, turned: Trial, found: Sheet | None) -> Sheet:
+    """Poor print reads badly both ways, but still much worse upside down."""
+    return found or (turned if turned.confidence >= present.confidence + 2 * CLEAR_GAIN else present).sheet
+
+
+def _both_ways(sheet: Sheet, sample: Boxes) -> tuple[Trial, Trial]:
+    return _try(sheet, sample), _try(sheet.turned_over(), move(sample, rotation(180)))
+
+
+def _try(sheet: Sheet, sample: Boxes) -> Trial:
+    words = join(sheet.read_strips(sample, PROBE))
+    # A model that is sure of two words and skips the rest has not read the sample.
+    length = (sample[:, 2] - sample[:, 0]).sum()
+    read = min(float((words.boxes[:, 2] - words.boxes[:, 0]).sum() / (0.6 * length)), 1.0)
+    return Trial(sheet, mean_confidence(words) * read)
+
+
+def _confidence(trial: Trial) -> float:
+    return trial.confidence
+
+
+def _sample(lines: Boxes, length: float) -> Boxes:
+    """The longest lines, cut to a third of `length` each, until they make up that length."""
+    lines = lines[np.argsort(lines[:, 0] - lines[:, 2], kind="stable")]
+    lines[:, 2] = np.minimum(lines[:, 2], lines[:, 0] + length / 3)
+    return lines[: np.searchsorted(np.cumsum(lines[:, 2] - lines[:, 0]), 0.99 * length) + 1]

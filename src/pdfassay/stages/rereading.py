@@ -1,0 +1,163 @@
+"""Looking at a page and reading it with Tesseract. Every result is cached. Call these in a worker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pymupdf
+
+from pdfassay.engines.mupdf import open_pdf
+from pdfassay.engines.readiness import tesseract_versions
+from pdfassay.engines.render import capped_dpi, render
+from pdfassay.engines.tesseract import Tesseract
+from pdfassay.pipeline.job import Job
+from pdfassay.quality.scoring import build_context
+from pdfassay.records.arrays import Boxes
+from pdfassay.records.documents import Document
+from pdfassay.records.pages import Reading
+from pdfassay.records.recovery import CropReading, Scan, Survey
+from pdfassay.recovery.boxes import around, grow
+from pdfassay.recovery.crops import read_line
+from pdfassay.recovery.languages import first_guess
+from pdfassay.recovery.look import look_at
+from pdfassay.recovery.ocr import read_picture
+from pdfassay.recovery.picture import Picture
+from pdfassay.recovery.scans import as_reading
+from pdfassay.settings.ocr import Driver, OcrSettings
+from pdfassay.tables.cache import key_of
+
+R = TypeVar("R")
+
+# Part of every cache key. Raise it with any change to how pictures are surveyed or read.
+METHOD = 1
+# Fewer words do not tell a language.
+TELLING_WORDS = 30
+# Pixels across the shorter side of a crop.
+CROP_PIXELS = 72
+
+
+def read_page(job: Job, document: Document, number: int, language: str | None, masks: Boxes | None = None) -> Reading:
+    """The whole page but for what lies under `masks`. Empty where the page needs a language that is not installed."""
+    return as_reading(View(job, document, number, masks).scan(language), "tesseract")
+
+
+def read_crop(
+    job: Job,
+    document: Document,
+    number: int,
+    box: Boxes | tuple[float, float, float, float],
+    language: str | None,
+    attempt: int = 0,
+) -> CropReading:
+    """The word or line in a box of the page. Attempts 0, 1 and 2 differ in scale and preparation."""
+    view, place = View(job, document, number), np.array(box, np.float32).reshape(1, 4)
+    languages = view.models(language)
+    whole = view.cached_scan()
+    angle = whole.angle if whole and whole.words.text else None
+
+    def read() -> CropReading:
+        side = max(float((place[0, 2:] - place[0, :2]).min()), 1.0)
+        picture = view.draw(CROP_PIXELS / side, grow(place, 0.15 * side, 0.15 * side))
+        return read_line(picture, view.tesseract, languages, attempt, angle)
+
+    return view.remembered("crop", (view.engine_key, _rounded(place), languages, attempt, angle), CropReading, read)
+
+
+@dataclass
+class View:
+    """A page, or the parts of it that are `only` and not under `masks`. It is drawn once at most."""
+
+    job: Job
+    document: Document
+    number: int
+    masks: Boxes | None = None
+    only: Boxes | None = None
+    worked: bool = field(default=False, init=False)  # something was asked for that the cache did not hold
+
+    def survey(self) -> Survey:
+        return self.remembered("ink", (), Survey, lambda: self.look[1])
+
+    def scan(self, language: str | None) -> Scan:
+        """`language` only says where to start, so it is no part of the cache's key."""
+        return self.remembered("ocr", self.engine_key, Scan, lambda: self._read(language))
+
+    def cached_scan(self) -> Scan | None:
+        return self.recalled("ocr", self.engine_key, Scan)
+
+    def remembered(self, kind: str, key: object, record: type[R], work: Callable[[], R]) -> R:
+        if (found := self.recalled(kind, key, record)) is None:
+            found, self.worked = work(), True
+            self.job.path(self.document)  # Raises if the file changed meanwhile.
+            self.job.cache.put_records(self.document.sha256 or "", self._entry(kind, key), record, [found])
+        return found
+
+    def recalled(self, kind: str, key: object, record: type[R]) -> R | None:
+        rows = self.job.cache.get_records(self.document.sha256 or "", self._entry(kind, key), record)
+        return rows[0] if rows else None
+
+    def models(self, language: str | None) -> str:
+        asked = self.job.settings.ocr_language
+        return first_guess(language, self.tesseract.installed) if asked == "auto" else asked
+
+    def draw(self, scale: float, area: Boxes) -> Picture:
+        area = np.clip(area, 0, np.tile(self._page[0, 2:], 2))
+        left, top, right, bottom = area[0].tolist()
+        scale = capped_dpi(right - left, bottom - top, 72 * scale) / 72
+        pixels = render(self._pdf, self.number, 72 * scale, (left, top, right, bottom))
+        # A render starts at a whole pixel.
+        return Picture.of(pixels, scale, int(left * scale + 1e-3) / scale, int(top * scale + 1e-3) / scale)
+
+    @cached_property
+    def look(self) -> tuple[Picture, Survey]:
+        area = self._page if self.only is None else around(self.only)
+        return look_at(lambda scale: self.draw(scale, area), area, self.masks, self.only)
+
+    @cached_property
+    def tesseract(self) -> Tesseract:
+        return Tesseract(self.job.settings.ocr_driver, self.job.settings.ocr_timeout)
+
+    @property
+    def engine_key(self) -> str:
+        return _engine_key(self.job.settings.ocr_language, self.job.settings.ocr_driver)
+
+    @cached_property
+    def _pdf(self) -> pymupdf.Document:
+        return _opened(self.job.path(self.document), self.document.sha256)
+
+    @cached_property
+    def _page(self) -> Boxes:
+        return np.array([self._pdf[self.number - 1].rect], np.float32)
+
+    def _read(self, language: str | None) -> Scan:
+        picture, found = self.look
+        self.survey()
+        identify = self._identify if self.job.settings.ocr_language == "auto" else None
+        return read_picture(picture, found, self.tesseract, self.models(language), identify)
+
+    def _identify(self, text: str) -> str | None:
+        if sum(word.isalpha() for word in text.split()) < TELLING_WORDS:
+            return None
+        return build_context([Reading(text, "ocr")], self.job.settings, frozenset()).language
+
+    def _entry(self, kind: str, key: object) -> str:
+        parts = (METHOD, pymupdf.VersionBind, _rounded(self.masks), _rounded(self.only), key)
+        return f"{kind}-{self.number}-{key_of(*parts)}"
+
+
+@lru_cache(1)
+def _opened(path: Path, _sha256: str | None) -> pymupdf.Document:
+    """A worker mostly gets page after page of one document, and opening a long one costs more than a crop."""
+    pymupdf.TOOLS.store_shrink(100)
+    return open_pdf(path)
+
+
+@cache
+def _engine_key(language: str, driver: Driver) -> str:
+    return key_of(language, tesseract_versions(OcrSettings(ocr_language=language, ocr_driver=driver)))
+
+
+def _rounded(boxes: Boxes | None) -> list[int] | None:
+    return None if boxes is None or not len(boxes) else [round(10 * value) for value in boxes.ravel().tolist()]
