@@ -1,17 +1,112 @@
-"""Word lists."""
+"""Word lists: pyspellchecker's dictionaries say what is spelled right, and wordfreq's lists say what is written.
 
-from functools import cache
+Neither serves alone. The dictionaries lack `colour` and `granodiorite`; the frequency lists hold `tbe`. The data
+files are read directly, because importing either package's own loader costs more than scoring a long report.
+"""
 
-from spellchecker import SpellChecker
+import gzip
+import json
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from importlib.util import find_spec
+from itertools import chain, islice
+from pathlib import Path
+
+import msgpack
+import numpy as np
+
+from pdfassay.errors import MissingToolError
+
+# Languages written with spaces whose list is long enough that a sound page has few words outside it.
+LISTED_LANGUAGES = frozenset("ar bn ca cs de en es fi fr he it mk nb nl pl pt ru sv uk".split())
+# Frequencies are on the Zipf scale: 3 is once in a million words, 6 once in a thousand.
+COMMON = 3.0
+# Where a language has no dictionary, a word this frequent counts as spelled right.
+SPELLED = 2.0
+_POINTS = dict.fromkeys([*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670])
+_FOLDS: dict[int, str | None] = {**_POINTS, ord("’"): "'", ord("ʼ"): "'"}
+
+
+def fold(word: str) -> str:
+    """A word as the lists spell it: no capitals, ligatures, or Arabic and Hebrew vowel points."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold().translate(_FOLDS)
+
+
+class Lexicon:
+    """The words of one language. Every method takes a folded word."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        bands = frequency_bands(language, "large")
+        self.common = {
+            word: zipf(number) for number, band in enumerate(bands) if zipf(number) >= COMMON for word in band
+        }
+        # Sorted hashes take a tenth of the memory of a set, so a process can hold every language it meets.
+        hashes = _hashes(chain.from_iterable(bands))
+        order = hashes.argsort()
+        self._hashes = hashes[order].data
+        self._bands = np.repeat(np.arange(len(bands), dtype=np.int16), list(map(len, bands)))[order].data
+
+    def frequency(self, word: str) -> float:
+        """0 for a word that the list has never seen."""
+        if word in self.common:
+            return self.common[word]
+        position = _find(self._hashes, word)
+        return 0.0 if position is None else zipf(self._bands[position])
+
+    def is_spelled(self, word: str) -> bool:
+        """Whether a dictionary has the word."""
+        if self._dictionary is None:
+            return self.frequency(word) >= SPELLED
+        return _find(self._dictionary, word) is not None
+
+    @cached_property
+    def _dictionary(self) -> Sequence[int] | None:
+        path = _package_folder("spellchecker") / "resources" / f"{self.language}.json.gz"
+        return np.sort(_hashes(json.loads(gzip.decompress(path.read_bytes())))).data if path.exists() else None
 
 
 @cache
-def _words(language: str) -> SpellChecker:
-    return SpellChecker(language=language)
+def load_lexicon(language: str) -> Lexicon:
+    return Lexicon(language)
 
 
 def is_known(word: str, language: str | None) -> bool | None:
-    """Whether a word is in the language's list, or None where there is no list."""
-    if language is None or language not in SpellChecker.languages():
+    """Whether a word is in the language's dictionary or in common use, or None where there is no word list."""
+    if language not in LISTED_LANGUAGES:
         return None
-    return word.lower() in _words(language)
+    lexicon, folded = load_lexicon(language), fold(word)
+    return folded in lexicon.common or lexicon.is_spelled(folded)
+
+
+def zipf(band: int) -> float:
+    return 9 - band / 100
+
+
+def frequency_bands(language: str, size: str, count: int | None = None) -> list[list[str]]:
+    """wordfreq's list, or its first `count` bands. Band n holds the words of frequency 10 ** (-n / 100)."""
+    with gzip.open(_package_folder("wordfreq") / "data" / f"{size}_{language}.msgpack.gz") as stream:
+        unpacker = msgpack.Unpacker(stream, read_size=4096 if count else 1 << 20)
+        unpacker.read_array_header()
+        if unpacker.unpack() != {"format": "cB", "version": 1}:
+            raise MissingToolError("wordfreq's data has an unknown format. Run: pip install 'wordfreq>=3.1,<4'")
+        return list(islice(unpacker, count))
+
+
+def _package_folder(name: str) -> Path:
+    spec = find_spec(name)
+    if spec is None or spec.origin is None:
+        raise MissingToolError("The word lists are not installed. Run: pip install pyspellchecker wordfreq")
+    return Path(spec.origin).parent
+
+
+def _hashes(words: Iterable[str]) -> np.typing.NDArray[np.int64]:
+    return np.fromiter(map(hash, words), np.int64)
+
+
+def _find(hashes: Sequence[int], word: str) -> int | None:
+    wanted = hash(word)
+    position = bisect_left(hashes, wanted)
+    return position if position < len(hashes) and hashes[position] == wanted else None

@@ -1,0 +1,34 @@
+"""What a page is judged against: its document's language and vocabulary, and the user's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pdfassay.quality.tally import Tally, tally_page
+from pdfassay.quality.vocabulary import learn_vocabulary
+from pdfassay.settings.scoring import ScoringSettings
+from pdfassay.text.language import find_language
+
+# The language is found from the start of this many pages, spread through the document.
+_SAMPLE_PAGES, _SAMPLE_CHARACTERS = 12, 12_000
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    settings: ScoringSettings
+    language: str | None  # ISO 639-1; "und" for a language not known here; None where no text tells it
+    vocabulary: frozenset[str]
+    user_words: frozenset[str]
+
+
+def read_document(
+    texts: Sequence[str], settings: ScoringSettings, user_words: frozenset[str]
+) -> tuple[Context, list[Tally]]:
+    language = find_language(_sample(texts)) if settings.language == "auto" else settings.language
+    tallies = [tally_page(text, language) for text in texts]
+    return Context(settings, language, learn_vocabulary(tallies), user_words), tallies
+
+
+def _sample(texts: Sequence[str]) -> str:
+    written = [text for text in texts if text]
+    chosen = written[:: len(written) // _SAMPLE_PAGES + 1]
+    return "\n".join(text[: _SAMPLE_CHARACTERS // len(chosen)] for text in chosen)

@@ -1,0 +1,64 @@
+"""A document's own words. Jargon and names recur on its sound pages, and damage seldom repeats itself."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pdfassay.quality.kinds import JUNK, Kind, judge_for
+from pdfassay.quality.tally import Tally, selection
+from pdfassay.text.lexicon import fold
+from pdfassay.text.tokens import core_of, parts_of
+
+# How often a word must recur. The kinds left out are those that OCR does repeat, such as `tbe` and `ee`.
+_RECURRENCES: dict[int, int] = {
+    Kind.CAPITALS: 2,
+    Kind.NAME: 2,
+    Kind.UNKNOWN: 2,
+    Kind.NEAR_WORD: 3,
+    Kind.MISREAD_NAME: 3,
+    Kind.RUN_TOGETHER: 5,
+}
+_LEARNABLE = selection(_RECURRENCES)
+_SUSPECT = selection(range(Kind.CAPITALS, Kind.NUMBER))
+# A scrambled font repeats its words too, so nothing is learnt from a page with more noise than this.
+_MOST_NOISE = 0.2
+
+
+def term_of(token: str) -> str:
+    """The form in which vocabularies and users' word lists hold a token."""
+    return fold(core_of(token)).removesuffix("'s")
+
+
+def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
+    seen: Counter[str] = Counter()
+    learnt = set()
+    for tally in tallies:
+        if sum(tally.counts[Kind.SCRAP : Kind.CORRUPTED_NUMERAL]) > _MOST_NOISE * (tally.known + tally.unknown):
+            continue
+        for position in tally.positions(_LEARNABLE):
+            term = term_of(tally.tokens[position])
+            seen[term] += 1
+            if seen[term] >= _RECURRENCES[tally.kinds[position]]:
+                learnt.add(term)
+    return frozenset(learnt)
+
+
+def accept_user_words(tally: Tally, user_words: frozenset[str]) -> None:
+    """Make terms of the listed words, also where they are hyphenated or stand in a compound with known words."""
+    judge = judge_for(tally.languages)
+    for position in tally.positions(_SUSPECT):
+        token = tally.tokens[position]
+        term = term_of(token)
+        if (
+            term in user_words
+            or term.replace("-", "") in user_words
+            or all(part in user_words or judge[part] <= Kind.ATTESTED for part in parts_of(term))
+            and "-" in term
+        ):
+            tally.junk -= judge[token] >= JUNK
+            tally.change(position, Kind.TERM)
+
+
+def accept_vocabulary(tally: Tally, vocabulary: frozenset[str]) -> None:
+    for position in tally.positions(_LEARNABLE):
+        if term_of(tally.tokens[position]) in vocabulary:
+            tally.change(position, Kind.TERM)
