@@ -1,8 +1,10 @@
 """The part of a conversion that belongs to one page."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from pdfassay.audit.comparing.tiling import Range
 from pdfassay.audit.conversions.marks import Section
 from pdfassay.audit.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
 
+_HEADING_ROWS = 3
 _FORMULA = re.compile(f"{MATH_START}[^{MATH_START}{MATH_END}]*")
 _LABEL = re.compile(f"{LABEL_START}[^{LABEL_START}{LABEL_END}]*")
 _ROW = re.compile(f"{ROW_START}[^{ROW_START}{ROW_END}]*")
@@ -45,6 +48,16 @@ class Converted:
             self._ranges([cell.span() for cell in _CELL.finditer(text, *row.span())]) for row in _ROW.finditer(text)
         )
         return [row for row in rows if row]
+
+    def is_heading(self, at: int) -> bool:
+        """Whether a place is in a table's first column, or in one of the rows that may head it."""
+        rows = self.rows
+        number = bisect_right(rows, at, key=lambda row: row[0][0]) - 1
+        if number < 0 or at >= rows[number][-1][1]:
+            return False
+        above = rows[max(0, number - _HEADING_ROWS) : number + 1]
+        at_top = number < _HEADING_ROWS or any(one[-1][1] != other[0][0] for one, other in pairwise(above))
+        return at_top or at < rows[number][0][1]
 
     def file_line(self, offset: int) -> int | None:
         """The line of the file on which an offset of the stream's text stands."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, align_words, overlaps
 from pdfassay.audit.comparing.differences import Difference, find_differences
@@ -23,6 +24,7 @@ from pdfassay.settings.audit import AuditSettings
 # Longer than any printed rule or row of dots.
 _SYMBOL_LOOP = re.compile(r"([^\s\x1c-\x1f0-9A-Za-z]{1,3} ?)\1{400,}")
 _MAX_FINDINGS = 200
+_SEVERITIES = get_args(Severity)
 
 
 @dataclass(slots=True)
@@ -57,8 +59,8 @@ def audit_page(
                 fault.severity, fault.reason = "Review", "paraphrase"
     faults = _joined(faults, reference)
     lost, added = sum(fault.difference.lost for fault in faults), sum(fault.difference.added for fault in faults)
-    faults += _covered(reference, converted, tiling, doubt)
-    faults.sort(key=lambda fault: (fault.severity != "Fail", -fault.difference.lost - fault.difference.added))
+    faults += _covered(reference, converted, tiling, doubt, settings)
+    faults.sort(key=lambda fault: (_SEVERITIES.index(fault.severity), -fault.difference.lost - fault.difference.added))
     findings = [
         make_finding(reference, converted, fault.difference, fault.kind, fault.severity, fault.reason)
         for fault in faults[:_MAX_FINDINGS]
@@ -73,8 +75,8 @@ def audit_page(
     )
     verdict = Verdict(number, "Pass", None, overlap, findings, converted.reassigned)
     if findings:
-        worst = min(findings, key=lambda finding: finding.severity != "Fail")
-        verdict.status, verdict.reason = worst.severity, worst.reason
+        worst = min(findings, key=lambda finding: _SEVERITIES.index(finding.severity))
+        verdict.status, verdict.reason = "Pass" if worst.severity == "Note" else worst.severity, worst.reason
     if reference.state == "weak" and verdict.status != "Fail":
         verdict.status, verdict.reason = "Review", "weak_reference"
     findings.sort(key=lambda finding: finding.markdown_line or 0)
@@ -115,14 +117,23 @@ def _uncovered(
         yield fault
 
 
-def _covered(reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt) -> Iterator[_Fault]:
+def _covered(
+    reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt, settings: AuditSettings
+) -> Iterator[_Fault]:
     """Faults among the characters that both sides have."""
     tiles = tiling.tiles()
     weak = reference.state == "weak"
-    for difference in changed_punctuation(tiling, tiles):
-        severity = "Review" if weak else doubt.weigh_punctuation(difference) if reference.errs else "Fail"
+    for reason, difference in changed_punctuation(tiling, tiles):
+        severity: Severity | None
+        if reason == "joined_at_line_end" or (
+            reason == "split_by_cell" and converted.is_heading(difference.markdown[0])
+        ):
+            # Dehyphenation and column borders are formatting, but a reader may be misled by these.
+            severity = "Review" if settings.audit_raise_notes else "Note"
+        else:
+            severity = "Review" if weak else doubt.weigh_punctuation(difference) if reference.errs else "Fail"
         if severity:
-            yield _Fault(difference, "changed_number", "sign_or_point", severity)
+            yield _Fault(difference, "changed_number", reason, severity)
     for reason, difference in misplaced(reference, converted, tiles):
         yield _Fault(difference, "misplaced", reason, "Review" if weak else "Fail")
 

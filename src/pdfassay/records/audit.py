@@ -5,7 +5,8 @@ from typing import Literal
 
 AuditStatus = Literal["Pass", "Review", "Fail", "Skipped"]
 FindingKind = Literal["hallucination", "omission", "changed_number", "changed_word", "misplaced", "repetition"]
-Severity = Literal["Fail", "Review"]
+# A Note is listed, and leaves its page's status as it is.
+Severity = Literal["Fail", "Review", "Note"]
 Box = tuple[float, float, float, float]
 
 
@@ -49,7 +50,7 @@ class Verdict:
 
 @dataclass(slots=True)
 class AuditPage:
-    """A row of audit_pages. The page is None where a whole file could not be audited."""
+    """A row of audit_pages. The page is None for a file that has no pages to be held against."""
 
     converter: str
     document: str
@@ -91,12 +92,51 @@ class AuditFinding:
 
 
 @dataclass(slots=True)
-class AuditImage:
-    """A row of audit_images: a picture on an audited page."""
+class AuditDocument:
+    """A row of audit_documents. Means are over the pages that could be measured."""
 
+    converter: str
     document: str
-    page: int
-    left: float
-    top: float
-    right: float
-    bottom: float
+    status: AuditStatus
+    reason: str | None  # that of the first page with this status
+    pages: int
+    passed: int
+    review: int
+    failed: int
+    skipped: int
+    recall: float | None
+    precision: float | None
+    chrf: float | None
+    cosine: float | None
+    hallucinations: int
+    omissions: int
+    changed_numbers: int
+    changed_words: int
+    misplaced: int
+    repetitions: int
+
+
+@dataclass(slots=True)
+class Converter:
+    """A row of converters."""
+
+    converter: str
+    rank: int | None
+    pass_rate: float | None  # of the pages that could be audited, those of PDFs that it left out included
+    documents: int
+    missing_documents: int
+    pages: int
+    passed: int
+    review: int
+    failed: int
+    skipped: int
+    recall: float | None
+    precision: float | None
+    chrf: float | None
+    cosine: float | None
+    hallucinations: int
+    omissions: int
+    changed_numbers: int
+    changed_words: int
+    misplaced: int
+    repetitions: int

@@ -1,14 +1,18 @@
 """The order in which tiles are laid: long before short, and in place before anywhere."""
 
 from collections import defaultdict
+from itertools import pairwise
+from operator import itemgetter
 
-from pdfassay.audit.comparing.stream import SEGMENT, Stream
+from pdfassay.audit.comparing.stream import Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile, Tiling
 
 # Longer than the cells that two rows of a table have in common, as a rule.
 _PASSAGE = 40
 # Gaps searched for the halves of a broken word. Past it the texts have too little in common for that to matter.
 _MAX_BROKEN_GAPS = 200
+# Share of a stretch that must be unmatched for the short tiles within it to count as chance.
+_MOSTLY_FREE = 0.3
 # In a formula, a run of up to this many letters is symbols and not a word.
 SYMBOL_LETTERS = 3
 # How far, in characters, a symbol may stand from the rest of its formula.
@@ -37,8 +41,10 @@ def align_words(tiling: Tiling, formulas: list[Range]) -> None:
     if not (tiling.markdown_gaps() and tiling.source_gaps()):
         return
     _match_broken_words(tiling)
-    while chance := _chance_tiles(tiling, formulas):
-        for tile in chance:
+    for tile in _chance_tiles(tiling, formulas):
+        tiling.lift(tile)
+    while halves := _half_words(tiling):
+        for tile in halves:
             tiling.lift(tile)
     _match_symbols(tiling, formulas)
 
@@ -54,7 +60,7 @@ def overlaps(ranges: list[Range], start: int, end: int) -> bool:
 
 
 def _match_broken_words(tiling: Tiling) -> None:
-    """A word hyphenated in a wrapped cell is whole on one side, and in two places on the other."""
+    """A word hyphenated in a wrapped cell, or one with a subscript, is whole on one side and in parts on the other."""
     source, markdown = tiling.source, tiling.markdown
     for flipped in (False, True):
         gaps = (tiling.source_gaps(), tiling.markdown_gaps())
@@ -63,10 +69,7 @@ def _match_broken_words(tiling: Tiling) -> None:
         parts, whole = (markdown, source) if flipped else (source, markdown)
         free = tiling.source_free if flipped else tiling.markdown_free
         words = [
-            (start, end)
-            for gap in gaps[flipped]
-            for start, end in parts.pieces(*gap)
-            if SEGMENT in (parts.seams[start], parts.seams[end]) and not parts.key[start].isdigit()
+            (start, end) for gap in gaps[flipped] for start, end in parts.pieces(*gap) if not parts.key[start].isdigit()
         ]
         for start, end in sorted(words, key=lambda word: word[0] - word[1])[:_MAX_BROKEN_GAPS]:
             size = end - start
@@ -77,32 +80,48 @@ def _match_broken_words(tiling: Tiling) -> None:
                     break
 
 
-def _chance_tiles(tiling: Tiling, formulas: list[Range]) -> list[Tile]:
+def _chance_tiles(tiling: Tiling, formulas: list[Range]) -> set[Tile]:
     """Short tiles that only nibble at a gap, such as a "the" that a lost and an invented sentence share."""
     tiles = tiling.tiles()
     following = neighbours_in_source(tiles)
-    chance = []
-    for index, tile in enumerate(tiles):
-        if tile.size >= FIRM:
-            continue
-        sides = (
-            (tiling.source, tiling.source_free, tile.source),
-            (tiling.markdown, tiling.markdown_free, tile.markdown),
-        )
-        open_seams = [
-            stream.seams[seam]
-            for stream, free, start in sides
-            for seam, outside in ((start, start - 1), (start + tile.size, start + tile.size))
-            if 0 <= outside < len(free) and free[outside]
-        ]
-        in_place = (index and following.get(tiles[index - 1]) == tile) or [following.get(tile)] == tiles[
-            index + 1 : index + 2
-        ]
-        excused = in_place or overlaps(formulas, tile.markdown, tile.markdown_end)
-        whole = any(stream.is_segment(start, start + tile.size) for stream, _, start in sides)
-        if 0 in open_seams or (open_seams and not excused and not whole):
-            chance.append(tile)
+    in_place = {tile for pair in pairwise(tiles) if following.get(pair[0]) == pair[1] for tile in pair}
+    loose = {
+        tile
+        for tile in tiles
+        if tile.size < FIRM
+        and tile not in in_place
+        and not tiling.source.is_segment(tile.source, tile.source_end)
+        and not tiling.markdown.is_segment(tile.markdown, tile.markdown_end)
+        and not overlaps(formulas, tile.markdown, tile.markdown_end)
+    }
+    chance = set()
+    for side, free in enumerate((tiling.markdown_free, tiling.source_free)):
+        start, stretch = 0, []
+        for tile in [*sorted(tiles, key=itemgetter(side)), Tile(len(free), len(free), 0)]:
+            if tile in loose:
+                stretch.append(tile)
+                continue
+            if stretch and free.count(1, start, tile[side]) >= _MOSTLY_FREE * (tile[side] - start):
+                chance.update(stretch)
+            start, stretch = tile[side] + tile.size, []
     return chance
+
+
+def _half_words(tiling: Tiling) -> list[Tile]:
+    """Tiles that end inside a word whose rest nothing covers."""
+    return [
+        tile
+        for tile in tiling.tiles()
+        if tile.size < 2 * FIRM
+        and any(
+            not stream.seams[seam] and free[outside]
+            for stream, free, start in (
+                (tiling.source, tiling.source_free, tile.source),
+                (tiling.markdown, tiling.markdown_free, tile.markdown),
+            )
+            for seam, outside in ((start, start - 1), (start + tile.size, start + tile.size))
+        )
+    ]
 
 
 def _match_symbols(tiling: Tiling, formulas: list[Range]) -> None:

@@ -1,5 +1,6 @@
 """Text that is all there, but in the wrong place: values in another row, words exchanged, columns spliced."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -7,33 +8,43 @@ import numpy as np
 
 from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT, code_points
+from pdfassay.audit.comparing.stream import SEGMENT, UNSPACED_SCRIPT, Stream, code_points
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
 from pdfassay.audit.converted import Converted
+from pdfassay.audit.comparing.wording import negations
 from pdfassay.audit.reference import Reference
 
 # Lines of each column that must alternate before they count as spliced.
 _SPLICED_LINES = 3
 # Characters that OCR may get wrong without ending a run of text.
 _SLIP = 8
+# Letters and digits from which a printed line is prose, and no label.
+_PROSE_LINE = 25
 
 
 def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[tuple[str, Difference]]:
     """Each with its reason."""
     if all(one.source < other.source for one, other in zip(tiles, tiles[1:], strict=False)):
         return
-    cells = {cell for row in converted.rows for cell in row}
+    source, markdown = reference.stream, converted.stream
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
     seen = set()
     for reason, differences in (
         ("wrong_row", _in_other_rows(reference, converted, tiles)),
-        ("exchanged", _exchanged(reference, converted, tiles, cells, tables)),
+        ("exchanged", _exchanged_cells(reference, converted, tiles)),
+        ("exchanged", _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
         ("spliced_columns", _spliced(reference, converted, tiles, tables)),
     ):
         for difference in differences:
-            if difference.markdown not in seen:
+            row = next((row for row in tables if row[0] <= difference.markdown[0] < row[1]), None)
+            # Where tables stand side by side, equal cells may have been matched crosswise.
+            if difference.markdown not in seen and not (row and _is_printed(markdown.key[slice(*row)], source)):
                 seen.add(difference.markdown)
                 yield reason, difference
+
+
+def _is_printed(row: str, source: Stream) -> bool:
+    return any(source.is_segment(*found.span()) for found in re.finditer(re.escape(row), source.key))
 
 
 def _in_other_rows(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
@@ -78,70 +89,63 @@ def _displaced(reference: Reference, places: list[int], start: int, end: int) ->
     return places[start], min(places[start] + end - start, len(source.key))
 
 
-def _exchanged(
-    reference: Reference, converted: Converted, tiles: list[Tile], cells: set[Range], tables: list[Range]
-) -> Iterator[Difference]:
-    """Other words of the page, put between two stretches that the page has around something else."""
+def _exchanged_cells(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
+    """A cell from elsewhere on the page in the place of another, or two neighbours the wrong way round."""
     source, markdown = reference.stream, converted.stream
+    cells = {cell for row in converted.rows for cell in row[1:]}
+    for before, tile, after, printed, following in _out_of_turn(tiles):
+        ours, theirs = (tile.markdown, tile.markdown_end), (printed.source, printed.source_end)
+        if ours not in cells or tile.size >= FIRM or markdown.key[slice(*ours)] == source.key[slice(*theirs)]:
+            continue
+        on_one_line = "\n" not in source.slice(before.source_end - 1, printed.source_end)
+        whole = (
+            len(source.pieces(*theirs, SEGMENT)) == 1
+            and source.is_segment(*theirs)
+            and source.is_segment(tile.source, tile.source_end)
+        )
+        side_by_side = printed == after and following == tile and (printed.markdown, printed.markdown_end) in cells
+        if on_one_line and whole and (following == after or side_by_side):
+            yield Difference(theirs, ours)
+
+
+def _exchanged_words(
+    reference: Reference, converted: Converted, tiles: list[Tile], skipped: list[Range]
+) -> Iterator[Difference]:
+    """Words of a sentence that have changed places, or one that has moved within it."""
+    source, markdown = reference.stream, converted.stream
+
+    def in_prose(tile: Tile) -> bool:
+        line = source.widened(tile.source, tile.source + 1, SEGMENT)
+        unspaced = UNSPACED_SCRIPT.match(markdown.key[tile.markdown])
+        inside = all(
+            markdown.seams[at] != SEGMENT and (markdown.before(at) or unspaced)
+            for at in (tile.markdown, tile.markdown_end)
+        )
+        # Single letters and figures are often raised or lowered, and so have no one place in a line.
+        is_word = tile.size > 1 or markdown.key[tile.markdown].isdigit() or negations(markdown.key[tile.markdown]) > 0
+        printed_inside = line[1] - line[0] >= _PROSE_LINE and not source.is_segment(tile.source, tile.source_end)
+        return inside and is_word and printed_inside and not overlaps(skipped, tile.markdown - 1, tile.markdown_end + 1)
+
+    for _, tile, after, printed, following in _out_of_turn(tiles):
+        ours, theirs = (tile.markdown, tile.markdown_end), (printed.source, printed.source_end)
+        if following == after and printed != after:
+            words = markdown.key[slice(*ours)], source.key[slice(*theirs)]
+            alike = min(map(len, words)) > 1 or all(map(str.isdigit, words))
+            if words[0] != words[1] and alike and in_prose(tile) and in_prose(printed):
+                yield Difference(theirs, ours)
+        elif following == tile and printed == after:
+            moved = min(tile, printed, key=lambda one: one.size)
+            if in_prose(moved) and (moved.size > 2 or negations(source.slice(moved.source, moved.source_end))):
+                yield Difference((moved.source, moved.source_end), (moved.markdown, moved.markdown_end))
+
+
+def _out_of_turn(tiles: list[Tile]) -> Iterator[tuple[Tile, Tile, Tile | None, Tile, Tile | None]]:
+    """Each tile that is not what the page goes on with: the tiles around it, and the two that the page has there."""
     following = neighbours_in_source(tiles)
     for before, tile, after in zip(tiles, tiles[1:], [*tiles[2:], None], strict=False):
         printed = following.get(before)
-        ours = (tile.markdown, tile.markdown_end)
-        if (
-            printed is None
-            or printed == tile
-            or overlaps(converted.formulas, before.markdown_end - 1, tile.markdown_end + 1)
-        ):
-            continue
-        theirs = (printed.source, printed.source_end)
-        if before.markdown_end != tile.markdown or before.source_end != printed.source:
-            continue
-        same_line = "\n" not in source.before(printed.source)
-        if ours in cells:
-            if markdown.key[slice(*ours)] == source.key[slice(*theirs)] or not same_line or tile.size >= FIRM:
-                continue
-            side_by_side = (
-                printed == after and following.get(printed) == tile and (after.markdown, after.markdown_end) in cells
-            )
-            between = following.get(printed) == after
-            if (
-                source.is_segment(*theirs)
-                and source.is_segment(tile.source, tile.source_end)
-                and (between or side_by_side)
-            ):
-                yield Difference(theirs, ours)
-        elif not overlaps(tables, *ours) and _within_lines(reference, converted, tile):
-            if following.get(printed) == after:
-                yield Difference(theirs, ours)
-            elif printed == after and tile.size <= printed.size:
-                yield Difference((printed.source, printed.source), ours)
-        if printed != tile and _moved_later(reference, converted, before, tile, printed, following, tables):
-            yield Difference(theirs, (printed.markdown, printed.markdown_end))
-
-
-def _moved_later(
-    reference: Reference,
-    converted: Converted,
-    before: Tile,
-    tile: Tile,
-    printed: Tile,
-    following: dict[Tile, Tile],
-    tables: list[Range],
-) -> bool:
-    return (
-        following.get(printed) == tile
-        and printed.size < tile.size
-        and not overlaps(tables + converted.formulas, printed.markdown, printed.markdown_end)
-        and _within_lines(reference, converted, printed)
-    )
-
-
-def _within_lines(reference: Reference, converted: Converted, tile: Tile) -> bool:
-    """Taken out of the middle of a line, and put into the middle of one."""
-    theirs, ours = reference.stream.seams, converted.stream.seams
-    return SEGMENT not in (ours[tile.markdown], ours[tile.markdown_end]) and not (
-        theirs[tile.source] == theirs[tile.source_end] == SEGMENT
-    )
+        if printed and printed != tile and (before.markdown_end, before.source_end) == (tile.markdown, printed.source):
+            yield before, tile, after, printed, following.get(printed)
 
 
 def _spliced(
@@ -160,7 +164,7 @@ def _spliced(
         if run and _resumes(reference, run, runs[max(0, index - 4) : index]) and not overlaps(tables, *run.markdown):
             chain.append(run)
             continue
-        if len(chain) >= 2 * (_SPLICED_LINES - 1):
+        if sum(run.lost >= _PROSE_LINE for run in chain) >= 2 * (_SPLICED_LINES - 1):
             source = min(run.source[0] for run in chain), max(run.source[1] for run in chain)
             yield Difference(source, (chain[0].markdown[0], chain[-1].markdown[1]))
         chain = []

@@ -21,40 +21,46 @@ _UNPRINTED = str.maketrans("", "", MATH_START + MATH_END)
 _UNKNOWN_GLYPH = re.compile("[\ue000-\uf8ff\ufffd]")
 
 
-def changed_punctuation(tiling: Tiling, tiles: list[Tile]) -> list[Difference]:
+def changed_punctuation(tiling: Tiling, tiles: list[Tile]) -> list[tuple[str, Difference]]:
+    """Each with its reason: sign_or_point, joined_at_line_end or split_by_cell."""
     source, markdown = tiling.source, tiling.markdown
     found = {}
     for tile in tiles:
         differing = source.leads[tile.source : tile.source_end] != markdown.leads[tile.markdown : tile.markdown_end]
         for step in np.flatnonzero(differing).tolist():
             place, at = tile.source + step, tile.markdown + step
-            if _differs(source, place, markdown, at, inside=step > 0):
-                ours = _number_around(markdown, at)
-                found[ours] = Difference(_number_around(source, place), ours)
+            if reason := _reason(source, place, markdown, at, inside=step > 0):
+                joint = (
+                    step > 0
+                    and source.key[place - 1].isdigit()
+                    and not all(" " in _before(*side) for side in ((source, place), (markdown, at)))
+                )
+                ours = markdown.widened(at - joint, at + 1)
+                found[ours] = reason, Difference(source.widened(place - joint, place + 1), ours)
     return list(found.values())
-
-
-def _number_around(stream: Stream, at: int) -> tuple[int, int]:
-    return stream.widened(at - 1 if at and stream.key[at - 1].isdigit() and len(stream.before(at)) < 2 else at, at + 1)
 
 
 def _before(stream: Stream, at: int) -> str:
     return fold_text(stream.before(at)).translate(_LOOK_ALIKES).translate(_UNPRINTED)
 
 
-def _differs(source: Stream, place: int, markdown: Stream, at: int, inside: bool) -> bool:
+def _reason(source: Stream, place: int, markdown: Stream, at: int, inside: bool) -> str | None:
     theirs, ours = _before(source, place), _before(markdown, at)
     if _UNKNOWN_GLYPH.search(theirs):
-        return False
+        return None
     raised = source.text[source.starts[place]] in _RAISED or markdown.text[markdown.starts[at]] in _RAISED
     if inside and source.key[place - 1].isdigit() and not raised:
+        if not ours and theirs.strip() == "-" and "\n" in theirs:
+            return "joined_at_line_end"
+        if CELL in ours and theirs in ours and theirs in ("", ".", ","):
+            return "split_by_cell"
         thousand = bool(_THOUSAND.match(source.slice(place, min(place + 4, len(source.key)))))
         if _joint_differs(theirs, ours, thousand) or _joint_differs(ours, theirs, thousand):
-            return True
+            return "sign_or_point"
     bounds = [found[1] if (found := _BOUND.search(text)) else None for text in (theirs, ours)]
     if (bounds[0] and bounds[0] not in ours) or (bounds[1] and bounds[1] not in theirs):
-        return True
-    return _lost_prefix(theirs, ours, source, place) or _lost_prefix(ours, theirs, markdown, at)
+        return "sign_or_point"
+    return "sign_or_point" if _lost_prefix(theirs, ours, place) or _lost_prefix(ours, theirs, at) else None
 
 
 def _joint_differs(one: str, other: str, thousand: bool) -> bool:
@@ -62,14 +68,12 @@ def _joint_differs(one: str, other: str, thousand: bool) -> bool:
     if one == "":
         # A plain space may come from letter spacing, or stand for a raised figure.
         return other.strip() == "-" or other == "/" or "  " in other or CELL in other
-    if one in (".", ","):
-        if one == "," and thousand:
-            return other == "."
-        return one not in other
-    return False
+    if one == "," and thousand:
+        return other == "."
+    return one in (".", ",") and one not in other
 
 
-def _lost_prefix(one: str, other: str, stream: Stream, at: int) -> bool:
+def _lost_prefix(one: str, other: str, at: int) -> bool:
     # Straight after a letter or digit, a dash or a point joins and is no prefix.
     one = "x" + one if at else one
     return bool((_SIGN.search(one) and "-" not in other) or (_BARE_POINT.search(one) and "." not in other))

@@ -1,7 +1,6 @@
 """Where the reference was read from an image, whether it or the conversion made the mistake."""
 
 import re
-import unicodedata
 from typing import Literal
 
 from rapidfuzz import fuzz
@@ -10,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, Stream, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.judging.wording import digits, negations
+from pdfassay.audit.comparing.wording import digits, negations, without_accents
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Box, Severity
 from pdfassay.settings.audit import AuditSettings
@@ -159,7 +158,7 @@ class Doubt:
 
 def _shape(key: str) -> str:
     """Without accents, and with the characters that OCR cannot tell apart as one."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key)).translate(_LOOK_ALIKES)
+    return without_accents(key).translate(_LOOK_ALIKES)
 
 
 def _is_near(theirs: str, ours: str) -> bool:

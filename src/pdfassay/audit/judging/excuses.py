@@ -9,6 +9,7 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.comparing.wording import without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
@@ -22,6 +23,7 @@ _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
 _NUMBERED_ITEM = re.compile(r"\d{1,3}[.)] ")
 _DESCRIPTION = re.compile(rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^\W*\[[^\[\]]{{6,}}\]\W*$|^{ITALIC_LINE}.+", re.M)
+_LOOSE_ACCENT = re.compile("[¨´`ˆ˜¸ˇ˘˙˚˝¯]")
 _EMPTY_HEADING = re.compile(r"col\d{1,2}|unnamed\d{1,2}")
 # Similarity, of 100, from which the Markdown has its own version of a running head and has not dropped it.
 _VERSION = 60
@@ -35,7 +37,7 @@ class Excuses:
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
         theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
-        if self._is_mark(difference):
+        if self._is_mark(difference) or self._is_spelling(difference):
             return None
         versions = (theirs.isdigit() and ours.isdigit()) or fuzz.ratio(theirs, ours) >= _VERSION
         if versions and not self._is_description(difference.markdown):
@@ -47,6 +49,15 @@ class Excuses:
             _hull([piece for piece in added if not self._may_be_added(piece)], difference.markdown),
         )
         return left if (left.lost or left.added) and not self._is_mark(left) else None
+
+    def _is_spelling(self, difference: Difference) -> bool:
+        """Text layers often hold an accent as a character beside its letter."""
+        sides = ((self._source, difference.source), (self._markdown, difference.markdown))
+        theirs, ours = (without_accents(stream.key[slice(*span)]) for stream, span in sides)
+        return theirs == ours and any(
+            _LOOSE_ACCENT.search(stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]))
+            for stream, span in sides
+        )
 
     def _is_mark(self, difference: Difference) -> bool:
         source, markdown = self._source, self._markdown

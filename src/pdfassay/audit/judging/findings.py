@@ -9,7 +9,7 @@ from pdfassay.audit.comparing.stream import SEGMENT, Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range
 from pdfassay.audit.conversions.markup import displayed
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.judging.wording import digits, negations
+from pdfassay.audit.comparing.wording import digits, negations
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Finding, FindingKind, Severity
 

@@ -11,7 +11,7 @@ from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range
 from pdfassay.audit.conversions.markup import displayed
-from pdfassay.audit.judging.wording import negations, numbers
+from pdfassay.audit.comparing.wording import negations, numbers
 
 # Gives each text a vector of length 1.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]

@@ -1,6 +1,7 @@
-"""The parts of a text that no likeness may excuse: its numbers and its negations."""
+"""What a text says whatever its spelling: its numbers, its negations, its bare letters."""
 
 import re
+import unicodedata
 
 import regex
 
@@ -20,6 +21,10 @@ def negations(text: str) -> int:
 
 def numbers(text: str) -> list[str]:
     return [without_grouping(number) for number in NUMBER.findall(fold_text(text))]
+
+
+def without_accents(key: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key)).replace("ı", "i")
 
 
 def digits(key: str) -> str:

@@ -1,0 +1,15 @@
+"""Rule rank_converters: the audit's totals for each report, and the converters in order of merit."""
+
+from pdfassay.audit.totals import total
+from pdfassay.pipeline.job import Job
+from pdfassay.records.audit import AuditDocument, AuditFinding, AuditPage, Converter
+
+
+def run(job: Job) -> None:
+    findings = job.read("audit_markdown", "audit_findings", AuditFinding)
+    documents, converters = total(
+        job.read("audit_markdown", "audit_pages", AuditPage),
+        ((finding.converter, finding.document, finding.kind) for finding in findings),
+    )
+    job.write("audit_documents", AuditDocument, documents)
+    job.write("converters", Converter, converters)
