@@ -10,7 +10,15 @@ from itertools import pairwise
 import regex
 
 from pdfassay.anchors.stream import Excerpt, bare
-from pdfassay.text.normalise import DASHES, DOUBLE_QUOTES, FIXED_SPACES, LIGATURES, SINGLE_QUOTES, SOFT_HYPHEN, fold_text
+from pdfassay.text.normalise import (
+    DASHES,
+    DOUBLE_QUOTES,
+    FIXED_SPACES,
+    LIGATURES,
+    SINGLE_QUOTES,
+    SOFT_HYPHEN,
+    fold_text,
+)
 from pdfassay.text.numbers import GROUPED_NUMBER, NUMBER
 
 IsWord = Callable[[str], bool]
@@ -38,11 +46,7 @@ _WITHOUT_KINDS = dict.fromkeys(map(ord, "".join(_CHARACTER_KINDS.values())))
 
 def says_the_same(quote: str, excerpt: Excerpt, is_word: IsWord) -> bool:
     """The quote is folded, and has the bare characters of the excerpt's hit."""
-    return (
-        _same_numbers(quote, excerpt)
-        and _whole_words(excerpt, is_word)
-        and _same_gaps(quote, excerpt, is_word)
-    )
+    return _same_numbers(quote, excerpt) and _whole_words(excerpt, is_word) and _same_gaps(quote, excerpt, is_word)
 
 
 def name_differences(quote: str, passage: str) -> list[str]:

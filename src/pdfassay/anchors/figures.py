@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
+from pdfassay.anchors.boxes import Box, box_of, words_at
 from pdfassay.anchors.damage import DISQUALIFYING
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
@@ -51,7 +52,7 @@ class Context:
     words: frozenset[str]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, frozen=True)
 class Figure:
     """A number in a matched passage."""
 
@@ -59,6 +60,8 @@ class Figure:
     document: str
     place: Place
     context: Context
+    word: str  # all that stands in its box, as in ($1,500/t)
+    box: Box | None
 
 
 @dataclass(slots=True, order=True)
@@ -85,7 +88,8 @@ def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
         after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
         leading = _tokens(before)
         context = _context([*leading, without_grouping(number[0]), *_tokens(after)], len(leading))
-        yield Figure(number[0], page.document, Place(page.page, start, end), context)
+        word, box = words_at(page.reading, start, end), box_of(page.reading, start, end)
+        yield Figure(number[0], page.document, Place(page.page, start, end), context, word, box)
 
 
 class SecondOccurrences:
@@ -120,6 +124,9 @@ class SecondOccurrences:
         for index in candidates:
             figure = self._figures[index]
             elsewhere = figure.document != page.document
+            best = self.found.get(index)
+            if best and (best.elsewhere, best.document) <= (elsewhere, page.document):
+                continue
             if elsewhere and self._copies.get(figure.document, "") == self._copies.get(page.document):
                 continue
             if not elsewhere and figure.place.page == page.page and sentence.start <= figure.place.start < sentence.end:
@@ -127,7 +134,7 @@ class SecondOccurrences:
             if _matches(figure.context, context, self._least_shared, elsewhere):
                 shown = _around(page.reading.text[sentence.start : sentence.end], figure.text)
                 self.found[index] = Sighting(elsewhere, page.document, page.page, shown)
-                for word in figure.context.words:
+                for word in () if elsewhere else figure.context.words:
                     self._wanted[context.value][word].discard(index)
 
 

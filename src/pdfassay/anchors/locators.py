@@ -40,7 +40,9 @@ def parse_page(cell: str) -> Citation | None:
 def parse_locator(locator: str, notes: str) -> list[Evidence]:
     """One entry for each quote, with the page named nearest to it. A locator of a chunk or a table row gives none."""
     in_locator, in_notes = _quoted(locator), _quoted(notes)
-    handles = [text[a:b] for text, spans in ((locator, in_locator), (notes, in_notes)) for a, b in spans if _is_handle(text, a)]
+    handles = [
+        text[a:b] for text, spans in ((locator, in_locator), (notes, in_notes)) for a, b in spans if _is_handle(text, a)
+    ]
     mentions = _mentions(locator, in_locator)
     quotes = [(locator[a:b], a) for a, b in in_locator if not _is_handle(locator, a)]
     noted = [(notes[a:b], 0) for a, b in in_notes if not _is_handle(notes, a)]
@@ -53,7 +55,9 @@ def parse_locator(locator: str, notes: str) -> list[Evidence]:
         quotes = [(bare_quote, len(locator))] if bare_quote else []
     evidence = []
     for quote, at in quotes or [(handle, 0) for handle in handles]:
-        mention = _mention_for(at, mentions, page_first=bool(mentions) and mentions[0].start() < (quotes or [("", 0)])[0][1])
+        mention = _mention_for(
+            at, mentions, page_first=bool(mentions) and mentions[0].start() < (quotes or [("", 0)])[0][1]
+        )
         span = (mention.start("first"), max(mention.end("first"), mention.end("last"))) if mention else None
         mention = mention or next(iter(_mentions(notes, in_notes)), None)
         evidence.append(Evidence(quote.strip(), _citation(mention) if mention else Citation(), span))

@@ -75,7 +75,9 @@ def _snapped(text: str, needle: str, start: int, end: int) -> tuple[int, int]:
     head, tail = needle[: _SEED_LENGTH // 2], needle[-_SEED_LENGTH // 2 :]
     starts = [at for at in range(max(start - slack, 0), min(start + slack, end)) if text.startswith(head, at)]
     start = min(starts, key=lambda at: abs(at - start), default=start)
-    ends = [at for at in range(max(end - slack, start + 1), min(end + slack, len(text)) + 1) if text.endswith(tail, 0, at)]
+    ends = [
+        at for at in range(max(end - slack, start + 1), min(end + slack, len(text)) + 1) if text.endswith(tail, 0, at)
+    ]
     return start, min(ends, key=lambda at: abs(at - end), default=end)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pdfassay.anchors.body import SENTENCE_END, body_text, edge_lines, is_open, runs_on
-from pdfassay.anchors.boxes import Box, box_of
+from pdfassay.anchors.boxes import box_of
 from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.figures import Figure, figures_at
@@ -24,13 +24,15 @@ class Verdict:
 
     check: AnchorCheck
     handles: list[str] = field(default_factory=list)
-    figures: list[tuple[Figure, Box | None]] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
     language: str | None = None
 
 
 def refuse(anchor: Anchor, status: AnchorStatus, reason: str | None, document: str | None = None) -> Verdict:
     page, name = anchor.citation.first, document or anchor.document
-    return Verdict(AnchorCheck(anchor.id, name, page, anchor.quote, status, anchor.file, reason, given_handle=anchor.handle))
+    return Verdict(
+        AnchorCheck(anchor.id, name, page, anchor.quote, status, anchor.file, reason, given_handle=anchor.handle)
+    )
 
 
 def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: AnchorSettings) -> Verdict:
@@ -47,15 +49,13 @@ def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: Ancho
         _report_match(verdict.check, match, cited, pages)
         verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
         verdict.language = pages[match.first_page].score.language
-        verdict.figures = [
-            (figure, box_of(pages[place.page].reading, *figure.place[1:]))
-            for place in match.places
-            for figure in figures_at(pages[place.page], place)
-        ]
+        verdict.figures = [figure for place in match.places for figure in figures_at(pages[place.page], place)]
     else:
         _report_absence(verdict.check, suggestion, cited, pages)
     if anchor.handle:
         _check_given_handle(verdict.check, anchor.handle, pages)
+        if matches and verdict.check.given_handle_ok:
+            verdict.handles.insert(0, anchor.handle)
     return verdict
 
 

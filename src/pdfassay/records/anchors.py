@@ -30,7 +30,6 @@ class Citation:
 class Anchor:
     id: str
     file: str  # relative to the anchors folder
-    record: int  # its position among the file's records, from 0
     document: str | None = None
     citation: Citation = Citation()
     quote: str | None = None

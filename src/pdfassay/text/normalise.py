@@ -38,9 +38,7 @@ _PLAIN_DIGITS = str.maketrans(_RAISED_OR_LOWERED, "0123456789+-0123456789")
 # A run outside ASCII with the character before it, which may carry its accent or decide what a raised digit means.
 _UNUSUAL = re.compile(r"[\x00-\x7f]?[^\x00-\x5f\x61-\x7f]+")
 _CLUSTER = regex.compile(rf"[{_RAISED_OR_LOWERED}]+|\u0e4d\u0e32|.[\p{{M}}--\u0e4d]*", regex.DOTALL | regex.V1)
-_SPACING = re.compile(
-    r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad)|\s{2,}|[^\S ]"
-)
+_SPACING = re.compile(r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad)|\s{2,}|[^\S ]")
 
 Edit = tuple[int, int, str]  # this range of the input becomes that text
 

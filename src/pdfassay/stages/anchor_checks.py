@@ -1,0 +1,97 @@
+"""Verify every anchor against its document, then against the rest of the corpus, then against the page image."""
+
+from collections import Counter, defaultdict
+
+from pdfassay.anchors.figures import Figure, SecondOccurrences, Sighting
+from pdfassay.anchors.handles import HandleCounter, best_handle
+from pdfassay.anchors.names import DocumentNames
+from pdfassay.anchors.outcomes import check_figures
+from pdfassay.anchors.search import DocumentSearch
+from pdfassay.anchors.verdicts import Verdict, judge, refuse
+from pdfassay.pipeline.job import Job
+from pdfassay.pipeline.shards import shard_of
+from pdfassay.records.anchors import Anchor, AnchorCheck, FigureCheck
+from pdfassay.records.documents import Document
+from pdfassay.records.served import ServedPage
+from pdfassay.stages.figure_images import read_figure_images
+
+# Each document's anchors, by their position among all anchors.
+ByDocument = dict[str, dict[int, Anchor]]
+
+
+def verify(job: Job, anchors: list[Anchor]) -> tuple[list[AnchorCheck], list[FigureCheck]]:
+    documents = job.documents()
+    verdicts = _judge_all(job, anchors, documents)
+    figures = [figure for verdict in verdicts for figure in verdict.figures]
+    handles = sorted({handle for verdict in verdicts for handle in verdict.handles})
+    counts, sightings = _search_corpus(job, handles, figures, documents)
+    images = read_figure_images(job, verdicts, documents)
+    for verdict in verdicts:
+        verdict.check.handle = best_handle(verdict.handles, counts)
+        verdict.check.handle_occurrences = counts[verdict.check.handle] if verdict.check.handle else None
+    rows = [row for verdict in verdicts for row in check_figures(verdict, sightings, images)]
+    return [verdict.check for verdict in verdicts], rows
+
+
+def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) -> list[Verdict]:
+    names = DocumentNames(documents.values())
+    verdicts: dict[int, Verdict] = {}
+    by_shard: dict[str, ByDocument] = defaultdict(dict)
+    for index, anchor in enumerate(anchors):
+        name, why_not = names.resolve(anchor.document or "")
+        if anchor.problem:
+            verdicts[index] = refuse(anchor, "unreadable", anchor.problem, name)
+        elif name is None:
+            verdicts[index] = refuse(anchor, "unknown_document", why_not)
+        else:
+            # This stands unless the document turns out to have pages.
+            document = documents[name]
+            reason = f"The document could not be read ({document.status}): {document.error or 'it has no pages.'}"
+            verdicts[index] = refuse(anchor, "unreadable", reason, name)
+            if document.status == "ok" or document.kind == "chunks":
+                by_shard[shard_of(name, job.settings.shards)].setdefault(name, {})[index] = anchor
+    for judged in job.workers.map(_judge_shard, ((job, *item) for item in by_shard.items())):
+        verdicts.update(judged.result())
+    return list(verdicts.values())
+
+
+def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> dict[int, Verdict]:
+    verdicts = {}
+    for name, pages in job.by_document("mark_pages", "pages", ServedPage, shard=shard):
+        if anchors := wanted.get(name):
+            search = DocumentSearch(
+                pages, job.settings.ellipsis_skip, (anchor.quote or "" for anchor in anchors.values())
+            )
+            verdicts |= {index: judge(anchor, name, search, job.settings) for index, anchor in anchors.items()}
+    return verdicts
+
+
+def _search_corpus(
+    job: Job, handles: list[str], figures: list[Figure], documents: dict[str, Document]
+) -> tuple[Counter[str], dict[Figure, Sighting]]:
+    counts: Counter[str] = Counter()
+    sightings: dict[Figure, Sighting] = {}
+    if not handles and not figures:
+        return counts, sightings
+    files = Counter(document.sha256 for document in documents.values())
+    copies = {name: row.sha256 for name, row in documents.items() if row.sha256 and files[row.sha256] > 1}
+    # One task for each worker, since each task first indexes every handle and figure.
+    size = min(job.workers.size, len(job.shards))
+    tasks = ((job, job.shards[start::size], handles, figures, copies) for start in range(size))
+    for task in job.workers.map(_search_shards, tasks):
+        found_counts, found = task.result()
+        counts += found_counts
+        for index, sighting in found.items():
+            sightings[figures[index]] = min(sighting, sightings.get(figures[index], sighting))
+    return counts, sightings
+
+
+def _search_shards(
+    job: Job, shards: list[str], handles: list[str], figures: list[Figure], copies: dict[str, str]
+) -> tuple[Counter[str], dict[int, Sighting]]:
+    counter, seconds = HandleCounter(handles), SecondOccurrences(figures, job.settings.figure_context, copies)
+    for shard in shards:
+        for page in job.read("mark_pages", "pages", ServedPage, words=False, shard=shard):
+            counter.add(page.reading.text)
+            seconds.add(page)
+    return counter.counts, seconds.found
