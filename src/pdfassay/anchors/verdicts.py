@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, body_text, edge_lines, is_open, runs_on
 from pdfassay.anchors.boxes import box_of
@@ -144,7 +145,7 @@ def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
         names.append("ellipsis" if skips else "quotation marks")
     for part, places in zip(match.parts, match.covered, strict=True):
         names += name_differences(part, "\n".join(pages[page].reading.text[start:end] for page, start, end in places))
-        for before, after in zip(places, places[1:], strict=False):
+        for before, after in pairwise(places):
             if before.page != after.page:
                 passed = pages[before.page].reading.text[before.end :] + pages[after.page].reading.text[: after.start]
                 names += ["page break", *["running heads"] * bool(passed.strip("-\xad \n"))]

@@ -49,7 +49,7 @@ def render_index(documents: Sequence[Row], traps: Sequence[Traps], hazards: str)
         ),
         _table(
             "Documents",
-            "Title and producer are the file's own metadata. Add the offset to a printed page number to get its marker.",
+            "Title and producer are the file's own metadata. A printed page number plus the offset is its marker.",
             [
                 "Document",
                 "Pages",

@@ -56,7 +56,7 @@ def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) 
 
 
 def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> dict[int, Verdict]:
-    verdicts = {}
+    verdicts: dict[int, Verdict] = {}
     for name, pages in job.by_document("mark_pages", "pages", ServedPage, shard=shard):
         if anchors := wanted.get(name):
             search = DocumentSearch(

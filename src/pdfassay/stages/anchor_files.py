@@ -21,7 +21,7 @@ MAX_QUOTE_CHARACTERS = 20_000
 _REQUIRED = ("document", "quote")
 _OTHER_NAMES = {
     "id": "anchor_id anchor evidence_id question_id qid key",
-    "document": "doc document_name document_id doc_id doc_name file filename file_name source_file pdf report source path",
+    "document": "doc document_name document_id doc_id doc_name file filename file_name source_file pdf report source",
     "page": "pdf_page page_number page_no page_num pages pg p",
     "quote": "quotation quote_text exact_quote excerpt passage snippet evidence text",
     "handle": "search_handle",
