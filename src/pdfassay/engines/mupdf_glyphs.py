@@ -38,6 +38,7 @@ POSITION_WORDS, POSITION_BLOCK, POSITION_LINE, POSITION_GLYPH = 5, 2, 3, 4
 ADDRESS_SPACE = 1 << 56
 # The bindings do not show a shape's flags and colour. A white panel is the guess under which no hidden text is missed.
 UNKNOWN_SHAPE = (mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE, 0xFFFFFFFF)
+PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED  # a glyph's flags
 FLATTEN = mupdf.FZ_TEXT_FLATTEN_KEEP_LINES | mupdf.FZ_TEXT_FLATTEN_KEEP_HYPHENS
 
 
@@ -143,7 +144,7 @@ def _address(record: Any) -> int:
 
 @cache
 def _memory() -> memoryview:
-    """The process's memory as 8-byte words, read-only. Word i is at address 8 * (i + 1), since a view cannot start at 0."""
+    """The process's memory as 8-byte words, read-only. A view cannot start at 0, so word i is at 8 * (i + 1)."""
     return memoryview((ctypes.c_char * ADDRESS_SPACE).from_address(8)).cast("B").cast("q").toreadonly()
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
-from pdfassay.engines.mupdf_glyphs import Marks, Records
+from pdfassay.engines.mupdf_glyphs import PAINTED, Marks, Records
+from pdfassay.engines.mupdf_pen import Indexes
 from pdfassay.engines.mupdf_words import Flags, Found
 from pdfassay.engines.render import Box, capped_dpi
 from pdfassay.records.arrays import Boxes
@@ -15,7 +16,6 @@ from pdfassay.records.pages import Words
 # Draws part of the page in RGB, at a resolution in dpi.
 Painter = Callable[[float, Box], NDArray[np.uint8]]
 
-PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
 FAINT = 16  # of 255: a smaller difference in every channel, or a smaller opacity, cannot be seen
 CHECK_DPI, CHECK_PIXELS = 100, 16_000_000
 SMALLEST_PANEL = 3.0  # points; anything thinner is a rule, which neither hides nor backs a word
@@ -41,11 +41,12 @@ def off_page(boxes: Boxes, width: float, height: float) -> Flags:
 def unseen(marks: Marks, found: Found, blank: Flags, scan: Boxes, paint: Painter) -> Flags:
     """Words with no contrast, or under something opaque. `scan` holds the images that text may be a layer of.
 
-    The order and colours of what is painted name the suspects. A word is hidden only if a render is flat where it stands.
+    The order and colours of what is painted name the suspects, and a render decides.
     """
     boxes = found.words.boxes
     colours = marks.glyphs["argb"][found.glyphs]
     suspects = blank | (_distance(colours, np.uint32(0xFFFFFF)) < FAINT)
+    overwritten: list[int] = []
     places, panels = _panels(marks.blocks)
     if len(places):
         under = _within(boxes, panels["box"])
@@ -57,11 +58,36 @@ def unseen(marks: Marks, found: Found, blank: Flags, scan: Boxes, paint: Painter
         alike = _distance(colours[words], panel["argb"]) < FAINT
         rectangle = plain & (panel["flags"] & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE != 0)
         suspects[words] = blank[words] | covered | (plain & alike) | (suspects[words] & ~rectangle)
+        overwritten = _overwritten(marks, found, words, places[top], covered & rectangle & ~blank[words])
     if len(scan) and np.count_nonzero(suspects):
         suspects &= ~on_any(boxes, scan)
     if np.count_nonzero(suspects):
         suspects[suspects] = _flat(boxes[suspects], paint)
+    suspects[overwritten] = True
     return suspects
+
+
+def _overwritten(marks: Marks, found: Found, words: Indexes, places: Indexes, covered: Flags) -> list[int]:
+    """Words that were blanked out and typed over. A render shows ink there, but it is the new text's.
+
+    Word words[i] stands on the panel that is block places[i].
+    """
+    if not np.count_nonzero(covered):
+        return []
+    boxes = found.words.boxes
+    painted = marks.line_blocks[found.words.lines[words]]
+    gone: list[int] = []
+    for place in np.unique(places[covered]).tolist():
+        here = places == place
+        new = boxes[words[here & (painted > place)]][:MOST_PANELS]
+        old = words[here & covered]
+        reach = np.minimum(boxes[old, None, 2:], new[:, 2:]) - np.maximum(boxes[old, None, :2], new[:, :2])
+        gone += old[
+            (reach > 0.3 * (boxes[old, None, 2:] - boxes[old, None, :2]).min(axis=2, keepdims=True))
+            .all(axis=2)
+            .any(axis=1)
+        ].tolist()
+    return gone
 
 
 def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32] | np.uint32) -> NDArray[np.int16]:
@@ -116,7 +142,7 @@ def _flat(boxes: Boxes, paint: Painter) -> list[bool]:
 
 
 def repeated(words: Words, blank: Flags, shown: Flags) -> tuple[Flags, Flags]:
-    """Among the words shown: copies of a word in the same place, and words of a second layer that say something else."""
+    """Among the words shown: copies of a word in the same place, and words of a second layer that differ."""
     copies, stacked = np.zeros(len(blank), bool), np.zeros(len(blank), bool)
     pairs = _overlapping(words, shown.nonzero()[0])
     layered = len(pairs) >= max(STACKED_WORDS, STACKED_SHARE * np.count_nonzero(shown))

@@ -11,10 +11,11 @@ from pdfassay.engines.mupdf_glyphs import Marks
 Lengths = NDArray[np.float32]
 Indexes = NDArray[np.intp]
 
-SPACE = 0x20
+SPACE, UNMAPPED = 0x20, 0xFFFD
 FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
-# A letter is never this many times wider than its size, unless a Type 3 font misstates the size.
-WIDEST = 3.0
+# Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
+LETTER_WIDTHS = (0.12, 2.0)
+MOST_SIZES = 20
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
 VERTICAL_BASELINE = 0.3
 
@@ -65,10 +66,16 @@ def follow_pen(marks: Marks, upright: bool) -> Pen:
 
 def _true_size(stated: Lengths, height: Lengths, width: Lengths) -> Lengths:
     """OCR layers stretch words to fit, which inflates the stated size. Type 3 fonts may state any size at all."""
-    size: Lengths = np.minimum(stated, np.maximum(height * 1.1, stated * 0.4))
-    if np.count_nonzero(width > WIDEST * size) * 4 > len(size):
-        size = np.where(width > size, np.maximum(height, 2 * np.median(width[width > size])), size)
-    return np.maximum(size, np.float32(0.01))
+    size: Lengths = np.maximum(np.minimum(stated, np.maximum(height * 1.1, stated * 0.4)), np.float32(0.01))
+    narrowest, widest = LETTER_WIDTHS
+    ems = width / size
+    if ems.max() > widest or ems.sum() < narrowest * len(ems):
+        sizes, counts = np.unique(stated[(ems > widest) | (ems < narrowest)], return_counts=True)
+        for suspect in sizes[counts.argsort(kind="stable")[-MOST_SIZES:]]:
+            alike = (stated == suspect) & (width > 0)
+            if np.count_nonzero(alike) > 2 and not narrowest < np.median(ems[alike]) < widest:
+                size[stated == suspect] = 2 * np.median(width[alike])
+    return size
 
 
 def rare_characters(pen: Pen) -> list[str]:
@@ -86,10 +93,12 @@ def seat_marks(pen: Pen, characters: list[str]) -> Pen:
     if not marks:
         return pen
     is_mark = among(pen, marks)
-    # A space that is drawn only to carry a mark is no word break either.
-    carriers = np.append((pen.codes[:-1] == SPACE) & is_mark[1:] & (pen.end - pen.start < 0.1 * pen.size)[:-1], False)
-    kept = (~carriers).nonzero()[0]
-    pen, is_mark = pen.take(kept), is_mark[kept]
+    # Neither a space that only carries a mark, nor a mark that a PDF states both as a glyph and as its ActualText.
+    narrow = pen.end - pen.start < 0.1 * pen.size
+    spare = is_mark[1:] & ((pen.codes[:-1] == pen.codes[1:]) | ((pen.codes == SPACE) & narrow)[:-1])
+    kept = np.append(~spare, True).nonzero()[0]
+    is_mark = (is_mark | (narrow & (pen.codes == UNMAPPED)))[kept]
+    pen = pen.take(kept)
     letter = np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(is_mark))))
     near = is_mark & (abs(pen.start - pen.end[letter]) < 2 * pen.size) & (abs(pen.base - pen.base[letter]) < pen.size)
     letter = letter[near]

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from pdfassay.engines.mupdf_pen import Indexes, Pen, among
+from pdfassay.engines.mupdf_pen import Indexes, Pen, among, rare_characters
 
 RIGHT_TO_LEFT = ("R", "AL")
 LEFT_TO_RIGHT = ("L", "EN", "AN")
@@ -20,18 +20,24 @@ def right_to_left(characters: list[str]) -> list[str]:
 
 
 def visual_order(pen: Pen, letters: list[str]) -> Pen:
-    """Sort the glyphs of each line that has such letters from left to right."""
-    turns = np.append(
-        True, (abs(np.diff(pen.base)) > 0.5 * pen.size[1:]) | (abs(np.diff(pen.start)) > 8 * pen.size[1:])
-    )
+    """Sort the glyphs of each line that has such letters from left to right. A mark follows the letter it stands on."""
+    index = np.arange(len(pen.codes))
+    wide = pen.end - pen.start > NO_WIDTH * pen.size
+    before = np.maximum.accumulate(np.where(wide, index, 0))
+    after = np.minimum.accumulate(np.where(wide, index, index[-1])[::-1])[::-1]
+    middle = (pen.start + pen.end) / 2
+    is_mark = among(pen, [letter for letter in rare_characters(pen) if unicodedata.combining(letter)])
+    head = np.where(is_mark & (abs(middle[after] - middle) < abs(middle[before] - middle)), after, before)
+    head = np.where(abs(middle[head] - middle) < 2 * pen.size, head, index)
+
+    turns = np.append(True, abs(np.diff(pen.base[head])) > 0.5 * pen.size[1:])
     row = turns.cumsum()
     mixed = np.isin(row, row[among(pen, letters)])
-    index = np.arange(len(row))
-    head = np.maximum.accumulate(np.where((pen.end - pen.start > NO_WIDTH * pen.size) | turns, index, 0))
     riders = mixed & (head != index)
     pen.start[riders] = pen.end[riders] = pen.end[head[riders]]
+    pen.base[riders] = pen.base[head[riders]]
     pen.line[mixed] = pen.line[turns.nonzero()[0][row - 1]][mixed]
-    return pen.take(np.lexsort((np.where(mixed, (pen.start + pen.end)[head], index), row)))
+    return pen.take(np.lexsort((riders, np.where(mixed, middle[head], index), row)))
 
 
 def logical_word(word: str, pen: Pen, glyphs: Indexes) -> str:

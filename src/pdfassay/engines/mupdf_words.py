@@ -7,16 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.engines.mupdf_glyphs import Marks
-from pdfassay.engines.mupdf_pen import SPACE, Indexes, Pen, among, follow_pen, rare_characters, seat_marks
+from pdfassay.engines.mupdf_glyphs import PAINTED, Marks
+from pdfassay.engines.mupdf_pen import SPACE, Indexes, Lengths, Pen, among, follow_pen, rare_characters, seat_marks
 from pdfassay.engines.mupdf_rtl import logical_word, right_to_left, visual_order
 from pdfassay.records.pages import Words
+from pdfassay.records.scripts import UNSPACED
 
 Flags = NDArray[np.bool_]
 
 # All in ems.
 WORD_GAP = 0.15  # a wider gap ends a word
-LOOSE_LETTERS = 0.22  # but between small letters in a line that draws its spaces, it takes this
+LOOSE_LETTERS = 0.22  # but between letters in a line that draws its spaces, it takes this
+LOOSEST = 0.6  # or even this, in letterspaced lines and in scripts that stretch between letters to justify
 OVERLAP = 0.3  # glyphs that overlap by more are not simply kerned
 BACK_STEP = 1.0  # and a step back of this much starts something else
 SHIFT = 0.12  # a change of baseline that makes a superscript or subscript
@@ -51,15 +53,13 @@ def find_words(marks: Marks) -> Found:
     upright = not np.count_nonzero(directions[:, 0] < 0.999999) and not np.count_nonzero(marks.lines["vertical"])
     pen = follow_pen(marks, upright)
     rare = rare_characters(pen)
-    pen = seat_marks(pen, rare)
     backward = right_to_left(rare)
-    if backward:
-        pen = visual_order(pen, backward)
+    pen = visual_order(pen, backward) if backward else seat_marks(pen, rare)
     pen = _undo_overprinting(pen)
     angles = np.zeros(len(directions), np.float32) if upright else np.degrees(np.arctan2(*directions.T[::-1]))
 
     inked = pen.codes != SPACE
-    joined = _joined(pen, inked)
+    joined = _joined(pen, inked, marks, [character for character in rare if UNSPACED.match(character)])
     if not upright:
         joined &= abs(np.diff(angles[pen.line])) < 30
     opens, closes = inked.copy(), inked.copy()
@@ -119,30 +119,47 @@ def _accented(letter: int, accent: int) -> int | None:
     return ord(whole) if len(whole) == 1 else None
 
 
-def _joined(pen: Pen, inked: Flags) -> Flags:
+def _joined(pen: Pen, inked: Flags, marks: Marks, unspaced: list[str]) -> Flags:
     """Whether each glyph belongs to the same word as the next. Digits that are raised or lowered are rewritten."""
     size = np.maximum(pen.size[1:], pen.size[:-1])
     gap = (pen.start[1:] - pen.end[:-1]) / size
     shift = abs(pen.base[1:] - pen.base[:-1]) / size
     both = inked[1:] & inked[:-1]
-    joined: Flags = both & (gap <= WORD_GAP) & (gap > -BACK_STEP) & (shift < NEW_LINE)
-
-    loose = (both & (gap > WORD_GAP) & (gap < LOOSE_LETTERS)).nonzero()[0]
+    possible = both & (gap > -BACK_STEP) & (shift < NEW_LINE)
+    joined: Flags = possible & (gap <= WORD_GAP)
+    loose = (possible & ~joined & (gap < LOOSEST)).nonzero()[0]
     if len(loose):
-        spaces = np.bincount(pen.line[~inked], minlength=pen.line.max() + 1)[pen.line[loose]]
-        small = (pen.codes >= ord("a")) & (pen.codes <= ord("z"))
-        gaps = np.bincount(pen.line[loose])[pen.line[loose]]
-        joined[loose] = (spaces > 2 * gaps) & small[loose] & small[loose + 1] & (shift[loose] < SHIFT)
+        joined[loose] = _only_loose(pen, inked, gap, loose) & (shift[loose] < SHIFT)
+        if unspaced:
+            is_unspaced = among(pen, unspaced)
+            joined[loose] |= is_unspaced[loose] & is_unspaced[loose + 1]
 
-    odd = (
-        joined & ((shift > SHIFT) | (gap < -OVERLAP) | (abs(pen.size[1:] - pen.size[:-1]) > (1 - SMALLER) * size))
-    ).nonzero()[0]
+    resized = np.minimum(pen.size[1:], pen.size[:-1]) < SMALLER * size
+    odd = (joined & ((shift > SHIFT) | (gap < -OVERLAP) | resized)).nonzero()[0]
     if len(odd):
+        # The glyphs of an OCR layer vary in size and place for no reason, so there only a clear rise counts.
+        painted = marks.glyphs["flags"][pen.glyph[odd]] & PAINTED != 0
         page = _decode(pen.codes)
-        for i in odd.tolist():
+        for i in odd[painted | (shift[odd] > 2 * SHIFT)].tolist():
             if ENDS_IN_NUMBER.search(page, max(i - 1, 0), i + 1) and STARTS_NUMBER.match(page, i + 1):
                 joined[i] = _keep_apart(pen, page, i, gap[i] < -OVERLAP)
     return joined
+
+
+def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes) -> Flags:
+    """Which of these gaps between letters are narrower than any space that their line draws, and so are no spaces."""
+    spaces = (inked[:-2] & ~inked[1:-1] & inked[2:]).nonzero()[0]
+    if not len(spaces):
+        return np.zeros(len(loose), bool)
+    lines, line = pen.line.max() + 1, pen.line[loose]
+    widths = (pen.start[spaces + 2] - pen.end[spaces]) / pen.size[spaces]
+    narrowest = np.full(lines, np.inf, np.float32)
+    np.minimum.at(narrowest, pen.line[spaces], np.where(widths > 0, widths, np.inf))
+    letters = ((pen.codes[[loose, loose + 1]] | 0x20) - ord("a") < 26).all(axis=0)
+    letterspaced = 4 * np.bincount(line)[line] > np.bincount(pen.line)[line]
+    space = narrowest[line]
+    only: Flags = letters & (gap[loose] < 0.8 * space) & (space < 1) & (letterspaced | (gap[loose] < LOOSE_LETTERS))
+    return only
 
 
 def _keep_apart(pen: Pen, page: str, i: int, overlapping: bool) -> bool:

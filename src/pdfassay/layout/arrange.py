@@ -3,14 +3,17 @@
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
+from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
 from pdfassay.layout.regions import find_regions
-from pdfassay.layout.scripts import UNSPACED, has_right_to_left, mostly_right_to_left, reading_order
+from pdfassay.layout.scripts import has_right_to_left, mostly_right_to_left, reading_order
 from pdfassay.layout.typeset import typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.pages import Reading, Source, Words
+from pdfassay.records.scripts import UNSPACED
 
 TOUCHING = 0.35  # heights; OCR parts the words of unspaced scripts though no space is printed
 
@@ -64,13 +67,13 @@ def _arrange(words: Words, turn: int, source: Source) -> tuple[str, Indexes, Ind
     spans[:, 1] = spans[:, 0] + lengths
 
     pieces = make_pieces(boxes, breaks, joined, spans)
-    regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else find_regions(make_rows(pieces))
+    regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else in_flow(find_regions(make_rows(pieces)))
     text, placed, shifts = _write(regions, spans)
     return text, order[placed], spans[placed] + shifts[:, None]
 
 
-def _bidirectional(words: Words, boxes: Boxes, backward: bool) -> tuple[Indexes, Boxes, np.ndarray]:
-    """Put the words of each piece in reading order. A right-to-left page is mirrored, so that its columns and cells are too."""
+def _bidirectional(words: Words, boxes: Boxes, backward: bool) -> tuple[Indexes, Boxes, NDArray[np.bool_]]:
+    """Put the words of each piece in reading order. A right-to-left page is mirrored, with its columns and cells."""
     if backward:
         boxes = boxes[:, [2, 1, 0, 3]] * np.array((-1, 1, -1, 1), np.float32)
     middle, height = (boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 3] - boxes[:, 1]
@@ -99,7 +102,10 @@ def _write(regions: list[list[Row]], spans: Indexes) -> tuple[str, Indexes, Inde
     before: list[str] = []
     for region in regions:
         placed, spacing = typeset(region)
-        spacing[0] = "\n" + spacing[0] if pieces else spacing[0][1:]
+        if not pieces:
+            spacing[0] = spacing[0][1:]
+        elif not (runs_on(pieces[-1], placed[0]) and placed[0].text[0].islower()):
+            spacing[0] = "\n" + spacing[0]
         pieces += placed
         before += spacing
     parts = [""] * (2 * len(pieces))

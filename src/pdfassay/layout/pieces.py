@@ -1,18 +1,24 @@
 """Words become pieces: a line of one column, or one cell's share of a table row."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.records.arrays import Boxes
+from pdfassay.records.arrays import Boxes, Floats
+
+Flags = NDArray[np.bool_]
 
 # Gaps, in heights of the type.
 CELL_GAP = 0.42  # a narrower gap is a space
 SURE_GAP = 1.3  # a wider one is never just a space
 SPACES = 1.6  # between the two, a gap must also be this many of the page's usual spaces
 EVEN = 0.12  # a justified line stretches all its spaces alike, within this share
+TIGHT_GAP = 0.2  # even this parts two numbers that each end on a column's edge
+EDGE, EDGE_ROWS = 0.4, 4  # an edge is where this many pieces start or end, within so many points
+NUMBER_ENDS = frozenset("0123456789%.)")
 SAME_LINE = 0.5  # heights that the middles of two words on one line may differ by
 WIDE = 7.0  # heights; a narrower piece is no line of prose
 MARKER = 2.5  # heights; a bullet or a list's number is narrower
@@ -62,7 +68,27 @@ def find_breaks(text: list[str], boxes: Boxes, lines: NDArray[np.int32]) -> NDAr
         even = np.minimum(abs(beside[unsure] - own), abs(beside[unsure + 2] - own)) < EVEN * own
         for i, stretched in zip(unsure.tolist(), even.tolist(), strict=True):
             breaks[i] = not (stretched and (text[i][-1].isalpha() or text[i + 1][0].isalpha()))
+    _break_at_edges(text, left, right, gap, breaks, breaks & ~apart)
     return np.concatenate((breaks, [True]))
+
+
+def _break_at_edges(text: list[str], left: Floats, right: Floats, gap: Floats, breaks: Flags, inside: Flags) -> None:
+    """Break at narrow gaps too, where the page has shown a column's edge: in a tight gutter or a crowded table row."""
+    known = inside.nonzero()[0]
+    if len(known) < EDGE_ROWS:
+        return
+    narrow = (~breaks & (gap > TIGHT_GAP)).nonzero()[0]
+    starts, ends = np.sort(left[known + 1]), np.sort(right[np.concatenate((known, known + 1))])
+    opens = _on_edge(starts, left[narrow + 1]) & (gap[narrow] > SURE_GAP / 2)
+    closes = _on_edge(ends, right[narrow]) & _on_edge(ends, right[narrow + 1])
+    breaks[narrow[opens]] = True
+    for i in narrow[closes].tolist():
+        breaks[i] |= text[i][-1] in NUMBER_ENDS and text[i + 1][-1] in NUMBER_ENDS
+
+
+def _on_edge(edges: Floats, places: Floats) -> Flags:
+    shared: Flags = edges.searchsorted(places + EDGE) - edges.searchsorted(places - EDGE) >= EDGE_ROWS
+    return shared
 
 
 def _even(spaces: NDArray[np.float32]) -> bool:
@@ -114,6 +140,12 @@ def make_rows(pieces: list[Piece]) -> list[Row]:
         if len(row) > 1:
             row.sort(key=by_left)
     return rows
+
+
+def usual_drop(rows: list[Row]) -> float:
+    """The distance from one line of a paragraph to the next."""
+    drops = sorted([below[0].middle - above[0].middle for above, below in pairwise(rows)])
+    return drops[len(drops) // 3] if drops else 0.0
 
 
 def _fits(piece: Piece, row: Row, drop: float, height: float) -> bool:

@@ -11,6 +11,7 @@ NARROWEST_GUTTER = 0.5  # heights
 MOST_GUTTERS = 6  # candidates tried in one region
 DEEPEST = 40  # cuts within cuts; a real page needs under ten
 FEWEST_VOTES = 2
+FAR_IN_STREAM = 30  # words; neighbours that the engine gave further apart than this may be in different columns
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ def find_regions(rows: list[Row], depth: int = 0) -> list[list[Row]]:
             regions += find_regions(part, depth + 1)
         done = cut.stop
     regions += find_regions(rows[done:], depth + 1)
-    return regions if depth else _follow_sentences(regions)
+    return regions
 
 
 def _best_cuts(rows: list[Row]) -> list[Cut]:
@@ -56,16 +57,18 @@ def _cut(section: list[Slab]) -> Cut:
 
 
 def _candidates(rows: list[Row]) -> Iterator[float]:
-    """Where white space most often stands beside a wide piece."""
+    """Where white space most often stands beside a wide piece, or between strangers."""
     gaps = []
     above: Row = []
     for row in rows:
         if len(row) > 1:
             for a, b in pairwise(row):
                 if b.right - b.left > WIDE * b.height:
-                    if a is not row[0] or a.right - a.left > MARKER * a.height:
+                    if a is not row[0] or b.first != a.stop or a.right - a.left > MARKER * a.height:
                         gaps.append((a, b))
-                elif a.right - a.left > WIDE * a.height and b.first != a.stop:
+                elif b.first != a.stop and (
+                    a.right - a.left > WIDE * a.height or abs(b.first - a.stop) > FAR_IN_STREAM
+                ):
                     gaps.append((a, b))
         # Columns need not share baselines.
         if above:
@@ -89,22 +92,3 @@ def _candidates(rows: list[Row]) -> Iterator[float]:
             return
         yield x
         spaces = [(start, end) for start, end in spaces if not start <= x <= end]
-
-
-def _follow_sentences(regions: list[list[Row]]) -> list[list[Row]]:
-    """Where a sentence runs on in the region that the engine gave next, read that one next, whatever lies between."""
-    starts = {region[0][0].first: number for number, region in enumerate(regions)}
-    ordered: dict[int, list[Row]] = {}
-    for number in range(len(regions)):
-        current: int | None = number
-        while current is not None and current not in ordered:
-            ordered[current] = regions[current]
-            end = regions[current][-1][-1]
-            current = starts.get(end.stop)
-            if current is not None and not _runs_on(end, regions[current][0][0]):
-                current = None
-    return list(ordered.values())
-
-
-def _runs_on(end: Piece, start: Piece) -> bool:
-    return end.wide and abs(end.height - start.height) < 0.1 * end.height and end.text[-1] not in ".!?:。"

@@ -6,10 +6,6 @@ from collections.abc import Sequence
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 LETTER = re.compile(r"[^\W\d_]")
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-# Thai, Lao, Myanmar, Khmer, and Chinese and Japanese with their punctuation, put no space between words.
-UNSPACED = re.compile(
-    "[\u0e01-\u0e4f\u0e80-\u0ecf\u1000-\u103f\u1780-\u17df\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f\uff1a-\uff20]"
-)
 
 
 def has_right_to_left(text: str) -> bool:

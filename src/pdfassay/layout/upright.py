@@ -55,7 +55,7 @@ def turned(boxes: Boxes, turns: int) -> Boxes:
 
 
 def straightened(boxes: Boxes, lines: NDArray[np.int32]) -> Boxes:
-    """Undo the skew of a scan. Slope and margin are measured apart, as some OCR layers level each line but not the page."""
+    """Undo the skew of a scan. Slope and margin are measured apart, as some OCR layers level only the lines."""
     if len(boxes) < 2 * SKEW_LINES or _is_typeset(boxes):
         return boxes
     first, last = _line_ends(lines)
@@ -72,6 +72,10 @@ def straightened(boxes: Boxes, lines: NDArray[np.int32]) -> Boxes:
     if max(abs(slope), abs(lean)) < LEAST_SKEW:
         return boxes
     level_boxes: Boxes = boxes - np.stack([lean * y, slope * x] * 2, axis=1)
+    # The box of a tilted word is taller than the word.
+    excess = np.minimum(abs(slope) * (boxes[:, 2] - boxes[:, 0]), 0.6 * (boxes[:, 3] - boxes[:, 1])) / 2
+    level_boxes[:, 1] += excess
+    level_boxes[:, 3] -= excess
     return level_boxes
 
 

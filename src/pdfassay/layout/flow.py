@@ -1,0 +1,129 @@
+"""Keeping a sentence whole where it runs on from one region to another, past captions and footnotes."""
+
+import re
+from statistics import median
+
+from pdfassay.layout.pieces import Piece, Row, usual_drop
+
+Region = list[Row]
+
+CAPTION = re.compile(
+    r"(?i)\W{0,2}(?:fig|tab[lea]|tab\.|plate|chart|map\b|photo|exhibit|abb|gambar|cuadro|рис|табл|图|図|表)\w*\W{0,2}[\dIVX]"
+)
+SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d,–-]*\Z")
+SAME_SIZE = 0.07  # share that the type of one text varies by
+ROUGHLY_SAME_SIZE = 0.2  # and the height of a single line of it, in OCR
+BLANK = 1.4  # times the usual distance between lines
+BODY_LINES = 3
+
+
+def in_flow(regions: list[Region]) -> list[Region]:
+    if len(regions) < 2:
+        return regions
+    ordered: list[Region] = []
+    held: list[Region] = []  # footnotes, which wait for the last column
+    for region in _follow_engine(regions):
+        if ordered and region[0][0].middle < ordered[-1][-1][0].middle:
+            *ordered[-1:], foot = _step_over(ordered[-1], region)
+            held.append(foot)
+        else:
+            ordered += [*held, region]
+            held = []
+    return [region for region in ordered + held if region]
+
+
+def runs_on(end: Piece, start: Piece) -> bool:
+    """Whether a line breaks off in mid-sentence, in the type that another starts in."""
+    return (
+        end.wide
+        and abs(end.height - start.height) < ROUGHLY_SAME_SIZE * end.height
+        and not SENTENCE_END.search(end.text[-12:])
+    )
+
+
+def _follow_engine(regions: list[Region]) -> list[Region]:
+    """Where a sentence runs on in the region that the engine gave next, read that one next, whatever lies between."""
+    starts = {region[0][0].first: number for number, region in enumerate(regions)}
+    ordered: dict[int, Region] = {}
+    for number in range(len(regions)):
+        while number not in ordered:
+            region = ordered[number] = regions[number]
+            following = starts.get(region[-1][-1].stop, number)
+            start = regions[following][0][0]
+            sure = start.text[0].islower() or min(len(region), len(regions[following])) >= BODY_LINES
+            if sure and runs_on(region[-1][-1], start):
+                number = following
+    return list(ordered.values())
+
+
+def _step_over(left: Region, right: Region) -> list[Region]:
+    """Two columns in parts, the last of which is the left one's foot.
+
+    What stands between the end of one column's text and the start of the next one's is moved, if it splits a sentence.
+    """
+    lefts, rights = _blocks(left), _blocks(right)
+    # Notes and captions are smaller than the text, and may fill most of two short columns.
+    sizes = sorted(size for block in lefts + rights for size in [_size(block)] * sum(row[0].wide for row in block))
+    body = sizes[len(sizes) * 3 // 4] if sizes else 0.0
+    ours, theirs = (
+        [number for number, block in enumerate(blocks) if _is_body(block, body)] for blocks in (lefts, rights)
+    )
+    if not ours or not theirs:
+        return [left, right, []]
+    left_head, left_text, foot = (
+        _join(lefts[: ours[0]]),
+        _join(lefts[ours[0] : ours[-1] + 1]),
+        _join(lefts[ours[-1] + 1 :]),
+    )
+    head, text = _join(rights[: theirs[0]]), _join(rights[theirs[0] :])
+    if not (runs_on(left_text[-1][-1], text[0][0]) and all(_is_aside(part, body) for part in (foot, head) if part)):
+        left_text, foot = left_text + foot, []
+        if not (head and left_head and _is_aside(head, body) and _is_aside(left_head, body)):
+            return [left, right, []]
+    if not head:
+        return [left_head + left_text, text, foot]
+    if left_head and _is_aside(left_head, body):
+        return [left_head, head, left_text, text, foot]  # figures side by side above the text
+    end = _paragraph_end(rights[theirs[0]])
+    return [part for part in (left_head + left_text, text[:end], head, text[end:]) if part] + [foot]
+
+
+def _blocks(region: Region) -> list[Region]:
+    """Rows between blank lines."""
+    blank = BLANK * usual_drop(region)
+    blocks = [[region[0]]]
+    for row in region[1:]:
+        if row[0].middle - blocks[-1][-1][0].middle > blank:
+            blocks.append([])
+        blocks[-1].append(row)
+    return blocks
+
+
+def _join(blocks: list[Region]) -> Region:
+    return [row for block in blocks for row in block]
+
+
+def _size(block: Region) -> float:
+    return median([row[0].height for row in block])
+
+
+def _is_body(block: Region, body: float) -> bool:
+    return (
+        abs(_size(block) - body) < SAME_SIZE * body
+        and 2 * sum(len(row) == 1 and row[0].wide for row in block) >= len(block)
+        and not CAPTION.match(block[0][0].text)
+    )
+
+
+def _is_aside(rows: Region, body: float) -> bool:
+    """Whether these rows hold a caption or small print. A formula or a heading has neither, and stays in its place."""
+    small = sum(row[0].wide and row[0].height < (1 - SAME_SIZE) * body for row in rows)
+    return small >= min(2, len(rows)) or any(CAPTION.match(row[0].text) for row in rows)
+
+
+def _paragraph_end(block: Region) -> int:
+    margin = max(row[-1].right for row in block)
+    for number, row in enumerate(block, 1):
+        if row[-1].right < margin - 2 * row[-1].height and SENTENCE_END.search(row[-1].text[-12:]):
+            return number
+    return len(block)
