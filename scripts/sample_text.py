@@ -70,8 +70,18 @@ MISREADINGS = {"th": "tb", "m": "rn", "ee": "ce", "li": "h", "and": "aud", "on":
 
 ANCHORS = [
     ("id", "document", "page", "quote"),
-    ("right", "harrow-creek", "1", "Hole DDH-02 cut the vein at a depth of 310 feet, where the core held 4.75 per cent of copper."),
-    ("crosses-a-page", "harrow-creek", "1", "the timber on the upper slopes is enough to supply the mine for many years"),
+    (
+        "right",
+        "harrow-creek",
+        "1",
+        "Hole DDH-02 cut the vein at a depth of 310 feet, where the core held 4.75 per cent of copper.",
+    ),
+    (
+        "crosses-a-page",
+        "harrow-creek",
+        "1",
+        "the timber on the upper slopes is enough to supply the mine for many years",
+    ),
     ("cites-the-printed-number", "harrow-creek.pdf", "12", "The vein does not continue south of the fault."),
     ("wrong-digit", "harrow-creek", "1", "It has been followed for 1,350 feet on the surface"),
     ("on-a-scan", "mill-record", "1", "During its first year the mill treated 8,400 tons of ore."),

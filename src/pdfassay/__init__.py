@@ -1,1 +1,45 @@
 """Page-marked text from PDF reports, with a verdict on what can be trusted."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pdfassay.api.bench import bench
+    from pdfassay.api.corpus import read_table, run
+    from pdfassay.api.diff import diff
+    from pdfassay.api.files import analyze, audit_conversion, extract, verify_anchors
+    from pdfassay.api.show import show
+    from pdfassay.bundle import snakefile
+    from pdfassay.errors import PdfassayError
+
+__all__ = [
+    "PdfassayError",
+    "analyze",
+    "audit_conversion",
+    "bench",
+    "diff",
+    "extract",
+    "read_table",
+    "run",
+    "show",
+    "snakefile",
+    "verify_anchors",
+]
+
+# Imported on first use, so that the command line and the workflow start without pandas and MuPDF.
+_HOMES = {
+    "errors": ["PdfassayError"],
+    "bundle": ["snakefile"],
+    "api.bench": ["bench"],
+    "api.corpus": ["read_table", "run"],
+    "api.diff": ["diff"],
+    "api.files": ["analyze", "audit_conversion", "extract", "verify_anchors"],
+    "api.show": ["show"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"pdfassay.{module}"), name)
+    raise AttributeError(f"module 'pdfassay' has no attribute {name!r}")

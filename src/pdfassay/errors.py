@@ -39,3 +39,9 @@ class DocumentError(PdfassayError):
 
     def __str__(self) -> str:
         return self.reason
+
+
+class RunError(PdfassayError):
+    """The workflow stopped before it had published everything."""
+
+    exit_code = 5

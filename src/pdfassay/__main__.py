@@ -1,0 +1,3 @@
+from pdfassay.cli.main import main
+
+main()

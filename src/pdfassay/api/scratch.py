@@ -1,0 +1,81 @@
+"""Running the workflow's own stages on single files, in a corpus of links that lasts for one call."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from pdfassay.engines.workers import close_shared_workers, shared_workers, usable_cores
+from pdfassay.errors import InputError, SettingsError
+from pdfassay.pipeline import plan
+from pdfassay.pipeline.corpus import TEXT_KINDS
+from pdfassay.pipeline.job import Job
+from pdfassay.pipeline.lock import lock_results
+from pdfassay.pipeline.results import WHOLE_CORPUS, Results
+from pdfassay.pipeline.stages import STAGES
+from pdfassay.settings import load_settings
+
+File: TypeAlias = str | os.PathLike[str]
+Files: TypeAlias = File | Iterable[File]
+
+FOLDER_SETTINGS = ("data", "results", "shards")
+
+_workers_environment: dict[str, str] = {}
+
+
+def existing(file: File) -> Path:
+    path = Path(file)
+    if not path.is_file():
+        raise InputError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
+    return path
+
+
+def document_links(files: Files) -> dict[str, Path]:
+    """Where each file stands in the corpus. Files are named from the deepest folder that holds them all."""
+    paths = [existing(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+    if not paths:
+        raise InputError("No file was given.")
+    whole = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100 (a link keeps its own name)
+    top = os.path.commonpath([path.parent for path in whole])
+    links = {}
+    for path, given in whole.items():
+        extension = path.suffix.lower().removeprefix(".")
+        name = path.relative_to(top).as_posix() + ("" if extension in (*TEXT_KINDS, "pdf") else ".pdf")
+        links[f"{'texts' if extension in TEXT_KINDS else 'pdfs'}/{name}"] = given
+    return links
+
+
+@contextmanager
+def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: str = "publish") -> Iterator[Job]:
+    """Yield a job that can read all that the stages up to `last` wrote."""
+    if given := [name for name in FOLDER_SETTINGS if name in config]:
+        raise SettingsError(f"Setting '{given[0]}' is for a run on a corpus, not for single files.")
+    _renew_workers()
+    with tempfile.TemporaryDirectory(prefix="pdfassay-") as folder:
+        settings = load_settings({**config, "data": f"{folder}/data", "results": f"{folder}/results", "shards": 1})
+        for name, path in links.items():
+            (settings.data / name).parent.mkdir(parents=True, exist_ok=True)
+            (settings.data / name).symlink_to(path.absolute())
+        try:
+            with lock_results(Results(settings.results)):
+                plan.update_stamps(settings, plan.survey(settings))
+                for stage in STAGES.values():
+                    plan.run_job(stage.name, plan.shards_of(stage, settings)[0], settings, usable_cores())
+                    if stage.name == last:
+                        break
+                yield Job(last, WHOLE_CORPUS, settings, usable_cores())
+        except KeyboardInterrupt:
+            close_shared_workers()
+            raise
+
+
+def _renew_workers() -> None:
+    """Workers stay warm from call to call, unless they would miss a new password, key or working folder."""
+    environment = {**os.environ, "PWD": str(Path.cwd())}
+    if environment != _workers_environment:
+        close_shared_workers()
+        _workers_environment.clear()
+        _workers_environment.update(environment)
+    shared_workers(usable_cores()).start()

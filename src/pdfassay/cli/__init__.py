@@ -1,0 +1,1 @@
+"""The command line: thin over the API, and importing it only once a command runs."""

@@ -1,0 +1,75 @@
+"""Commands for a whole corpus."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+import pdfassay
+from pdfassay.cli.options import PATH, json_option, settings_options
+from pdfassay.cli.output import finish, print_json, print_table, records, say
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("data", type=PATH)
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+@click.option("--results", type=PATH, help="Where to write. Default: results.")
+@click.option("--cores", metavar="N", default="all", show_default=True)
+@click.option("--strict", is_flag=True, help="Exit with 1 if the summary names a failure.")
+@settings_options
+@json_option
+def run(
+    data: Path,
+    options: tuple[str, ...],
+    results: Path | None,
+    cores: str,
+    strict: bool,
+    config: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Run the workflow on a corpus or a plain folder of PDFs.
+
+    Further OPTIONS go to Snakemake, such as --dry-run or --profile slurm.
+    """
+    from pdfassay.launcher import launch
+
+    config |= {"data": data} | ({"results": results} if results else {}) | ({"strict": True} if strict else {})
+    settings, summary = launch(config, cores, options)
+    if as_json:
+        print_json(summary and asdict(summary))
+    finish(not (settings.strict and summary and summary.failures))
+
+
+@click.command()
+@click.argument("folder", type=PATH, default=".")
+@json_option
+def init(folder: Path, as_json: bool) -> None:
+    """Start a project: data folders, settings and a Snakefile."""
+    from pdfassay.api.project import start_project
+
+    written, kept = start_project(folder)
+    if as_json:
+        print_json({"written": written, "kept": kept})
+        return
+    for heading, names in (("Wrote", written), ("Kept your", kept)):
+        for name in names:
+            say(f"{heading} {folder / name}")
+    say(f"Put PDFs in {folder / 'data' / 'pdfs'}, then run `snakemake --cores 8` in {folder}.")
+
+
+@click.command()
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@json_option
+def diff(old: Path, new: Path, as_json: bool) -> None:
+    """List what changed between two results folders."""
+    frame = pdfassay.diff(old, new)
+    changes = records(frame)
+    if as_json:
+        print_json(changes)
+    elif changes:
+        print_table(changes, list(frame.columns))
+    else:
+        say("No change.")
+    finish(not changes)
