@@ -33,10 +33,14 @@ def runs(page: ServedPage) -> Iterator[tuple[int, int, bool]]:
     yield done, len(text), False
 
 
+def body_ranges(page: ServedPage, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    end = len(page.reading.text) if end is None else end
+    clipped = ((max(low, start), min(high, end)) for low, high, furniture in runs(page) if not furniture)
+    return [(low, high) for low, high in clipped if low < high]
+
+
 def body_text(page: ServedPage, start: int = 0, end: int | None = None) -> str:
-    text = page.reading.text
-    end = len(text) if end is None else end
-    return "".join(text[max(low, start) : min(high, end)] for low, high, furniture in runs(page) if not furniture)
+    return "".join(page.reading.text[low:high] for low, high in body_ranges(page, start, end))
 
 
 def edge_lines(page: ServedPage) -> tuple[str, str] | None:
@@ -53,13 +57,16 @@ def is_open(line: str) -> bool:
     return not line.rstrip().rstrip(_CLOSERS).endswith((".", "!", "?", ":", "。"))
 
 
+def is_prose(line: str) -> bool:
+    return len(line.split()) >= _PROSE_WORDS and "   " not in line
+
+
 def runs_on(last_line: str, next_line: str) -> bool:
     """Whether a sentence goes on from a page's last line into the next page's first."""
     if not is_open(last_line):
         return False
-    words = last_line.split()
-    is_prose = len(words) >= _PROSE_WORDS and "   " not in last_line
-    return (next_line[0].islower() and "   " not in next_line) or (is_prose and words[-1].rstrip(",").islower())
+    goes_on = next_line[0].islower() and "   " not in next_line
+    return goes_on or (is_prose(last_line) and last_line.split()[-1].rstrip(",").islower())
 
 
 def damaged_ranges(page: ServedPage, kinds: frozenset[str]) -> Iterator[tuple[Place, Damage]]:

@@ -1,11 +1,12 @@
-"""Ways across a page break for a sentence that footnotes, a figure or an unrecognised running head interrupt."""
+"""Where a sentence goes on after footnotes, a figure or an unrecognised running head have interrupted it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice, pairwise
 
-from pdfassay.anchors.body import is_open, line_starts, runs
+from pdfassay.anchors.body import body_ranges, is_open, is_prose, line_starts
 from pdfassay.anchors.stream import Stream, Stretch
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
@@ -17,45 +18,65 @@ _MOST_PAGES_BETWEEN = 3
 # Ways to end or resume on one page. The nearest to the edge are tried.
 _MOST_CUTS = 8
 
+Cut = list[Stretch]  # part of a page's body
+
 
 class Seams:
     def __init__(self, pages: Mapping[int, ServedPage]) -> None:
         self._pages = pages
-        self._cuts: dict[tuple[int, bool], list[list[Stretch]]] = {}
+        self._cuts: dict[tuple[int, bool], list[Cut]] = {}
 
-    def after(self, page: int, needle: str) -> Iterator[Stream]:
-        """Streams that join the page to a following one, and hold the bare string across the joint."""
-        if page not in self._pages:
-            return
+    def streams(self, page: int, needle: str) -> Iterator[Stream]:
+        """Streams that start on the page, and hold the bare string across a joint."""
+        for ending, openings in (*self._within(page), *self._onwards(page)) if page in self._pages else ():
+            tail = _bare(ending)[-len(needle) :]
+            rests = tuple(needle[len(tail) - at :] for at in range(len(tail)) if needle.startswith(tail[at:]))
+            for opening in openings if rests else ():
+                if _bare(opening).startswith(rests):
+                    yield Stream([*ending, *opening])
+
+    def _within(self, page: int) -> Iterator[tuple[Cut, Iterable[Cut]]]:
+        """Prose that breaks off goes on at the next block that opens in lower case, as below a figure."""
+        broken_off: list[Place] = []
+        for line, following in pairwise(self._lines(page)):
+            if following.start > line.end + 1:
+                if not self._text(following)[0].islower():
+                    broken_off += [line] if is_open(self._text(line)) and is_prose(self._text(line)) else []
+                    continue
+                for last in broken_off[-_MOST_CUTS:]:
+                    yield self._body(page, 0, last.end), [self._body(page, following.start)]
+                broken_off = []
+
+    def _onwards(self, page: int) -> Iterator[tuple[Cut, Iterable[Cut]]]:
         for ending in self._cut(page, at_foot=True):
-            tail = "".join(stretch.bare for stretch in ending)[1 - len(needle) :]
-            rests = [needle[len(tail) - at :] for at in range(len(tail)) if needle.startswith(tail[at:])]
-            for following in range(page + 1, page + 2 + _MOST_PAGES_BETWEEN):
-                if not rests or following not in self._pages:
-                    break
-                for opening in self._cut(following, at_foot=False):
-                    if "".join(stretch.bare for stretch in opening).startswith(tuple(rests)):
-                        yield Stream([*ending, *opening])
-                if not self._may_be_passed(following, ending):
-                    break
+            yield ending, self._openings(page, ending)
 
-    def _may_be_passed(self, page: int, ending: list[Stretch]) -> bool:
+    def _openings(self, page: int, ending: Cut) -> Iterator[Cut]:
+        for following in range(page + 1, page + 2 + _MOST_PAGES_BETWEEN):
+            if following not in self._pages:
+                break
+            yield from self._cut(following, at_foot=False)
+            if not self._may_be_passed(following, ending):
+                break
+
+    def _may_be_passed(self, page: int, ending: Cut) -> bool:
         first_lines = self._lines(page)[:1]
         return self._pages[page].figure_page or (
             is_open(ending[-1].text) and not any(self._text(line)[0].islower() for line in first_lines)
         )
 
-    def _cut(self, page: int, at_foot: bool) -> list[list[Stretch]]:
+    def _cut(self, page: int, at_foot: bool) -> list[Cut]:
         """The page's body, without more and more of what stands at one edge."""
         if (page, at_foot) not in self._cuts:
-            lines, served = self._lines(page), self._pages[page]
-            cuts = []
-            for line in list(self._edges(lines[::-1] if at_foot else lines, at_foot))[:_MOST_CUTS]:
-                low, high = (0, line.end) if at_foot else (line.start, len(served.reading.text))
-                body = [(max(a, low), min(b, high)) for a, b, furniture in runs(served) if not furniture]
-                cuts.append([Stretch.of(page, served.reading.text, a, b) for a, b in body if a < b])
+            lines = self._lines(page)
+            edges = islice(self._edges(lines[::-1] if at_foot else lines, at_foot), _MOST_CUTS)
+            cuts = [self._body(page, 0, line.end) if at_foot else self._body(page, line.start) for line in edges]
             self._cuts[page, at_foot] = cuts
         return self._cuts[page, at_foot]
+
+    def _body(self, page: int, start: int, end: int | None = None) -> Cut:
+        served = self._pages[page]
+        return [Stretch.of(page, served.reading.text, *extent) for extent in body_ranges(served, start, end)]
 
     def _edges(self, inwards: list[Place], at_foot: bool) -> Iterator[Place]:
         """Lines that the running text may stop or resume at. Nothing that could continue a sentence is passed."""
@@ -90,6 +111,10 @@ class Seams:
             lines = list(filter(str.strip, page.reading.text.split("\n")))
             counts.update({_pattern(line) for line in lines[:_HEAD_LINES] + lines[-_HEAD_LINES:]})
         return counts
+
+
+def _bare(cut: Cut) -> str:
+    return "".join(stretch.bare for stretch in cut)
 
 
 def _pattern(line: str) -> str:

@@ -11,10 +11,12 @@ from pdfassay.anchors.seams import Seams
 from pdfassay.anchors.stream import Stream, Stretch, bare
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
-from pdfassay.text.lexicon import is_known
+from pdfassay.text.lexicon import LISTED_LANGUAGES, load_lexicon
 from pdfassay.text.normalise import DOUBLE_QUOTES, SINGLE_QUOTES, fold_text
 
 _ELLIPSIS = re.compile(r"[\[(]\s*(?:…|\.\.\.|\. \. \.)\s*[\])]|…|\.{3,4}(?!\d)|\.{3}|(?:\.\s){2,3}\.(?!\d)")
+# Word lists hold nearly every letter and pair of letters. By length, the Zipf frequency of those that are words.
+_SHORT_WORD_FREQUENCY = {1: 6.2, 2: 5.5}
 _MARKS = f"[\"'{SINGLE_QUOTES}{DOUBLE_QUOTES}]"
 _ENCLOSED = re.compile(rf"{_MARKS}(.+){_MARKS}", re.DOTALL)
 
@@ -44,7 +46,7 @@ class DocumentSearch:
         """Name the quotes in advance where there are many."""
         self.pages = {page.page: page for page in pages}
         self._ellipsis_skip = ellipsis_skip
-        self._language = next((page.score.language for page in pages if page.score.language), None)
+        self._language = next((page.score.language for page in pages if page.score.language), "en")
         self._found: dict[str, list[Match]] = {}
         stretches = [
             (Stretch.of(page.page, page.reading.text, start, end), furniture)
@@ -78,9 +80,8 @@ class DocumentSearch:
             for page in sorted(set(first_pages))
             for parts in _readings(quote)
             for part in parts
-            for stream in self._seams.after(page, bare(fold_text(part)))
+            for stream in self._seams.streams(page, bare(fold_text(part)))
             for match in self._matches(stream, parts)
-            if match.first_page != match.last_page
         ][:1]
 
     @cached_property
@@ -114,9 +115,12 @@ class DocumentSearch:
 
     def _is_word(self, letters: str) -> bool:
         """What no word list can rule out counts as a word."""
-        if len(letters) == 1:
-            return letters in "aAI" or self._language not in ("en", None)
-        return is_known(letters.lower(), self._language or "en") is not False
+        if self._language not in LISTED_LANGUAGES:
+            return True
+        lexicon, word = load_lexicon(self._language), letters.casefold()
+        return (
+            lexicon.is_spelled(word) if len(word) > 2 else lexicon.frequency(word) >= _SHORT_WORD_FREQUENCY[len(word)]
+        )
 
 
 def _readings(quote: str) -> Iterator[list[str]]:

@@ -12,9 +12,11 @@ from pdfassay.anchors.figures import Figure, figures_at
 from pdfassay.anchors.handles import handle_candidates
 from pdfassay.anchors.nearest import Suggestion, suggest
 from pdfassay.anchors.search import DocumentSearch, Match
+from pdfassay.anchors.stream import bare
 from pdfassay.records.anchors import Anchor, AnchorCheck, AnchorStatus, Citation, Place
 from pdfassay.records.served import ServedPage
 from pdfassay.settings.anchors import AnchorSettings
+from pdfassay.text.normalise import fold_text
 
 Pages = Mapping[int, ServedPage]
 
@@ -146,10 +148,19 @@ def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
     for part, places in zip(match.parts, match.covered, strict=True):
         names += name_differences(part, "\n".join(pages[page].reading.text[start:end] for page, start, end in places))
         for before, after in pairwise(places):
-            if before.page != after.page:
-                passed = pages[before.page].reading.text[before.end :] + pages[after.page].reading.text[: after.start]
-                names += ["page break", *["running heads"] * bool(passed.strip("-\xad \n"))]
+            names += _passed_over(before, after, pages)
     return list(dict.fromkeys(names)) or ["whitespace"]
+
+
+def _passed_over(before: Place, after: Place, pages: Pages) -> list[str]:
+    names = ["page break"] if before.page != after.page else []
+    for number in range(before.page, after.page + 1):
+        start, end = before.end if number == before.page else 0, after.start if number == after.page else None
+        if bare(fold_text(body_text(pages[number], start, end))):
+            names.append("interruption")
+        elif bare(fold_text(pages[number].reading.text[start:end])):
+            names.append("running heads")
+    return names
 
 
 def _sentence_crosses(first: Place, last: Place, pages: Pages) -> bool:
