@@ -1,14 +1,14 @@
 """What re-reading made of a page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.records.arrays import Boxes, Floats
-from pdfassay.records.pages import Reading, Words
-from pdfassay.records.scores import Score
+from pdfassay.records.pages import Damage, Reading, Words
+from pdfassay.records.scores import Ink, Score
 
 Pixels = NDArray[np.uint8]
 # What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
@@ -37,7 +37,7 @@ class Survey:
     sideways: bool  # most of the print runs up or down the page
     skew: float  # degrees clockwise
     print_share: float  # of the picture's area that is ink in runs
-    other_share: float  # and that is any other ink
+    other_share: float  # and that is any other ink, the margins aside
 
 
 @dataclass(slots=True)
@@ -64,5 +64,32 @@ class Scan:
     words: Words  # their boxes are turned back by `angle` about the page's top left corner, so that lines are level
     angle: float = 0.0  # degrees clockwise that the print is turned by
     languages: str | None = None  # the models that read it, as Tesseract names them
+    language: str | None = None  # of its text, as an ISO 639-1 code, where there is enough to tell
     missing_language: str | None = None  # the model that would be needed and is not installed
     text: str | None = None  # from a reader that gives no boxes
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A reading that may be served, with what is known about it beside its score."""
+
+    reading: Reading
+    ink: Ink | None = None
+    reasons: list[str] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+    unchecked: bool = False  # it is quarantined whatever its score
+
+
+@dataclass(slots=True)
+class Examination:
+    """All that looking at one page again has brought. `reasons` and `damage` hold whichever reading is served."""
+
+    page: int
+    layer: Candidate  # the text layer, as it is or with parts of it read again
+    others: list[Candidate] = field(default_factory=list)  # readings of the whole page
+    reasons: list[str] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+    languages: str | None = None  # the models that Tesseract read it with
+    pictured: bool = False  # it has ink that is no print
+    mended: bool = False  # `layer` is no longer what was extracted
+    worked: bool = False  # the cache did not hold it all

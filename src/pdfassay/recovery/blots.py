@@ -15,7 +15,7 @@ PAPER_SQUARE = 16
 FAINTEST_INK = 0.82
 # A square whose brightest pixel is this dark holds no paper at all.
 DARKEST_PAPER = 60
-# In heights of a letter. A level rule is longer than the bar over a Devanagari word, and thinner than a headline's stem.
+# In heights of a letter. A level rule is longer than the bar over a Devanagari word, and thinner than a headline's I.
 SHORTEST_LEVEL_RULE, SHORTEST_UPRIGHT_RULE, THICKEST_RULE = 10, 5, 0.4
 
 
@@ -30,7 +30,7 @@ def whiten(image: Pixels, square: int = PAPER_SQUARE) -> Pixels:
         return image
     smooth = Image.fromarray(paper).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
     whitened = image.astype(np.uint16) * 255 // np.asarray(smooth)[:height, :width]
-    return np.minimum(whitened, 255).astype(np.uint8)
+    return np.asarray(np.minimum(whitened, 255), np.uint8)
 
 
 def ink_mask(image: Pixels) -> NDArray[np.bool_]:

@@ -4,9 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.records.arrays import Boxes, Floats
+from pdfassay.recovery.blots import enclose, group
 
 # Cells along the longer side of the grid that areas are counted on: about a point each on a usual page.
 GRID = 800
+# Comparing each box with each is quick up to here.
+MOST_JOINED = 1000
 
 
 def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
@@ -20,7 +23,7 @@ def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
 
     def cells(some: Boxes) -> NDArray[np.intp]:
         corners = np.floor((some - np.tile(origin, 2)) / cell).astype(np.intp) + np.array([0, 0, 1, 1])
-        return np.clip(corners, 0, [columns, rows, columns, rows])
+        return np.asarray(np.clip(corners, 0, [columns, rows, columns, rows]), np.intp)
 
     under = np.zeros((rows + 1, columns + 1), np.int32)
     for left, top, right, bottom in cells(covers).tolist():
@@ -59,3 +62,12 @@ def into_lines(boxes: Boxes, gap: float) -> Boxes:
             lines.append([left, top, right, bottom])
             open_lines.append(lines[-1])
     return np.array(sorted(lines, key=lambda line: line[1]), np.float32).reshape(-1, 4)
+
+
+def joined(boxes: Boxes) -> Boxes:
+    """One box around each group of boxes that touch, as the strips and tiles of one picture do."""
+    if len(boxes) > MOST_JOINED:
+        return around(boxes)
+    wider = grow(boxes, 1, 1)
+    touching = ((wider[:, None, :2] <= boxes[None, :, 2:]) & (wider[:, None, 2:] >= boxes[None, :, :2])).all(axis=2)
+    return enclose(boxes, group(len(boxes), *np.nonzero(touching)))

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageFilter
 
+from pdfassay.layout.arrange import lay_out
 from pdfassay.records.recovery import CropReading
 from pdfassay.recovery.blots import find_blots, ink_mask
 from pdfassay.recovery.picture import WHITE, Picture
 from pdfassay.recovery.strips import Engine, Lens, Sheet
-from pdfassay.recovery.words import glue_unspaced, sureness
+from pdfassay.recovery.words import sureness
 
 # Each attempt's size and width of print. The second also sees black and white only, and the third a softened picture.
 LENSES = (Lens(24), Lens(32, 1.2), Lens(18, 1.1))
@@ -45,8 +46,10 @@ def _read(picture: Picture, engine: Engine, languages: str, attempt: int) -> Cro
     elif attempt % len(LENSES) == 2:
         image = image.filter(ImageFilter.GaussianBlur(letter / 30))
     sheet = Sheet(replace(picture, image=image), letter / picture.scale, engine, languages)
-    words = glue_unspaced(sheet.read(LENSES[attempt % len(LENSES)], "line"))
-    return CropReading(" ".join(words.text), float(sureness(words).min()) if words.text else 0.0)
+    words = sheet.read(LENSES[attempt % len(LENSES)], "line")
+    return CropReading(
+        " ".join(lay_out(words, "ocr").text.split()), float(sureness(words).min()) if words.text else 0.0
+    )
 
 
 def _without_neighbours(pixels: np.typing.NDArray[np.uint8]) -> tuple[np.typing.NDArray[np.uint8], float | None]:

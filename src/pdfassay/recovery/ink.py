@@ -24,6 +24,7 @@ PURITY = 0.7
 # Mean width of a character with its spacing, in heights of a letter, over book, typewriter and report type.
 CHARACTER_WIDTH = 0.92
 MAX_SKEW = 20.0
+MARGIN = 0.08
 TRANSPOSED = [1, 0, 3, 2]
 
 
@@ -54,7 +55,7 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
     large = blots[is_letter & (long > 2 * SMALLEST_LETTER) & (short > 1)]
 
     def placed(boxes: Boxes) -> Boxes:
-        return (boxes / scale + np.tile(corner, 2)).astype(np.float32)
+        return np.asarray(boxes / scale + np.tile(corner, 2), np.float32)
 
     return Survey(
         runs=placed(np.vstack([level.boxes, upright.boxes[:, TRANSPOSED]])),
@@ -65,7 +66,7 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
         sideways=sideways,
         skew=_skew(letters[main.members], sideways),
         print_share=float(inks[printed].sum() / image.size),
-        other_share=float((areas.sum() - inks[printed].sum()) / image.size),
+        other_share=_other_share(mask, letters[printed], inks[printed]),
     )
 
 
@@ -158,6 +159,15 @@ def _pure(boxes: Boxes, own_ink: NDArray[np.float64] | Indices, mask: NDArray[np
         np.count_nonzero(mask[top:bottom, left:right]) for left, top, right, bottom in boxes.astype(int).tolist()
     ]
     return own_ink >= PURITY * np.array(all_ink)
+
+
+def _other_share(mask: NDArray[np.bool_], letters: Boxes, inks: NDArray[np.float64]) -> float:
+    """The margins do not count: a scanner's black edge and the holes of a binding lie there."""
+    y, x = (round(MARGIN * side) for side in mask.shape)
+    inner = mask[y : len(mask) - y, x : mask.shape[1] - x]
+    middles = (letters[:, :2] + letters[:, 2:]) / 2 - (x, y)
+    inside = ((middles >= 0) & (middles < inner.shape[::-1])).all(axis=1)
+    return max(float(np.count_nonzero(inner) - inks[inside].sum()), 0.0) / inner.size
 
 
 def _skew(letters: Boxes, sideways: bool) -> float:

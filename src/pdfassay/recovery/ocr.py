@@ -1,10 +1,10 @@
 """Reading a picture of a page with Tesseract: the right way up, in its own language, at the size its type asks for."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from pdfassay.layout.arrange import lay_out
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.pages import Words
 from pdfassay.records.recovery import Scan, Survey
@@ -14,7 +14,8 @@ from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.scripts import reconsider, right_way_up
 from pdfassay.recovery.second_look import add_missed, drop_noise, reread_doubtful
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
-from pdfassay.recovery.words import glue_unspaced, line_confidences, mean_confidence, no_words, pick, renumbered
+from pdfassay.recovery.words import line_confidences, mean_confidence, no_words, pick, renumbered
+from pdfassay.text.language import find_language
 
 # Running text in Latin letters reads as well through QUICK as through FULL, in two thirds of the time. Tables do not.
 QUICK, FULL = Lens(14, 0.8), Lens(20)
@@ -25,12 +26,12 @@ POOR_LINE, DOUBT = 75, 0.25
 # Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
 HOPELESS = 50
 
-# Names the language of a text by its ISO 639-1 code, where it can tell.
-Identify = Callable[[str], str | None]
+# Fewer words do not tell a language.
+TELLING_WORDS = 30
 
 
-def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str, identify: Identify | None) -> Scan:
-    """`languages` is a first guess, or, without `identify`, the models to use whatever the page shows."""
+def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str, *, guess: bool) -> Scan:
+    """`languages` are the models to start with or, without `guess`, to use whatever the page shows."""
     if not len(found.runs) and not len(found.marks):
         return Scan(no_words())
     sheet = Sheet(level(picture, found), found.type_size or USUAL_TYPE_SIZE, engine, languages)
@@ -42,7 +43,7 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
     missing = None
     poor = _poorly_read(words, sheet, found)
     if found.characters[poor].sum() > max(DOUBT * found.characters.sum(), 10):
-        better = reconsider(sheet, _lines(sheet, found.runs[poor]), other_scripts=identify is not None)
+        better = reconsider(sheet, _lines(sheet, found.runs[poor]), other_scripts=guess)
         if isinstance(better, str):
             missing, words = better, pick(words, line_confidences(words) >= POOR_LINE)
             if found.characters[poor].sum() > found.characters.sum() / 2:
@@ -50,7 +51,8 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         elif better is not sheet:
             sheet, words = _surer((sheet, words), (better, _first_reading(better, found)))
 
-    model = model_for(identify(" ".join(glue_unspaced(words).text))) if identify else None
+    language = find_language(lay_out(words, "ocr").text) if len(words.text) >= TELLING_WORDS else None
+    model = model_for(language) if guess else None
     if model and _refines(model, main_model(sheet.languages)) and mean_confidence(words) >= HOPELESS:
         if model not in engine.installed:
             return Scan(no_words(), missing_language=model)
@@ -60,7 +62,7 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
     if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
         runs, marks = sheet.picture.from_page(found.runs), sheet.picture.from_page(found.marks)
         words = add_missed(reread_doubtful(words, sheet), runs, marks, sheet)
-    return Scan(renumbered(glue_unspaced(words)), sheet.picture.angle, sheet.languages, missing)
+    return Scan(renumbered(words), sheet.picture.angle, sheet.languages, language, missing)
 
 
 def level(picture: Picture, found: Survey) -> Picture:

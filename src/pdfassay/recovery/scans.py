@@ -6,6 +6,10 @@ from pdfassay.layout.arrange import lay_out
 from pdfassay.records.pages import Reading
 from pdfassay.records.recovery import Scan
 from pdfassay.recovery.picture import move, rotation
+from pdfassay.recovery.words import mean_confidence
+
+# Under this mean confidence a reading holds no real word. It is what a model makes of a script that it does not know.
+ILLEGIBLE = 42
 
 
 def as_reading(scan: Scan, reader: str) -> Reading:
@@ -14,3 +18,7 @@ def as_reading(scan: Scan, reader: str) -> Reading:
         return Reading(scan.text, "ocr", reader=reader)
     reading = lay_out(scan.words, "ocr")
     return replace(reading, reader=reader, boxes=move(reading.boxes, rotation(scan.angle)))
+
+
+def is_illegible(scan: Scan) -> bool:
+    return bool(scan.words.text) and mean_confidence(scan.words) < ILLEGIBLE

@@ -43,14 +43,17 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
 
     def winner(trials: Iterable[Trial]) -> Sheet | None:
         best = max(trials, key=_confidence, default=present)
-        return best.sheet if best.confidence >= max(LEGIBLE, present.confidence + CLEAR_GAIN) else None
+        if best.confidence < max(LEGIBLE, present.confidence + CLEAR_GAIN):
+            return None
+        if best is turned:
+            return turned.sheet
+        return replace(best.sheet, languages=with_english(best.sheet.languages, sheet.engine.installed))
 
     def trials(models: Iterable[str]) -> Iterable[Trial]:
         for model in models:
             if model in sheet.engine.installed and model != main_model(sheet.languages):
-                languages = with_english(model, sheet.engine.installed)
-                yield _try(replace(sheet, languages=languages), sample)
-                yield _try(replace(turned.sheet, languages=languages), move(sample, rotation(180)))
+                yield _try(replace(sheet, languages=model), sample)
+                yield _try(replace(turned.sheet, languages=model), move(sample, rotation(180)))
 
     if not other_scripts or turned.confidence >= LEGIBLE + CLEAR_GAIN:
         return _upright(present, turned, winner([turned]))

@@ -51,7 +51,7 @@ def reread_doubtful(words: Words, sheet: Sheet) -> Words:
         # A reading that leaves the hard word out is surer, and no better.
         if mean_confidence(second) > mean_confidence(first) and lengths(second).sum() >= 0.8 * lengths(first).sum():
             parts += [pick(words, slice(done, start)), on_line(second, words.lines[start])]
-            done = start + count
+            done = int(start + count)
     return join([*parts, pick(words, slice(done, None))])
 
 

@@ -1,7 +1,56 @@
 """Re-reading damaged pages."""
 
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import Field, StringConstraints, field_validator
+
 from pdfassay.settings.section import Section
+
+CONVERSION = "markdown:"
+ReaderName = Annotated[str, StringConstraints(pattern=rf"^(rapidocr|vision|{CONVERSION}[^/]+)$")]
 
 
 class RecoverySettings(Section):
     """Re-reading damaged pages."""
+
+    min_image_share: float = Field(
+        0.02,
+        ge=0,
+        le=1,
+        description="On a sound digital page, text is looked for in images this share of it or larger.",
+    )
+    readers: list[ReaderName] = Field(
+        ["rapidocr"],
+        description="For quality=high, the readers that follow Tesseract, in order, while a page stays under "
+        "min_confidence: rapidocr, vision, and markdown:NAME for the conversions under markdown/NAME.",
+    )
+    min_model_support: float = Field(
+        0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR finds this share of its words too."
+    )
+    vision_endpoint: str | None = Field(
+        None,
+        description="The base URL that the vision reader sends pictures of pages to, such as "
+        "http://localhost:11434/v1. Its key is read from the environment variable PDFASSAY_VISION_KEY.",
+    )
+    vision_model: str | None = Field(None, description="The model's name at that endpoint.")
+    vision_pages: int = Field(
+        100, ge=0, description="Pages that may be sent to the endpoint, over all runs into one results folder."
+    )
+    vision_timeout: float = Field(180, gt=0, description="Seconds to wait for one reply.")
+    vision_retries: int = Field(3, ge=0, le=10, description="Further tries after a rate limit or a server's error.")
+    vision_max_tokens: int = Field(8192, ge=1, description="Length of a reply. One that is cut short is never served.")
+
+    @field_validator("readers", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        """So that `--config readers=rapidocr,vision` works."""
+        return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+    @field_validator("vision_endpoint")
+    @classmethod
+    def _plain_url(cls, url: str | None) -> str | None:
+        parts = urlsplit(url or "")
+        if url and (parts.scheme not in ("http", "https") or not parts.hostname):
+            raise ValueError("it must start with http:// or https://")
+        return url or None

@@ -14,7 +14,6 @@ from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.render import capped_dpi, render
 from pdfassay.engines.tesseract import Tesseract
 from pdfassay.pipeline.job import Job
-from pdfassay.quality.scoring import build_context
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Reading
@@ -25,7 +24,8 @@ from pdfassay.recovery.languages import first_guess
 from pdfassay.recovery.look import look_at
 from pdfassay.recovery.ocr import read_picture
 from pdfassay.recovery.picture import Picture
-from pdfassay.recovery.scans import as_reading
+from pdfassay.recovery.scans import as_reading, is_illegible
+from pdfassay.recovery.words import no_words
 from pdfassay.settings.ocr import Driver, OcrSettings
 from pdfassay.tables.cache import key_of
 
@@ -33,15 +33,15 @@ R = TypeVar("R")
 
 # Part of every cache key. Raise it with any change to how pictures are surveyed or read.
 METHOD = 1
-# Fewer words do not tell a language.
-TELLING_WORDS = 30
 # Pixels across the shorter side of a crop.
 CROP_PIXELS = 72
 
 
 def read_page(job: Job, document: Document, number: int, language: str | None, masks: Boxes | None = None) -> Reading:
     """The whole page but for what lies under `masks`. Empty where the page needs a language that is not installed."""
-    return as_reading(View(job, document, number, masks).scan(language), "tesseract")
+    view = View(job, document, number, masks)
+    scan = view.scan(view.models(language))
+    return as_reading(Scan(no_words()) if is_illegible(scan) else scan, "tesseract")
 
 
 def read_crop(
@@ -54,8 +54,8 @@ def read_crop(
 ) -> CropReading:
     """The word or line in a box of the page. Attempts 0, 1 and 2 differ in scale and preparation."""
     view, place = View(job, document, number), np.array(box, np.float32).reshape(1, 4)
-    languages = view.models(language)
     whole = view.cached_scan()
+    languages = whole.languages if whole and whole.languages and whole.words.text else view.models(language)
     angle = whole.angle if whole and whole.words.text else None
 
     def read() -> CropReading:
@@ -80,9 +80,9 @@ class View:
     def survey(self) -> Survey:
         return self.remembered("ink", (), Survey, lambda: self.look[1])
 
-    def scan(self, language: str | None) -> Scan:
-        """`language` only says where to start, so it is no part of the cache's key."""
-        return self.remembered("ocr", self.engine_key, Scan, lambda: self._read(language))
+    def scan(self, models: str) -> Scan:
+        """`models` only say where to start, so they are no part of the cache's key."""
+        return self.remembered("ocr", self.engine_key, Scan, lambda: self._read(models))
 
     def cached_scan(self) -> Scan | None:
         return self.recalled("ocr", self.engine_key, Scan)
@@ -131,16 +131,10 @@ class View:
     def _page(self) -> Boxes:
         return np.array([self._pdf[self.number - 1].rect], np.float32)
 
-    def _read(self, language: str | None) -> Scan:
+    def _read(self, models: str) -> Scan:
         picture, found = self.look
         self.survey()
-        identify = self._identify if self.job.settings.ocr_language == "auto" else None
-        return read_picture(picture, found, self.tesseract, self.models(language), identify)
-
-    def _identify(self, text: str) -> str | None:
-        if sum(word.isalpha() for word in text.split()) < TELLING_WORDS:
-            return None
-        return build_context([Reading(text, "ocr")], self.job.settings, frozenset()).language
+        return read_picture(picture, found, self.tesseract, models, guess=self.job.settings.ocr_language == "auto")
 
     def _entry(self, kind: str, key: object) -> str:
         parts = (METHOD, pymupdf.VersionBind, _rounded(self.masks), _rounded(self.only), key)

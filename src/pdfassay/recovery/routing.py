@@ -1,0 +1,59 @@
+"""Which pages are looked at again, and which parts of them are read."""
+
+from typing import Literal
+
+import numpy as np
+
+from pdfassay.records.arrays import Boxes, no_boxes
+from pdfassay.records.pages import Page
+from pdfassay.records.recovery import Survey
+from pdfassay.records.scores import Score
+from pdfassay.recovery.boxes import areas
+
+# whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
+# parts: look only at its images and damaged lines.
+Route = Literal["whole", "check", "parts"]
+
+# With fewer words than this beside them, a page's curves may be its text, set in outlines.
+FEW_WORDS = 30
+# Strips and tiles of one picture count together, but bullets and rules do not. In points.
+SMALLEST_IMAGE_SIDE = 8
+# Less print than this, in characters, is a label or dirt.
+LITTLE_PRINT = 20
+# An image is a passage or a table, and no map or photograph, if this share of its ink is print.
+MOSTLY_PRINT = 0.4
+
+
+def route(page: Page, score: Score, min_image_share: float) -> Route | None:
+    if page.surface is None or any(damage.kind == "missing_page" for damage in page.damage):
+        return None
+    if score.quality != "GOOD" or score.quarantined:
+        return "whole"
+    if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
+        return "check"
+    return "parts" if damaged_lines(score) or len(large_images(page, min_image_share)) else None
+
+
+def damaged_lines(score: Score) -> list[int]:
+    """Counted from 1."""
+    found = (damage for damage in score.damage if damage.kind == "damaged_line" and damage.first_line)
+    return sorted({n for d in found for n in range(d.first_line or 0, (d.last_line or d.first_line or 0) + 1)})
+
+
+def large_images(page: Page, min_share: float) -> Boxes:
+    surface = page.surface
+    if surface is None or surface.scanned or not len(surface.images) or surface.image_ratio < min_share:
+        return no_boxes()
+    sides = surface.images[:, 2:] - surface.images[:, :2]
+    # A picture cut into strips has many of one width.
+    same_width = np.unique(np.rint(sides[:, 0]), return_inverse=True)[1]
+    large = np.bincount(same_width, areas(surface.images))[same_width] >= min_share * surface.width * surface.height
+    return surface.images[large & (sides[:, 0] >= SMALLEST_IMAGE_SIDE)]
+
+
+def has_print(found: Survey) -> bool:
+    return bool(found.characters.sum() >= LITTLE_PRINT)
+
+
+def is_mostly_print(found: Survey) -> bool:
+    return has_print(found) and found.print_share >= MOSTLY_PRINT * (found.print_share + found.other_share)

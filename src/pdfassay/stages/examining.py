@@ -1,0 +1,132 @@
+"""What a worker does for the recover stage: examining one page, and judging a document's examinations."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pdfassay.engines.tesseract_install import language_install_command
+from pdfassay.pipeline.job import Job
+from pdfassay.quality.scoring import build_context
+from pdfassay.records.documents import Document
+from pdfassay.records.pages import Damage, Page, Reading
+from pdfassay.records.recovery import Candidate, Examination, Recovery, Scan, Survey
+from pdfassay.records.scores import Ink, Score
+from pdfassay.recovery.boxes import grow, into_lines, joined
+from pdfassay.recovery.choosing import choose, likeliest
+from pdfassay.recovery.ink import measure_ink, read_share
+from pdfassay.recovery.languages import model_for
+from pdfassay.recovery.merging import Patch, additions, line_boxes, patched, replacements
+from pdfassay.recovery.routing import LITTLE_PRINT, Route, damaged_lines, has_print, is_mostly_print, large_images
+from pdfassay.recovery.scans import as_reading, is_illegible
+from pdfassay.stages.rereading import View
+from pdfassay.stages.score_noise import user_words
+from pdfassay.text.language import UNDETERMINED
+
+# A scan whose layer covers less of its print than this is read whole.
+MOSTLY_COVERED = 0.7
+# A page without print is blank unless other ink covers this share of it.
+PICTURE_SHARE = 0.004
+
+
+def examine(job: Job, document: Document, page: Page, score: Score, route: Route, models: str | None) -> Examination:
+    """`models` are those that other pages of the document were read with."""
+    view, examination = View(job, document, page.page), Examination(page.page, Candidate(page.reading))
+    needed = model_for(score.language) if job.settings.ocr_language == "auto" and score.words else None
+    lacking = needed if needed and needed not in view.tesseract.installed else None
+    models = models or view.models(score.language)
+    if route != "parts":
+        ink = examination.layer.ink = ink_under(page.reading, view.survey())
+        if page.surface and page.surface.scanned and ink.covered is not None and ink.covered < MOSTLY_COVERED:
+            route = "whole"
+    if lacking and (route == "whole" or damaged_lines(score)):
+        _name_missing(examination, lacking)
+    elif route == "whole":
+        _read_whole(examination, view, models, score)
+    else:
+        _read_parts(examination, view, page, score, route, None if lacking else models)
+    examination.worked |= view.worked
+    return examination
+
+
+def judge(job: Job, pages: list[Page], examinations: list[Examination]) -> list[Recovery]:
+    """`pages` are all of a document's, since its language and vocabulary may only now be known."""
+    readings, by_number = {page.page: page.reading for page in pages}, {page.page: page for page in pages}
+    for examination in examinations:
+        surface = by_number[examination.page].surface
+        readings[examination.page] = likeliest(examination, surface is not None and surface.scanned)
+    context = build_context(list(readings.values()), job.settings, user_words(job))
+    return [choose(by_number[examination.page], examination, context) for examination in examinations]
+
+
+def ink_under(reading: Reading, found: Survey) -> Ink:
+    if not reading.text.strip() and not has_print(found):
+        return Ink(0.0)
+    return measure_ink(found, reading.boxes if len(reading.boxes) or not reading.text else None)
+
+
+def _read_whole(examination: Examination, view: View, models: str, score: Score) -> None:
+    scan, found = view.scan(models), view.survey()
+    guessing = view.job.settings.ocr_language == "auto"
+    if scan.missing_language:
+        _name_missing(examination, scan.missing_language)
+    if is_illegible(scan):
+        examination.layer.reasons += ["illegible"] if has_print(found) else []
+    elif score.words and score.language == UNDETERMINED and not model_for(scan.language) and guessing:
+        examination.reasons.append("unknown_ocr_language")
+    elif scan.words.text:
+        reading = as_reading(scan, "tesseract")
+        examination.others.append(Candidate(reading, ink_under(reading, found)))
+        examination.languages = scan.languages
+    examination.pictured = found.other_share > PICTURE_SHARE
+
+
+def _read_parts(
+    examination: Examination, view: View, page: Page, score: Score, route: Route, models: str | None
+) -> None:
+    """Without `models`, what the layer lacks is only pointed out."""
+    layer, patches = page.reading, list[Patch]()
+
+    def scan_of(part: View) -> Scan | None:
+        scan = part.scan(models) if models else None
+        examination.worked |= part.worked
+        if scan and scan.missing_language:
+            _name_missing(examination, scan.missing_language)
+        return scan
+
+    places = line_boxes(layer, damaged_lines(score))
+    if places and (scan := scan_of(replace(view, only=np.vstack(list(places.values()))))):
+        patches += replacements(layer, places, scan)
+    lacked = 0.0
+    for part in _lacking(view, page, route):
+        found = part.survey()
+        added = additions(layer, scan) if is_mostly_print(found) and (scan := scan_of(part)) else []
+        boxes = np.vstack([layer.boxes[:0], *(patch.reading.boxes for patch in added)])
+        lacked += float((read_share(found, boxes) < 0.5) @ found.characters)
+        patches += added
+    if patches:
+        examination.layer, examination.mended = patched(layer, patches), True
+        examination.layer.ink = ink_under(examination.layer.reading, view.survey()) if route == "check" else None
+    if lacked >= LITTLE_PRINT:
+        examination.reasons.append("unread_figure_text")
+        examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))
+
+
+def _lacking(view: View, page: Page, route: Route) -> list[View]:
+    """The parts of a page that may show print which its layer lacks."""
+    words = grow(page.reading.boxes, 1, 1)
+    if route == "parts":
+        images = large_images(page, view.job.settings.min_image_share)
+        return [replace(view, masks=words, only=image[None]) for image in joined(images)]
+    found = view.survey()
+    missed = read_share(found, page.reading.boxes) < 0.3
+    if found.characters[missed].sum() < LITTLE_PRINT or found.type_size is None:
+        return []
+    lines = into_lines(found.runs[missed], 2 * found.type_size)
+    return [replace(view, masks=words, only=grow(lines, 3 * found.type_size, found.type_size / 2))]
+
+
+def _name_missing(examination: Examination, model: str) -> None:
+    advice = f"Tesseract has no model '{model}'. Install it with `{language_install_command(model)}`."
+    if "missing_ocr_language" not in examination.reasons:
+        examination.reasons.append("missing_ocr_language")
+        examination.damage.append(Damage("missing_ocr_language", advice))

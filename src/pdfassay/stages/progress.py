@@ -1,0 +1,53 @@
+"""Telling the user how far re-reading has come. All shards that run in one process share one count."""
+
+import sys
+import threading
+import time
+from dataclasses import dataclass, field
+
+from pdfassay.text.terminal import plain
+
+SECONDS_BETWEEN_LINES = 5.0
+
+
+@dataclass
+class Progress:
+    shards: set[str] = field(default_factory=set)
+    pages: int = 0
+    done: int = 0
+    worked: int = 0  # of those done, the ones that did not come from the cache
+    started: float = 0.0
+    shown: float = 0.0
+    said: set[str] = field(default_factory=set)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def expect(self, shard: str, pages: int) -> None:
+        with self.lock:
+            if not self.pages:
+                self.started = self.shown = time.monotonic()
+            self.shards.add(shard)
+            self.pages += pages
+
+    def advance(self, worked: bool, shards: int) -> None:
+        with self.lock:
+            self.done, self.worked, now = self.done + 1, self.worked + worked, time.monotonic()
+            if self.worked and now - self.shown >= SECONDS_BETWEEN_LINES:
+                self.shown = now
+                print(self.line(now - self.started, shards), file=sys.stderr, flush=True)
+
+    def line(self, seconds: float, shards: int) -> str:
+        left = (self.pages - self.done) * seconds / self.worked
+        scope = f" in {len(self.shards)} of {shards} shards" if len(self.shards) < shards else ""
+        return f"OCR: {self.done:,} of {self.pages:,} pages{scope}, about {_duration(left)} left"
+
+    def say_once(self, message: str) -> None:
+        with self.lock:
+            if message not in self.said:
+                self.said.add(message)
+                print(plain(message), file=sys.stderr, flush=True)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
