@@ -16,6 +16,7 @@ from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.doubt import PASSAGE, Doubt
 from pdfassay.audit.judging.excuses import Excuses
 from pdfassay.audit.judging.findings import classify, make_finding, shortened
+from pdfassay.audit.judging.margins import outer_lines
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Finding, FindingKind, Overlap, Severity, Verdict
@@ -95,7 +96,9 @@ def _uncovered(
         elif reference.state == "blank":
             fault.kind, fault.reason = "hallucination", "text_on_blank_page"
         if reference.state == "weak":
-            # However badly a page was read, it is not empty, and it does not say one thing over and over.
+            if difference.lost and difference.added and doubt.is_misread(difference):
+                continue
+            # However badly a page was read, it is not empty.
             evident = fault.reason == "dropped_page" and difference.lost > 10 * PASSAGE
             fault.severity = "Fail" if evident else "Review"
         elif fault.kind != "repetition" and (reference.errs or _is_damaged(reference, difference)):
@@ -112,6 +115,10 @@ def _uncovered(
                 fault.severity, fault.reason = "Review", "may_describe_picture"
         elif fault.reason == "dropped_text" and _is_in_picture(reference, difference):
             fault.severity, fault.reason = "Review", "picture_text_dropped"
+        elif fault.reason == "dropped_text" and reference.alone and _is_outer(reference, difference):
+            fault.severity, fault.reason = "Review", "may_be_running_head"
+        elif fault.reason == "changed_accent":
+            fault.severity = "Review"  # text layers lose stacked accents
         if _is_symbol(converted, difference):
             fault.severity, fault.reason = "Review", "changed_symbol"
         yield fault
@@ -155,6 +162,11 @@ def _is_in_picture(reference: Reference, difference: Difference) -> bool:
     images = surface.images
     inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
     return reference.figure_page or (not surface.scanned and bool(inside.any()))
+
+
+def _is_outer(reference: Reference, difference: Difference) -> bool:
+    source, (start, end) = reference.stream, difference.source
+    return source.is_segment(start, end) and {source.line(start), source.line(end - 1)} <= outer_lines(reference)
 
 
 def _is_symbol(converted: Converted, difference: Difference) -> bool:

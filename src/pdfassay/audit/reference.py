@@ -35,6 +35,7 @@ class Reference:
     furniture: list[int] = field(default_factory=list)  # lines, from 1
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
+    alone: bool = False  # the document has too few pages for running heads to show by repeating
 
     @cached_property
     def stream(self) -> Stream:

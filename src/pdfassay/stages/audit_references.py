@@ -12,6 +12,9 @@ from pdfassay.records.documents import Document
 from pdfassay.records.pages import Reading
 from pdfassay.records.served import ServedPage
 
+# Left and right pages differ, and the first often has none.
+_PAGES_FOR_HEADS = 4
+
 
 def make_references(
     job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None]
@@ -22,6 +25,7 @@ def make_references(
     can_look = job.settings.quality != "fast" and document.kind == "pdf"
     references = [reference_of(page, _witness(job, document, page) if can_look else None) for page in pages]
     for page, reference in zip(pages, references, strict=True):
+        reference.alone = len(pages) < _PAGES_FOR_HEADS
         if page.page in others and others[page.page] is None:
             reference.state = "missing"
     return references

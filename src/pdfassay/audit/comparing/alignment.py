@@ -6,6 +6,7 @@ from operator import itemgetter
 
 from pdfassay.audit.comparing.stream import Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile, Tiling
+from pdfassay.audit.comparing.wording import without_accents
 
 # Longer than the cells that two rows of a table have in common, as a rule.
 _PASSAGE = 40
@@ -111,9 +112,8 @@ def _half_words(tiling: Tiling) -> list[Tile]:
     """Tiles that end inside a word whose rest nothing covers."""
     return [
         tile
-        for tile in tiling.tiles()
-        if tile.size < 2 * FIRM
-        and any(
+        for tile in tiling.laid()
+        if any(
             not stream.seams[seam] and free[outside]
             for stream, free, start in (
                 (tiling.source, tiling.source_free, tile.source),
@@ -129,16 +129,19 @@ def _match_symbols(tiling: Tiling, formulas: list[Range]) -> None:
     if not formulas:
         return
     places = defaultdict(list)
-    for start, end in tiling.source_gaps():
-        for at in range(start, end):
-            places[tiling.source.key[at]].append(at)
+    for gap in tiling.source_gaps():
+        for start, end in tiling.source.pieces(*gap):
+            # The letters of a word of prose are not to be taken for symbols.
+            if end - start <= SYMBOL_LETTERS or not all(tiling.source.before(at) == " " for at in (start, end)):
+                for at in range(start, end):
+                    places[without_accents(tiling.source.key[at])].append(at)
     for gap in tiling.markdown_gaps():
         expected = tiling.beside(gap)[0]
         for start, end in tiling.markdown.pieces(*gap) if overlaps(formulas, *gap) else ():
             word = tiling.markdown.key[start:end]
             if word[0].isdigit() or len(word) > SYMBOL_LETTERS:
                 continue
-            for at, letter in enumerate(word, start):
+            for at, letter in enumerate(map(without_accents, word), start):
                 if places[letter]:
                     place = min(places[letter], key=lambda place: abs(place - expected))
                     if abs(place - expected) <= _FORMULA_REACH:

@@ -57,6 +57,8 @@ def _reason(source: Stream, place: int, markdown: Stream, at: int, inside: bool)
         thousand = bool(_THOUSAND.match(source.slice(place, min(place + 4, len(source.key)))))
         if _joint_differs(theirs, ours, thousand) or _joint_differs(ours, theirs, thousand):
             return "sign_or_point"
+    if inside and {theirs.strip()[-1:], ours.strip()[-1:]} == {"+", "-"} and "\n" not in theirs + ours:
+        return "sign_or_point"
     bounds = [found[1] if (found := _BOUND.search(text)) else None for text in (theirs, ours)]
     if (bounds[0] and bounds[0] not in ours) or (bounds[1] and bounds[1] not in theirs):
         return "sign_or_point"

@@ -16,6 +16,7 @@ from pdfassay.text.normalise import fold
 JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
+_SPACED = 1 << 24  # above every code point
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
 UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
@@ -29,7 +30,7 @@ class Stream:
     starts: Ints
     ends: Ints
     seams: bytes
-    leads: NDArray[np.uint32]  # for a digit, the character before it (a space for any blank); otherwise 0
+    leads: NDArray[np.uint32]  # for a digit, a code for the sign, point or blank before it; otherwise 0
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where key[start:end] stands in the text. An empty range stands after the character before it."""
@@ -91,7 +92,9 @@ def make_stream(text: str, laid_out: bool = False) -> Stream:
         new_segment = np.diff(np.cumsum(kinds == _BREAK)[at]) > 0
         seams[1:-1] = np.where(new_segment, SEGMENT, new_word & (right != _MARK))
     blank = (kind_before == _SPACE) | (kind_before == _BREAK) | (at == 0)
-    leads = np.where(kind == _DIGIT, np.where(blank, ord(" "), keys[at - 1]), 0).astype(np.uint32)
+    two_before = np.maximum(at - 2, 0)
+    after_blank = np.where(kinds[two_before] == _OTHER, keys[two_before] | _SPACED, ord(" "))
+    leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint32)
     key = keys[at].tobytes().decode("utf-32-le")
     return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
 

@@ -58,6 +58,10 @@ class Tiling:
                 joined.append(tile)
         return joined
 
+    def laid(self) -> list[Tile]:
+        """As they were laid."""
+        return list(self._starting_at.values())
+
     def source_gaps(self) -> list[Range]:
         return [gap.span() for gap in _FREE.finditer(self.source_free)]
 

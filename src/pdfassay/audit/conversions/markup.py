@@ -49,6 +49,11 @@ _DISPLAY_MATH = re.compile(
 )
 _INLINE_MATH = re.compile(r"(?<!\\)\$((?:[^$\\\n\x1f]|\\[^\n])++)\$(?!\d)")
 _LOOKS_LIKE_MATH = re.compile(r"\\[A-Za-z%]|[\^=]|\w_[\w{]|\A\S(?:[^\n]{0,20}\S)?\Z")
+_TEXT_COMMAND = re.compile(
+    r"\\(?:(?:hfill|hline|quad|qquad|qed|Box|square|blacksquare|checkmark|newline|noindent|item)\b"
+    r"|(?:text(?:bf|it|sc|tt|superscript|subscript)?|emph|underline|footnote(?:text)?|(?:sub)*section\*?|title)\{"
+    r"|(?:begin|end)\{[a-z*]{1,20}\}(?:\{[lcr| ]{1,80}\})?)"
+)
 _DELIMITER_ROW = re.compile(r"[ \t|:]*+-[-\t |:]*+")
 _BLOCK_TAGS = "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|hr|html|li|main|ol|p|pre|section|summary|table|tbody|tfoot|thead|ul|page_number|watermark|signature"
 _INLINE_TAGS = "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|var"
@@ -89,6 +94,8 @@ def plain_text(markdown: str, max_nesting: int) -> Plain:
         text = _mark_pipe_tables(text.replace("\\|", _ESCAPED_BAR))
     if "$" in text:
         text = _INLINE_MATH.sub(_formula, text)
+    if "\\" in text:
+        text = _TEXT_COMMAND.sub(" ", text)
     if "<" in text:
         text = _without_tags(text.replace("\\<", _ESCAPED_LESS), asides, max_nesting)
     text = _ENTITY.sub(_character, _EMPHASIS.sub(r"\1", text))

@@ -1,6 +1,7 @@
 """Where the reference was read from an image, whether it or the conversion made the mistake."""
 
 import re
+from functools import cached_property
 from typing import Literal
 
 from rapidfuzz import fuzz
@@ -24,7 +25,11 @@ _MAX_LINES = 3
 PASSAGE = 2 * FIRM
 # Similarity, of 100, from which a second reading is taken to hold a passage.
 _HOLDS = 85
-_LOOK_ALIKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
+# Characters that print alike, and then letters that worn type makes alike.
+_STROKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
+_WORN = str.maketrans("tjcbu", "iiehn")
+# A word of one letter, read as a figure.
+_SMALL_WORDS = ("4a", "2a", "8a", "1i", "7i", "0o")
 
 
 class Doubt:
@@ -41,30 +46,58 @@ class Doubt:
             return "Fail"
         if difference.added - difference.lost >= PASSAGE:
             return None if self._overlooked(difference) else "Fail"
-        texts = self._source.slice(*difference.source), self._markdown.slice(*difference.markdown)
-        negated = negations(texts[0]) != negations(texts[1])
-        if _shape(theirs) == _shape(ours) and not (digits(theirs) and digits(ours)):
+        if not ours and self._is_read_twice(difference.source):
             return None
-        if not ours and not negated and sure <= 1 and not (sure and theirs.isdigit()):
+        if not ours and not self._is_negated(difference) and sure <= 1 and not (sure and theirs.isdigit()):
             # Specks, rules and pictures, read as text.
             return "Review" if self._is_wordy(words) else None
-        slip = not digits(ours) and not negated and _is_near(theirs, ours)
-        certain = sure == difference.lost
-        if (
-            slip
-            and theirs
-            and not self._all_known(self._source, difference.source)
-            and self._all_known(self._markdown, difference.markdown)
-        ):
+        if theirs and ours and self.is_misread(difference):
             return None
-        vote = self._vote(difference)
+        vote, certain = self._vote(difference), sure == difference.lost
         if vote == "markdown":
             return None
         if vote == "reference" and certain:
             return "Fail"
-        if slip and not certain:
+        if not certain and self._is_slip(difference):
             return None
         return "Fail" if min(sure, difference.added) >= PASSAGE and not _is_near(theirs, ours) else "Review"
+
+    def is_misread(self, difference: Difference) -> bool:
+        """Whether it is a mistake that OCR is known for, so that no second reading is needed."""
+        theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        if not theirs.isdigit() and digits(ours) and self._is_page_number(difference):
+            return True
+        if digits(theirs) and digits(ours) and (theirs.isdigit() or not ours.isdigit()):
+            return False
+        if not self._all_known(self._markdown, difference.markdown):
+            return without_accents(theirs).translate(_STROKES) == without_accents(ours).translate(_STROKES)
+        if len(theirs) == len(ours) == 1 and theirs + ours in _SMALL_WORDS:
+            return True
+        if digits(ours):
+            return theirs.translate(_STROKES) == ours.translate(_STROKES)
+        return _shape(theirs) == _shape(ours) or (
+            self._is_slip(difference) and not self._all_known(self._source, difference.source)
+        )
+
+    def _is_slip(self, difference: Difference) -> bool:
+        """A few letters apart, with no number or negation at stake."""
+        theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        return not digits(ours) and not self._is_negated(difference) and _is_near(theirs, ours)
+
+    def _is_negated(self, difference: Difference) -> bool:
+        return negations(self._source.slice(*difference.source)) != negations(
+            self._markdown.slice(*difference.markdown)
+        )
+
+    def _is_page_number(self, difference: Difference) -> bool:
+        source, (start, end) = self._source, difference.source
+        on_outer_line = "\n" not in source.slice(0, end) or "\n" not in source.slice(start, len(source.key))
+        return on_outer_line and source.is_segment(start, end) and max(difference.lost, difference.added) <= 4
+
+    def _is_read_twice(self, span: Range) -> bool:
+        key, size = self._source.key, span[1] - span[0]
+        lost = key[slice(*span)]
+        return not lost.isdigit() and lost in (key[span[1] : span[1] + size], key[max(0, span[0] - size) : span[0]])
 
     def weigh_punctuation(self, difference: Difference) -> Severity | None:
         """OCR drops and invents points and dashes readily, so one reading without them settles it."""
@@ -78,12 +111,15 @@ class Doubt:
 
     def is_on_image(self, difference: Difference) -> bool:
         """Whether OCR of the whole page, pictures included, holds text that the reference lacks."""
-        ours, witness = self._markdown.key[slice(*difference.markdown)], self._reference.witness
-        if witness is None or ours in self._source.key or (text := witness.page()) is None:
+        if self._markdown.key[slice(*difference.markdown)] in self._source.key:
             return False
-        page = key_of(text)
         lines = self._markdown.pieces(*difference.markdown, SEGMENT)
-        return all(_holds(page, self._markdown.key[slice(*line)]) for line in lines)
+        return all(_holds(self._page_key, self._markdown.key[slice(*line)]) for line in lines)
+
+    @cached_property
+    def _page_key(self) -> str:
+        witness = self._reference.witness
+        return key_of(witness.page() or "") if witness else ""
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences
@@ -115,12 +151,17 @@ class Doubt:
         source, ours = self._source.key, self._markdown.key[slice(*difference.markdown)]
         (start, end), (left, right) = difference.source, self._with_neighbours(difference.source)
         for_reference = 0
+        converted = source[left:start] + ours + source[end:right]
+        # Against another engine's layer, our own reading of the page settles most disputes at one go.
+        foreign = self._reference.scanned and self._reference.reading.source != "ocr"
+        if foreign and converted in self._page_key and source[left:right] not in self._page_key:
+            return "markdown"
         for attempt in range(_ATTEMPTS):
             text = self._read(difference, attempt)
             if text is None:
                 break
             read = key_of(text)
-            to_markdown = Levenshtein.distance(read, source[left:start] + ours + source[end:right])
+            to_markdown = Levenshtein.distance(read, converted)
             to_reference = Levenshtein.distance(read, source[left:right])
             if to_markdown < to_reference and digits(ours) in digits(read):
                 return "markdown"
@@ -158,7 +199,7 @@ class Doubt:
 
 def _shape(key: str) -> str:
     """Without accents, and with the characters that OCR cannot tell apart as one."""
-    return without_accents(key).translate(_LOOK_ALIKES)
+    return without_accents(key).translate(_STROKES).translate(_WORN)
 
 
 def _is_near(theirs: str, ours: str) -> bool:

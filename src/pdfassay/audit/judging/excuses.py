@@ -9,16 +9,12 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import without_accents
+from pdfassay.audit.comparing.wording import digits, without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
+from pdfassay.audit.judging.margins import PAGE_NUMBER, furniture_lines
 from pdfassay.audit.reference import Reference
 
-# Share of the page's height, at the top and at the bottom, that body text leaves free.
-_MARGIN = 0.09
-# Lines at each end of a page that may be furniture which the rest of the document does not repeat.
-_EDGE_LINES = 3
-_PAGE_NUMBER = re.compile(r"(?:page|p)?(?:\d{1,4}|[ivxl]{1,6})(?:of\d{1,4})?")
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
 _NUMBERED_ITEM = re.compile(r"\d{1,3}[.)] ")
@@ -39,7 +35,10 @@ class Excuses:
         theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
         if self._is_mark(difference) or self._is_spelling(difference):
             return None
-        versions = (theirs.isdigit() and ours.isdigit()) or fuzz.ratio(theirs, ours) >= _VERSION
+        versions = (
+            bool(digits(theirs) and ours.isdigit() and len(theirs) <= len(ours) + 2)
+            or fuzz.ratio(theirs, ours) >= _VERSION
+        )
         if versions and not self._is_description(difference.markdown):
             return difference
         lost = self._source.pieces(*difference.source, SEGMENT)
@@ -92,7 +91,7 @@ class Excuses:
         if piece in self._converted.labels or self._is_description(piece):
             return True
         key = self._markdown.key[slice(*piece)]
-        if self._reference.errs and self._markdown.is_segment(*piece) and _PAGE_NUMBER.fullmatch(key):
+        if self._reference.errs and self._markdown.is_segment(*piece) and PAGE_NUMBER.fullmatch(key):
             # OCR often overlooks a lone page number.
             at_an_end = piece[0] == 0 or piece[1] == len(self._markdown.key)
             if at_an_end and not any(piece in row for row in self._converted.rows):
@@ -145,40 +144,7 @@ class Excuses:
 
     @cached_property
     def _furniture(self) -> set[int]:
-        """Lines, from 0."""
-        source, surface = self._source, self._reference.surface
-        lines = {line - 1 for line in self._reference.furniture}
-        by_line: dict[int, list[Range]] = {}
-        for start, end in self._edge_segments():
-            by_line.setdefault(source.line(start), []).append((start, end))
-        for line, segments in by_line.items():
-            start, end = segments[0][0], segments[-1][1]
-            box = self._reference.box(start, end)
-            is_row = sum(source.key[slice(*segment)].isdigit() for segment in segments) > 1
-            in_margin = (
-                box and surface and (box[3] < _MARGIN * surface.height or box[1] > (1 - _MARGIN) * surface.height)
-            )
-            is_number = (start == 0 or end == len(source.key)) and _PAGE_NUMBER.fullmatch(source.key[start:end])
-            if is_number or (in_margin and not is_row and self._stands_apart(start, end)):
-                lines.add(line)
-        return lines
-
-    def _edge_segments(self) -> list[Range]:
-        source = self._source
-        starts = [found.start() for found in re.finditer(r"^.*\w", source.text, re.M)]
-        if len(starts) <= 2 * _EDGE_LINES:
-            return source.pieces(0, len(source.key), SEGMENT)
-        head, foot = source.starts.searchsorted([starts[_EDGE_LINES], starts[-_EDGE_LINES]]).tolist()
-        return source.pieces(0, head, SEGMENT) + source.pieces(foot, len(source.key), SEGMENT)
-
-    def _stands_apart(self, start: int, end: int) -> bool:
-        """Whether no body text comes within a line's height of it."""
-        box, surface, boxes = self._reference.box(start, end), self._reference.surface, self._reference.reading.boxes
-        if box is None or surface is None:
-            return False
-        body = boxes[(boxes[:, 3] >= _MARGIN * surface.height) & (boxes[:, 1] <= (1 - _MARGIN) * surface.height)]
-        height = box[3] - box[1]
-        return not ((body[:, 1] < box[3] + height / 2) & (body[:, 3] > box[1] - height / 2)).any()
+        return furniture_lines(self._reference)
 
 
 def _hull(pieces: list[Range], whole: Range) -> Range:

@@ -9,7 +9,7 @@ from pdfassay.audit.comparing.stream import SEGMENT, Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range
 from pdfassay.audit.conversions.markup import displayed
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.comparing.wording import digits, negations
+from pdfassay.audit.comparing.wording import digits, negations, without_accents
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Finding, FindingKind, Severity
 
@@ -33,7 +33,10 @@ def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[
         return "repetition", "repeated_text"
     small = max(len(theirs), len(ours)) <= _WORDS
     if theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS) and digits(theirs) != digits(ours):
-        return "changed_number", "changed_digits"
+        if (digits(theirs) and digits(ours)) or max(len(theirs), len(ours)) < FIRM:
+            return "changed_number", "changed_digits"
+    if without_accents(theirs) == without_accents(ours):
+        return "changed_word", "changed_accent"
     if (
         small
         and negations(_with_context(source, difference.source))
