@@ -129,7 +129,7 @@ def _joined(pen: Pen, inked: Flags, marks: Marks, unspaced: list[str]) -> Flags:
     joined: Flags = possible & (gap <= WORD_GAP)
     loose = (possible & ~joined & (gap < LOOSEST)).nonzero()[0]
     if len(loose):
-        joined[loose] = _only_loose(pen, inked, gap, loose) & (shift[loose] < SHIFT)
+        joined[loose] = _only_loose(pen, inked, gap, loose, _painted(marks, pen, loose)) & (shift[loose] < SHIFT)
         if unspaced:
             is_unspaced = among(pen, unspaced)
             joined[loose] |= is_unspaced[loose] & is_unspaced[loose + 1]
@@ -138,15 +138,19 @@ def _joined(pen: Pen, inked: Flags, marks: Marks, unspaced: list[str]) -> Flags:
     odd = (joined & ((shift > SHIFT) | (gap < -OVERLAP) | resized)).nonzero()[0]
     if len(odd):
         # The glyphs of an OCR layer vary in size and place for no reason, so there only a clear rise counts.
-        painted = marks.glyphs["flags"][pen.glyph[odd]] & PAINTED != 0
         page = _decode(pen.codes)
-        for i in odd[painted | (shift[odd] > 2 * SHIFT)].tolist():
+        for i in odd[_painted(marks, pen, odd) | (shift[odd] > 2 * SHIFT)].tolist():
             if ENDS_IN_NUMBER.search(page, max(i - 1, 0), i + 1) and STARTS_NUMBER.match(page, i + 1):
                 joined[i] = _keep_apart(pen, page, i, gap[i] < -OVERLAP)
     return joined
 
 
-def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes) -> Flags:
+def _painted(marks: Marks, pen: Pen, chosen: Indexes) -> Flags:
+    painted: Flags = marks.glyphs["flags"][pen.glyph[chosen]] & PAINTED != 0
+    return painted
+
+
+def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes, painted: Flags) -> Flags:
     """Which of these gaps between letters are narrower than any space that their line draws, and so are no spaces."""
     spaces = (inked[:-2] & ~inked[1:-1] & inked[2:]).nonzero()[0]
     if not len(spaces):
@@ -158,7 +162,9 @@ def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes) -> Flags:
     letters = ((pen.codes[[loose, loose + 1]] | 0x20) - ord("a") < 26).all(axis=0)
     letterspaced = 4 * np.bincount(line)[line] > np.bincount(pen.line)[line]
     space = narrowest[line]
-    only: Flags = letters & (gap[loose] < 0.8 * space) & (space < 1) & (letterspaced | (gap[loose] < LOOSE_LETTERS))
+    # An OCR layer spreads the glyphs of a word to fit the print, and draws every space that it read.
+    spread = ~painted | (letters & (letterspaced | (gap[loose] < LOOSE_LETTERS)))
+    only: Flags = spread & (gap[loose] < 0.8 * space) & (space < 1)
     return only
 
 

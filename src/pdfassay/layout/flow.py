@@ -8,7 +8,8 @@ from pdfassay.layout.pieces import Piece, Row, usual_drop
 Region = list[Row]
 
 CAPTION = re.compile(
-    r"(?i)\W{0,2}(?:fig|tab[lea]|tab\.|plate|chart|map\b|photo|exhibit|abb|gambar|cuadro|рис|табл|图|図|表)\w*\W{0,2}[\dIVX]"
+    r"(?i)\W{0,2}(?:fig\w*|tab(?:le|el|leau|elle|la|ela)?|plate|chart|map|photo\w*|exhibit|abb\w*|gambar|cuadro"
+    r"|рис\w*|табл\w*|[图図圖表]|รูปที่|ภาพที่|ตารางที่)\W{0,2}(?:\d|(?-i:[A-Z]{1,2}\W?\d|[IVX]+\b))"
 )
 SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d,–-]*\Z")
 SAME_SIZE = 0.07  # share that the type of one text varies by
