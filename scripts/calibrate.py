@@ -21,10 +21,13 @@ from pdfassay.engines.mupdf import open_pdf, read_page
 from pdfassay.layout.arrange import lay_out
 from pdfassay.quality.context import read_document
 from pdfassay.quality.vocabulary import accept_vocabulary
-from pdfassay.quality.word_error import AT_RISK, NOISE, SUPPORT, WEIGHTS_FILE, Array, Estimator, Weights
+from pdfassay.quality.word_error import NOISE, SUPPORT, WEIGHTS_FILE, Estimator, Weights
 from pdfassay.settings import Settings
 from pdfassay.tables.sheets import read_text
 from pdfassay.text.markers import split_pages
+
+Array = NDArray[np.float64]
+Counts = NDArray[np.int64]  # a row for each page, and a column for each kind of token
 
 DAMAGED, SOUND = 0.15, 0.05
 # The loss is the absolute error, but for errors smaller than this.
@@ -40,7 +43,7 @@ SHARED_RUNS = 0.05
 
 @dataclass(slots=True)
 class Sample:
-    counts: Array  # a row for each page
+    counts: Counts
     errors: Array
     sources: NDArray[np.int64]  # which source text each page is a reading of
 
@@ -62,7 +65,7 @@ def read_labelled(corpus: Path) -> Sample:
     cleanest_first = sorted(texts, key=lambda name: np.mean([x["word_error"] for x in labels if x["document"] == name]))
     sources = group_by_source({name: texts[name] for name in cleanest_first})
     return Sample(
-        np.array([counts[label["document"]][label["page"] - 1] for label in labels], np.float64),
+        np.array([counts[label["document"]][label["page"] - 1] for label in labels]),
         np.array([label["word_error"] for label in labels]),
         np.array([sources[label["document"]] for label in labels]),
     )
@@ -94,12 +97,16 @@ def read_sound(folders: Sequence[Path]) -> Iterator[list[int]]:
 
 def to_weights(parameters: Array) -> Weights:
     values = iter(parameters.tolist())
-    noise, support, at_risk = [{name: next(values) for name in groups} for groups in (NOISE, SUPPORT, AT_RISK)]
-    return Weights(noise, support, at_risk, next(values))
+    noise, support = [{name: next(values) for name in groups} for groups in (NOISE, SUPPORT)]
+    return Weights(noise, support, next(values))
 
 
-def fit(counts: Array, errors: Array, sound: Array) -> Weights:
-    start = np.array([-0.5] * len(NOISE) + [-1.0] * len(SUPPORT) + [0.0] * len(AT_RISK) + [1.0])
+def estimate(weights: Weights, counts: Counts) -> Array:
+    return np.fromiter(map(Estimator(weights), counts.tolist()), np.float64)
+
+
+def fit(counts: Counts, errors: Array, sound: Counts) -> Weights:
+    start = np.array([-0.5] * len(NOISE) + [-1.0] * len(SUPPORT) + [0.0])  # logarithms
     sound_weight = SOUND_WEIGHT * len(counts) / max(len(sound), 1)
 
     def rooted(differences: Array) -> Array:
@@ -107,18 +114,18 @@ def fit(counts: Array, errors: Array, sound: Array) -> Weights:
         return differences / (differences**2 + SMOOTHING**2) ** 0.25
 
     def residuals(parameters: Array) -> Array:
-        estimate = Estimator(to_weights(parameters))
-        on_sound = rooted(estimate(sound)) * sound_weight**0.5
-        return np.concatenate([rooted(estimate(counts) - errors), on_sound, PULL**0.5 * (parameters - start)])
+        weights = to_weights(np.exp(parameters))
+        on_sound = rooted(estimate(weights, sound)) * sound_weight**0.5
+        return np.concatenate([rooted(estimate(weights, counts) - errors), on_sound, PULL**0.5 * (parameters - start)])
 
-    return to_weights(least_squares(residuals, start, ftol=1e-6).x.round(3))
+    return to_weights(np.exp(least_squares(residuals, start, ftol=1e-5).x).round(3))
 
 
-def cross_validate(sample: Sample, sound: Array) -> Array:
+def cross_validate(sample: Sample, sound: Counts) -> Array:
     estimates = np.zeros(len(sample.errors))
     for source in np.unique(sample.sources):
         held = sample.sources == source
-        estimates[held] = Estimator(fit(sample.counts[~held], sample.errors[~held], sound))(sample.counts[held])
+        estimates[held] = estimate(fit(sample.counts[~held], sample.errors[~held], sound), sample.counts[held])
     return estimates
 
 
@@ -137,11 +144,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--write", action="store_true", help="replace the package's weights, in place of printing")
     options = parser.parse_args(arguments)
     sample = read_labelled(options.corpus)
-    sound = np.array(list(read_sound(options.sound)), np.float64).reshape(-1, sample.counts.shape[1])
+    sound = np.array(list(read_sound(options.sound)), np.int64).reshape(-1, sample.counts.shape[1])
     weights = fit(sample.counts, sample.errors, sound)
     sources = len(np.unique(sample.sources))
     print(f"{len(sample.errors)} labelled pages of {sources} source texts, and {len(sound)} born-digital pages")
-    print("Fitted:", describe(Estimator(weights)(sample.counts), sample.errors))
+    print("Fitted:", describe(estimate(weights, sample.counts), sample.errors))
     if sources > 1:
         print("Each source left out:", describe(cross_validate(sample, sound), sample.errors))
     text = json.dumps(asdict(weights), indent=2) + "\n"

@@ -26,40 +26,48 @@ class Kind(IntEnum):
     MEDIUM_WORD = 1  # six or seven
     WORD = 2  # four or five
     SHORT_WORD = 3
-    TERM = 4  # in the user's lists, or recurring in the document
-    ATTESTED = 5  # in no dictionary, but written by others, or made of known parts
-    FOREIGN = 6  # in a script or language without a word list
-    CAPITALS = 7  # unknown, in capitals
-    NAME = 8  # unknown, with a capital
-    SCRAP = 9  # two or three letters that make no everyday word
-    UNKNOWN = 10
-    NEAR_WORD = 11  # one edit from an everyday word
-    RUN_TOGETHER = 12
-    MISREAD_NAME = 13
-    MISREAD = 14  # one look-alike letter from a far more frequent word
-    MALFORMED = 15
-    UNPRINTABLE = 16
-    CORRUPTED_NUMERAL = 17
-    DOUBTFUL_NUMERAL = 18
-    NUMBER = 19
-    NOTATION = 20
-    LETTER = 21
-    MARK = 22
-    SPECK = 23
-    LONE_GLYPH = 24  # one unprintable character, most often a bullet
+    RARE_WORD = 4  # five letters or fewer and seldom written, like much that noise makes
+    TERM = 5  # in the user's lists, or recurring in the document
+    ATTESTED = 6  # in no dictionary, but written by others, or made of known parts
+    FOREIGN = 7  # in a script or language without a word list
+    CAPITALS = 8  # unknown, in capitals
+    NAME = 9  # unknown, with a capital
+    SCRAP = 10  # two or three letters that make no everyday word
+    UNKNOWN = 11
+    NEAR_WORD = 12  # one edit from an everyday word
+    RUN_TOGETHER = 13
+    MISREAD_NAME = 14
+    MISREAD = 15  # one look-alike letter from a far more frequent word
+    MALFORMED = 16
+    UNPRINTABLE = 17
+    CORRUPTED_NUMERAL = 18
+    DOUBTFUL_NUMERAL = 19
+    NUMBER = 20
+    LONG_NUMBER = 21  # three digits or more, and not all of them the 1 that dirt is read as
+    NOTATION = 22
+    LETTER = 23
+    MARK = 24
+    SPECK = 25
+    LONE_GLYPH = 26  # one unprintable character, most often a bullet
 
 
+KNOWN = slice(Kind.LONG_WORD, Kind.FOREIGN)
+UNKNOWN = slice(Kind.CAPITALS, Kind.CORRUPTED_NUMERAL)
+# Words, numbers and notation: all but marks.
+COUNTED = slice(Kind.LONG_WORD, Kind.MARK)
 # Added to the kind of a token with no vowel or a capital in the middle, unless a list has it.
 JUNK = 32
 _OF_SHAPE = {shape: Kind[shape.name] for shape in Shape}
 _BY_LENGTH = [Kind.SHORT_WORD] * 4 + [Kind.WORD] * 2 + [Kind.MEDIUM_WORD] * 2 + [Kind.LONG_WORD]
-_SOUND = {*_BY_LENGTH, Kind.ATTESTED, Kind.CAPITALS, Kind.NAME, Kind.NUMBER, Kind.NOTATION}
+_SOUND = {*range(Kind.SCRAP), Kind.NUMBER, Kind.LONG_NUMBER, Kind.NOTATION}
 _PUNCTUATION = re.compile(r"[-.,;:/()\[\]“”\"—–&+=]+")
 _APOSTROPHE = re.compile("['’ʼ]")
 _SCRIPTS = {"ar": "ARABIC", "bn": "BENGALI", "he": "HEBREW", "mk": "CYRILLIC", "ru": "CYRILLIC", "uk": "CYRILLIC"}
 # By length, the Zipf frequency from which a short word is an everyday one. Nearly any short string is in some list.
 _EVERYDAY_SHORT = {1: 6.3, 2: 5.3, 3: 5.0}
 _SPELLED_SHORT = 3.3
+_RARE_BY_LENGTH = {3: 4.6, 4: 3.6, 5: 3.6}
+_LONG_NUMBER = re.compile(r"(?=.*[2-9])(?:\d[.,]?){3}")
 # No word is longer, and explaining one takes time that grows with its length.
 _LONGEST_WORD = 40
 _LONGEST_TOKEN = 200
@@ -82,9 +90,11 @@ class Judge(dict[str, int]):
     def _judge(self, token: str) -> int:
         core = core_of(token)
         if len(core) > 3 and self.languages and core.isalpha() and (core.islower() or core.istitle()):
-            if core.lower() in load_lexicon(self.languages[0]).common:
-                return _known(core)
+            if frequency := load_lexicon(self.languages[0]).common.get(core.lower()):
+                return _known(core, frequency)
         shape = shape_of(token)
+        if shape is Shape.NUMBER:
+            return Kind.LONG_NUMBER if _LONG_NUMBER.match(core) else Kind.NUMBER
         if shape is Shape.WORD and not UNSPACED.search(core):
             return self._judge_word(core, token.endswith("-"))
         if shape in (Shape.WORD, Shape.MALFORMED, Shape.NOTATION):
@@ -105,8 +115,8 @@ class Judge(dict[str, int]):
             # It may be one word hyphenated at the end of a line. If not, a letter is a label, as in X-ray.
             parts = [part for part in parts if len(part) > 1 and part not in SYMBOLS]
             kind = max(map(self._word_kind, parts), default=Kind.NOTATION)
-            if kind <= Kind.SHORT_WORD:
-                kind = _known(max(parts, key=len))
+            if kind <= Kind.RARE_WORD:
+                kind = self._word_kind(max(parts, key=len))
             elif parts:
                 kind = min(kind, max(map(self._word_kind, parts_of(core.replace("-", "")))))
         if cut_short and Kind.CAPITALS <= kind < Kind.MALFORMED:
@@ -120,7 +130,7 @@ class Judge(dict[str, int]):
             return Kind.MALFORMED
         best = None
         for language in self.languages:
-            if _SCRIPTS.get(language, "LATIN") in scripts and (best is None or best > Kind.SHORT_WORD):
+            if _SCRIPTS.get(language, "LATIN") in scripts and (best is None or best > Kind.RARE_WORD):
                 kind = _kind_in(word, load_lexicon(language))
                 best = kind if best is None else min(best, kind)
         return best if best is not None else Kind.MALFORMED if has_inner_capital(word) else Kind.FOREIGN
@@ -131,7 +141,9 @@ def judge_for(languages: tuple[str, ...]) -> Judge:
     return Judge(languages)
 
 
-def _known(word: str) -> Kind:
+def _known(word: str, frequency: float) -> Kind:
+    if frequency < _RARE_BY_LENGTH.get(len(word), 0):
+        return Kind.RARE_WORD
     return _BY_LENGTH[min(len(word), len(_BY_LENGTH) - 1)]
 
 
@@ -143,7 +155,7 @@ def _kind_in(word: str, lexicon: Lexicon) -> Kind:
     if len(folded) <= 3 and "'" not in folded:
         return _short_kind(word, folded, frequency, lexicon)
     if folded in lexicon.common or lexicon.is_spelled(folded):
-        return _known(word)
+        return _known(word, frequency)
     if "'" in folded:
         return _apostrophe_kind(word, lexicon)
     if len(folded) > _LONGEST_WORD:
@@ -167,11 +179,13 @@ def _short_kind(word: str, folded: str, frequency: float, lexicon: Lexicon) -> K
     if len(folded) <= 1:
         return Kind.LETTER
     if len(folded) == 3 and frequency >= _SPELLED_SHORT and lexicon.is_spelled(folded):
-        return Kind.SHORT_WORD
+        return _known(word, frequency)
     if word.removesuffix("s").isupper():
         return Kind.ATTESTED if frequency >= COMMON and word.isupper() else Kind.CAPITALS
     if len(folded) == 3 and lexicon.common.get(misread_of(folded, lexicon) or "", 0) >= FUNCTION_WORD:
         return Kind.MISREAD_NAME if word[0].isupper() else Kind.MISREAD
+    if len(folded) == 3 and word[0].isupper() and frequency >= _SPELLED_SHORT:
+        return Kind.ATTESTED  # a name, or an abbreviation such as Sci.
     return Kind.SCRAP
 
 

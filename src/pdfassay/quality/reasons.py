@@ -10,6 +10,7 @@ PLAIN_WORDS = {
     "unread_print": "There is print on the page, and none of it could be read.",
     # BAD
     "stamp_only": "The scan carries a stamp or a few words of text, and the picture itself was not read.",
+    "unread_picture": "The page is a picture with only a running head or a page number, and the picture was not read.",
     "no_words": "The text is only marks and symbols.",
     "word_errors": "Too many words are estimated to be wrong.",
     "unknown_words": "Few of the words are words of any language known here, as when a font is scrambled.",

@@ -1,23 +1,22 @@
 """A page's tokens, each with its kind, judged in the languages that the page is written in."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from pdfassay.quality.kinds import JUNK, Kind, judge_for
-from pdfassay.text.language import ENGLISH, UNDETERMINED, find_language, second_language, uses_latin_script
+from pdfassay.quality.kinds import COUNTED, JUNK, KNOWN, UNKNOWN, Kind, judge_for
+from pdfassay.text.language import ENGLISH, UNDETERMINED, alternation, find_language, second_language, uses_latin_script
 from pdfassay.text.lexicon import LISTED_LANGUAGES
 from pdfassay.text.tokens import split_tokens
 
-KNOWN = slice(Kind.LONG_WORD, Kind.FOREIGN)
-UNKNOWN = slice(Kind.CAPITALS, Kind.CORRUPTED_NUMERAL)
-# Words, numbers and notation: all but marks.
-COUNTED = slice(Kind.LONG_WORD, Kind.MARK)
 # A page with this many strange words, and this share of them, may hold another language.
 _STRANGE_WORDS, _STRANGE_SHARE = 6, 0.04
 # With fewer of its words known than this, the page as a whole may be in another language.
 _MOSTLY_KNOWN = 0.5
+_LOOSE_LETTERS, _DIFFERENT_LETTERS, _SPELLS_WORDS = 0.1, 6, 0.5
+_SINGLES = re.compile(b"\1{8,}")
 _WITHOUT_JUNK = bytes(code % JUNK for code in range(256))
 
 
@@ -91,4 +90,16 @@ def _lists_for(language: str) -> tuple[str, ...]:
 def _tally(tokens: list[str], languages: tuple[str, ...]) -> Tally:
     codes = bytearray(map(judge_for(languages).__getitem__, tokens))
     plain, junk = np.bincount(np.frombuffer(codes, np.uint8), minlength=2 * JUNK).reshape(2, JUNK)
-    return Tally(tokens, codes.translate(_WITHOUT_JUNK), (plain + junk).tolist(), int(junk.sum()), languages)
+    tally = Tally(tokens, codes.translate(_WITHOUT_JUNK), (plain + junk).tolist(), int(junk.sum()), languages)
+    if tally.counts[Kind.LETTER] > _LOOSE_LETTERS * len(tokens):
+        _find_loose_letters(tally)
+    return tally
+
+
+def _find_loose_letters(tally: Tally) -> None:
+    """Single letters are variables and labels, unless they are words that fell apart, as in `t h e  m i n e`."""
+    for run in _SINGLES.finditer(bytes(len(token) == 1 and token.isalpha() for token in tally.tokens)):
+        letters = "".join(tally.tokens[run.start() : run.end()]).lower()
+        if len(set(letters)) >= _DIFFERENT_LETTERS and alternation([letters]) >= _SPELLS_WORDS:
+            for position in range(*run.span()):
+                tally.change(position, Kind.SCRAP)

@@ -1,5 +1,6 @@
 """A document's own words. Jargon and names recur on its sound pages, and damage seldom repeats itself."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -8,19 +9,23 @@ from pdfassay.quality.tally import Tally, selection
 from pdfassay.text.lexicon import fold
 from pdfassay.text.tokens import core_of, parts_of
 
-# How often a word must recur. The kinds left out are those that OCR does repeat, such as `tbe` and `ee`.
+# How often a word must recur. Scraps and malformed words are never learnt: OCR repeats them.
 _RECURRENCES: dict[int, int] = {
     Kind.CAPITALS: 2,
     Kind.NAME: 2,
     Kind.UNKNOWN: 2,
     Kind.NEAR_WORD: 3,
     Kind.MISREAD_NAME: 3,
+    Kind.MISREAD: 3,
     Kind.RUN_TOGETHER: 5,
 }
 _LEARNABLE = selection(_RECURRENCES)
 _SUSPECT = selection(range(Kind.CAPITALS, Kind.NUMBER))
 # A scrambled font repeats its words too, so nothing is learnt from a page with more noise than this.
 _MOST_NOISE = 0.2
+# OCR repeats a misreading too, but not just one or two, and then it misreads short words such as `the` as well.
+_MOST_LOOK_ALIKES, _SHORTEST_LOOK_ALIKE = 3, 5
+_INITIALS = re.compile(r"(?:[A-Z]\.-?){1,3}[,;]?|[A-Z]{1,3}[,.]")
 
 
 def term_of(token: str) -> str:
@@ -30,7 +35,8 @@ def term_of(token: str) -> str:
 
 def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
     seen: Counter[str] = Counter()
-    learnt = set()
+    learnt: set[str] = set()
+    look_alikes: set[str] = set()
     for tally in tallies:
         if sum(tally.counts[Kind.SCRAP : Kind.CORRUPTED_NUMERAL]) > _MOST_NOISE * (tally.known + tally.unknown):
             continue
@@ -38,7 +44,9 @@ def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
             term = term_of(tally.tokens[position])
             seen[term] += 1
             if seen[term] >= _RECURRENCES[tally.kinds[position]]:
-                learnt.add(term)
+                (look_alikes if tally.kinds[position] == Kind.MISREAD else learnt).add(term)
+    if len(look_alikes) <= _MOST_LOOK_ALIKES and all(len(term) >= _SHORTEST_LOOK_ALIKE for term in look_alikes):
+        learnt |= look_alikes
     return frozenset(learnt)
 
 
@@ -59,6 +67,11 @@ def accept_user_words(tally: Tally, user_words: frozenset[str]) -> None:
 
 
 def accept_vocabulary(tally: Tally, vocabulary: frozenset[str]) -> None:
+    """Make terms of the document's own words, and of surnames, which initials give away."""
+    tokens = tally.tokens
     for position in tally.positions(_LEARNABLE):
-        if term_of(tally.tokens[position]) in vocabulary:
+        if term_of(tokens[position]) in vocabulary or (
+            tally.kinds[position] == Kind.NAME
+            and any(map(_INITIALS.fullmatch, tokens[max(position - 1, 0) : position + 2]))
+        ):
             tally.change(position, Kind.TERM)

@@ -10,7 +10,7 @@ class ScoringSettings(Section):
 
     min_confidence: float = Field(80, ge=0, le=100, description="A page under this confidence is BAD, and is re-read.")
     max_word_error: float = Field(
-        0.085, gt=0, le=1, description="A page with a higher estimated share of wrong words is BAD and quarantined."
+        0.075, gt=0, le=1, description="A page with a higher estimated share of wrong words is BAD and quarantined."
     )
     min_printable_ratio: float = Field(
         0.9, gt=0, lt=1, description="Share of a page's characters that must be printable."

@@ -1,0 +1,73 @@
+"""What a page's words say about it: the noise measures, the word rate, the estimate and the located damage."""
+
+from pdfassay.quality.confidence import Check, Origin, grade
+from pdfassay.quality.context import Context
+from pdfassay.quality.kinds import Kind
+from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
+from pdfassay.quality.passages import scrambled_passages, shows_misreading
+from pdfassay.quality.tally import Tally
+from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
+from pdfassay.quality.word_error import certain_error, fitted_estimator
+from pdfassay.records.pages import Reading
+from pdfassay.records.scores import Score
+from pdfassay.text.language_scripts import UNSPACED, impossible_characters, unspaced_words
+
+# Typesetting does not misread. Where no more of a typeset page's words are strange, they are the author's.
+_AUTHORS_OWN = 0.08
+# The word rate that passes, and the one that earns full marks.
+_WORD_RATE, _FULL_WORD_RATE = 0.5, 0.9
+# Every page is granted a few sound words, so that one name does not condemn a title page.
+_GRANTED_WORDS = 4
+# Where there is no word list, this many specks stand for one wrong word.
+_SPECKS_PER_WORD = 4
+
+
+def check_words(score: Score, reading: Reading, tally: Tally, context: Context, origin: Origin) -> list[Check]:
+    """Fill in the measures on `score`, and grade them."""
+    if context.user_words:
+        accept_user_words(tally, context.user_words)
+    foreign = tally.counts[Kind.FOREIGN]
+    if foreign and (runs := list(filter(UNSPACED.search, tally.tokens))):
+        more = max(0, unspaced_words("".join(runs)) - len(runs))
+        score.words += more
+        foreign += more
+    looked_up = tally.known + tally.unknown
+    measured = looked_up > foreign or (not foreign and tally.counts[Kind.CORRUPTED_NUMERAL] > 0)
+    score.junk_rate = tally.junk / score.words if score.words else None
+    score.oov_rate = tally.unknown / looked_up if measured and looked_up else None
+
+    accept_vocabulary(tally, context.vocabulary)
+    scrambled = scrambled_passages(tally)
+    # Text that was typeset from OCR shows the misreadings of a scan.
+    as_typed = origin == "typeset" and not shows_misreading(tally)
+    limit, checks = context.settings.max_word_error, []
+    if measured:
+        score.word_rate = tally.known / looked_up if looked_up else None
+        rate = (tally.known + _GRANTED_WORDS) / (looked_up + _GRANTED_WORDS)
+        score.est_word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(scrambled))
+        checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), "word_errors"))
+        checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), "unknown_words"))
+    elif foreign:
+        score.reasons.append("no_word_list")
+    if foreign:
+        misshapen = _misshapen(reading.text, tally, as_typed) / (score.words + _GRANTED_WORDS)
+        checks.append(Check("words", grade(misshapen, 1, limit, 0), "junk_text"))
+
+    kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
+    score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)
+    score.damage = locate_damage(reading, tally, kinds, scrambled)
+    return checks
+
+
+def _estimate(tally: Tally, as_typed: bool, scrambled: int) -> float:
+    counts = tally.counts
+    if as_typed and sum(counts[Kind.UNKNOWN : Kind.MALFORMED]) <= _AUTHORS_OWN * tally.known + _GRANTED_WORDS:
+        return min(1.0, certain_error(counts) + scrambled / tally.words)
+    return fitted_estimator()(counts)
+
+
+def _misshapen(text: str, tally: Tally, as_typed: bool) -> float:
+    """How many words are wrong in any language."""
+    specks = 0 if as_typed else tally.counts[Kind.SPECK] / _SPECKS_PER_WORD
+    impossible = 0 if text.isascii() else impossible_characters(text)
+    return tally.counts[Kind.MALFORMED] + tally.counts[Kind.UNPRINTABLE] + specks + impossible
