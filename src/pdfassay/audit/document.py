@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pdfassay.audit.assignment import Landmarks, assign_pages
 from pdfassay.audit.comparing.alignment import align_passages
 from pdfassay.audit.comparing.tiling import Tiling
 from pdfassay.audit.conversions.files import read_sections
@@ -12,8 +11,10 @@ from pdfassay.audit.conversions.markup import displayed, plain_text
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.meaning import Embed
 from pdfassay.audit.page import audit_page
+from pdfassay.audit.placing.assignment import assign_pages
+from pdfassay.audit.placing.landmarks import Landmarks
+from pdfassay.audit.placing.strays import move_strays
 from pdfassay.audit.reference import Reference
-from pdfassay.audit.strays import move_strays
 from pdfassay.records.audit import Verdict
 from pdfassay.records.pages import Reading
 from pdfassay.settings.audit import AuditSettings

@@ -12,6 +12,7 @@ from pdfassay.audit.comparing.overlap import chrf_and_jaccard
 from pdfassay.audit.comparing.punctuation import changed_punctuation
 from pdfassay.audit.comparing.stream import SEGMENT
 from pdfassay.audit.comparing.tiling import FIRM, Tiling
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.doubt import PASSAGE, Doubt
 from pdfassay.audit.judging.excuses import Excuses
@@ -149,7 +150,10 @@ def _is_damaged(reference: Reference, difference: Difference) -> bool:
     """Whether a sound text layer has glyphs without characters at this place."""
     source, (start, end) = reference.stream, difference.source
     around = source.before(start) + source.slice(start, end) + source.before(end)
-    return bool(difference.added and re.search("[\ue000-\uf8ff\ufffd]", around)) and difference.added < PASSAGE
+    return (
+        bool(difference.added and UNKNOWN_GLYPH.search(around))
+        and difference.added < PASSAGE
+    )
 
 
 def _is_in_picture(reference: Reference, difference: Difference) -> bool:

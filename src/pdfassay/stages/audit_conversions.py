@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from pdfassay.audit import ada
-from pdfassay.audit.assignment import Landmarks
 from pdfassay.audit.conversions.files import read_sections
 from pdfassay.audit.document import audit_document
 from pdfassay.audit.judging.meaning import Embed
+from pdfassay.audit.placing.landmarks import Landmarks
 from pdfassay.audit.reference import Reference
 from pdfassay.errors import InputError
 from pdfassay.pipeline.conversions import Conversion

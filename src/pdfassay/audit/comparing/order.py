@@ -10,8 +10,8 @@ from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, UNSPACED_SCRIPT, Stream, code_points
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
-from pdfassay.audit.converted import Converted
 from pdfassay.audit.comparing.wording import negations
+from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
 
 # Lines of each column that must alternate before they count as spliced.

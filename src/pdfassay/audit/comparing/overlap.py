@@ -1,4 +1,4 @@
-"""chrF (Popović, 2015) and the Jaccard index, on letters and digits."""
+"""chrF and the Jaccard index, on letters and digits."""
 
 import numpy as np
 

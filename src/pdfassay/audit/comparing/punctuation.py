@@ -7,6 +7,7 @@ import numpy as np
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import Stream
 from pdfassay.audit.comparing.tiling import Tile, Tiling
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.audit.conversions.markup import CELL, MATH_END, MATH_START
 from pdfassay.text.normalise import fold_text
 
@@ -17,8 +18,6 @@ _THOUSAND = re.compile(r"\d{3}(?!\d)")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
 _LOOK_ALIKES = str.maketrans({"⁻": "-", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "⁄": "/", "·": ".", "\xad": "-"})
 _UNPRINTED = str.maketrans("", "", MATH_START + MATH_END)
-# A symbol font's own code, or a glyph without a character: it may be any sign.
-_UNKNOWN_GLYPH = re.compile("[\ue000-\uf8ff\ufffd]")
 
 
 def changed_punctuation(tiling: Tiling, tiles: list[Tile]) -> list[tuple[str, Difference]]:
@@ -46,7 +45,7 @@ def _before(stream: Stream, at: int) -> str:
 
 def _reason(source: Stream, place: int, markdown: Stream, at: int, inside: bool) -> str | None:
     theirs, ours = _before(source, place), _before(markdown, at)
-    if _UNKNOWN_GLYPH.search(theirs):
+    if UNKNOWN_GLYPH.search(theirs):  # it may be any sign
         return None
     raised = source.text[source.starts[place]] in _RAISED or markdown.text[markdown.starts[at]] in _RAISED
     if inside and source.key[place - 1].isdigit() and not raised:

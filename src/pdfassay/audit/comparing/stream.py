@@ -17,6 +17,14 @@ JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
 _SPACED = 1 << 24  # above every code point
+# Older Thai fonts keep raised, lowered and shifted forms of their marks and of two letters in the private-use area.
+_THAI_SHAPES = dict(
+    enumerate(
+        "\u0e10\u0e34\u0e35\u0e36\u0e37\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e0d"
+        "\u0e31\u0e4d\u0e47\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e38\u0e39\u0e3a",
+        start=0xF700,
+    )
+)
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
 UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
@@ -99,6 +107,13 @@ def make_stream(text: str, laid_out: bool = False) -> Stream:
     return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
 
 
+def bare_stream(key: str, seams: bytes, start: int, end: int) -> Stream:
+    """Part of a key, without the text behind it. It can be tiled, and no more."""
+    nothing = np.empty(0, np.int32)
+    inner = seams[start + 1 : end] if end > start else b""
+    return Stream("", key[start:end], nothing, nothing, bytes([SEGMENT, *inner, SEGMENT]), nothing.view(np.uint32))
+
+
 def key_of(text: str) -> str:
     return make_stream(text).key
 
@@ -123,7 +138,8 @@ def _ascii_table() -> NDArray[np.uint32]:
 @cache
 def _describe(code: int) -> tuple[int, int]:
     """A character's kind, and what stands for it in the key."""
-    character = chr(code)
+    character = _THAI_SHAPES.get(code) or chr(code)
+    code = ord(character)
     if character in _BREAKS:
         return _BREAK, code
     if character.isspace():

@@ -8,6 +8,8 @@ import regex
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.numbers import NUMBER, without_grouping
 
+# A symbol font's own code, or a glyph without a character.
+UNKNOWN_GLYPH = re.compile("[\ue000-\uf6ff\uf71b-\uf8ff\ufffd]")
 _NEGATION = regex.compile(
     r"\b(?:not?|never|none|nor|neither|nothing|cannot|without|non|\w+n't"
     r"|ne|pas|jamais|sans|aucune?|nicht|kein\w{0,2}|nie|ohne|nunca|sin|não|sem|senza|niet|geen|не|нет|без|لا|لم|لن|ليس)\b"

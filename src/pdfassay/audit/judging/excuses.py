@@ -1,6 +1,8 @@
 """Differences that are no fault: running heads, list and footnote marks, picture descriptions, spanned cells."""
 
 import re
+import unicodedata
+from collections import Counter
 from functools import cached_property
 
 from rapidfuzz import fuzz
@@ -9,7 +11,7 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import digits, without_accents
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, negations, without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.margins import PAGE_NUMBER, furniture_lines
@@ -23,6 +25,8 @@ _LOOSE_ACCENT = re.compile("[¨´`ˆ˜¸ˇ˘˙˚˝¯]")
 _EMPTY_HEADING = re.compile(r"col\d{1,2}|unnamed\d{1,2}")
 # Similarity, of 100, from which the Markdown has its own version of a running head and has not dropped it.
 _VERSION = 60
+# The most letters that one glyph stands for.
+_LIGATURE = 3
 
 
 class Excuses:
@@ -50,13 +54,26 @@ class Excuses:
         return left if (left.lost or left.added) and not self._is_mark(left) else None
 
     def _is_spelling(self, difference: Difference) -> bool:
-        """Text layers often hold an accent as a character beside its letter."""
+        """Whether the two print the same, as far as the text layer can tell."""
+        if max(difference.lost, difference.added) > 2 * FIRM:
+            return False
         sides = ((self._source, difference.source), (self._markdown, difference.markdown))
-        theirs, ours = (without_accents(stream.key[slice(*span)]) for stream, span in sides)
-        return theirs == ours and any(
-            _LOOSE_ACCENT.search(stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]))
-            for stream, span in sides
-        )
+        theirs, ours = (stream.key[slice(*span)] for stream, span in sides)
+        printed, written = (stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]) for stream, span in sides)
+        if _LOOSE_ACCENT.search(printed + written) and without_accents(theirs) == without_accents(ours):
+            return True
+        # Thai fonts draw one vowel in two parts, which text layers double, reorder, or half replace with a space.
+        if _in_parts(theirs) == _in_parts(ours.replace("ำ", "า") if " า" in printed else ours):
+            return True
+        if (theirs, ours) == ("า", "") and self._source.key[difference.source[0] - 1] == "ำ":
+            return True
+        # A glyph without a character may be any letter, mark or ligature.
+        unknown = len(UNKNOWN_GLYPH.findall(printed))
+        if not unknown or digits(theirs + ours) or negations(printed) != negations(written):
+            return False
+        missing = Counter(_in_parts(ours))
+        missing.subtract(_in_parts(theirs))
+        return min(missing.values(), default=0) >= 0 and missing.total() <= _LIGATURE * unknown
 
     def _is_mark(self, difference: Difference) -> bool:
         source, markdown = self._source, self._markdown
@@ -145,6 +162,12 @@ class Excuses:
     @cached_property
     def _furniture(self) -> set[int]:
         return furniture_lines(self._reference)
+
+
+def _in_parts(key: str) -> list[str]:
+    """Thai letters and marks in no order. Any other text stays one piece for each character, in its order."""
+    parts = list(unicodedata.normalize("NFKC", key))
+    return sorted(parts) if "ํ" in parts and len(parts) <= 6 else parts
 
 
 def _hull(pieces: list[Range], whole: Range) -> Range:

@@ -7,9 +7,9 @@ from rapidfuzz import fuzz
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.comparing.wording import digits, negations, without_accents
 from pdfassay.audit.conversions.markup import displayed
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.comparing.wording import digits, negations, without_accents
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Finding, FindingKind, Severity
 
@@ -64,9 +64,7 @@ def _with_context(stream: Stream, span: Range) -> str:
 
 def _is_repeated(added: str, page: str) -> bool:
     chunks = [added[at : at + FIRM] for at in range(0, min(len(added), _MAX_TEXT) - FIRM + 1, FIRM)]
-    if sum(chunk in page for chunk in chunks) >= _REPEATED * len(chunks):
-        return True
-    return added.count(added[-FIRM:]) >= 4 and len(set(chunks)) < len(chunks)
+    return sum(chunk in page or added.count(chunk, 0, 2 * _MAX_TEXT) > 1 for chunk in chunks) >= _REPEATED * len(chunks)
 
 
 def make_finding(

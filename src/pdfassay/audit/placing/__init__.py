@@ -1,0 +1,1 @@
+"""Assigning the text of a conversion to pages."""

@@ -1,0 +1,97 @@
+"""Where each page starts within a stretch of Markdown that has no marks."""
+
+from collections import defaultdict
+from itertools import accumulate
+
+import numpy as np
+
+from pdfassay.audit.comparing.stream import Stream, bare_stream
+from pdfassay.audit.comparing.tiling import FIRM, Tile, Tiling
+from pdfassay.audit.conversions.marks import Section
+from pdfassay.audit.converted import Converted
+from pdfassay.audit.placing.landmarks import Landmarks, Longs
+
+# Between landmarks further apart than this, a page's start is found by proportion and not by comparing.
+_MAX_COMPARED = 200_000
+
+
+def divided(text: Converted, numbers: list[int], at: Longs, places: Longs, landmarks: Landmarks) -> list[Converted]:
+    stream, starts = text.stream, landmarks.starts
+    wanted = np.isin(landmarks.page_of(places), numbers)
+    at, places = _in_page_order(at[wanted], places[wanted], landmarks)
+    last_page = min(numbers[-1], len(starts) - 1)
+    at = np.concatenate([[0], at, [len(stream.key)]])
+    places = np.concatenate([[starts[min(numbers[0] - 1, last_page)]], places, [starts[last_page]]])
+    pages = np.concatenate([[0], landmarks.page_of(places[1:-1]), [numbers[-1] + 1]])
+    cuts: list[int] = []
+    by_gap = defaultdict(list)  # the pages that start between the same two landmarks
+    for number in numbers[1:]:
+        by_gap[int(np.searchsorted(pages, number))].append(number)
+    for after, starting in by_gap.items():
+        ours, theirs = at[after - 1 : after + 1].tolist(), places[after - 1 : after + 1].tolist()
+        cuts += _cuts(stream, ours, theirs, starting, landmarks)
+    offsets = np.maximum.accumulate([0, *(stream.text_offset(cut) for cut in cuts), len(stream.text)]).tolist()
+    parts, line = [], text.pieces[0].first_line
+    for start, end in zip(offsets, offsets[1:], strict=False):
+        parts.append(Converted([Section(stream.text[start:end], line)], text.asides))
+        line += stream.text.count("\n", start, end)
+    return parts
+
+
+def _in_page_order(at: Longs, places: Longs, landmarks: Landmarks) -> tuple[Longs, Longs]:
+    """The largest choice of landmarks whose pages never go back."""
+    pages = landmarks.page_of(places)
+    bounds = [*np.flatnonzero(np.diff(pages, prepend=-1)).tolist(), len(pages)]
+    size = len(landmarks.starts) + 1
+    tree = [(0, -1)] * size  # a Fenwick tree of the heaviest chain that ends on each page, and its last run
+    previous = []
+
+    def heaviest(page: int) -> tuple[int, int]:
+        found = (0, -1)
+        while page:
+            found, page = max(found, tree[page]), page & (page - 1)
+        return found
+
+    for run, (start, end) in enumerate(zip(bounds, bounds[1:], strict=False)):
+        page = int(pages[start])
+        weight, before = heaviest(page)
+        previous.append(before)
+        while page < size:
+            tree[page] = max(tree[page], (weight + end - start, run))
+            page += page & -page
+    kept = np.zeros(len(pages), bool)
+    run = heaviest(size - 1)[1]
+    while run >= 0:
+        kept[bounds[run] : bounds[run + 1]] = True
+        run = previous[run]
+    return at[kept], places[kept]
+
+
+def _cuts(stream: Stream, ours: list[int], theirs: list[int], starting: list[int], landmarks: Landmarks) -> list[int]:
+    """Where in the key each page starts, between two landmarks."""
+    starts = landmarks.starts
+    wanted = [int(starts[min(number - 1, len(starts) - 1)]) - theirs[0] for number in starting]
+    width, printed = ours[1] - ours[0], max(1, theirs[1] - theirs[0])
+    if max(width, printed) > _MAX_COMPARED:
+        cuts = [ours[0] + min(width, place * width // printed) for place in wanted]
+        return [stream.widened(cut, cut)[0] for cut in cuts]
+    tiling = Tiling(landmarks.part(*theirs), bare_stream(stream.key, stream.seams, *ours))
+    tiling.match(FIRM)
+    tiling.match_in_place(1)
+    tiles, cuts = tiling.tiles(), []
+    for number, place in zip(starting, wanted, strict=True):
+        early, late = _between(tiles, place, width)
+        # Text from no page stays with the page before, unless the next is one that could not be read.
+        unread = number < len(starts) and landmarks.references[number - 1].state in ("missing", "weak")
+        cuts.append(ours[0] + (early if unread else late))
+    return cuts
+
+
+def _between(tiles: list[Tile], place: int, width: int) -> tuple[int, int]:
+    """The gap that leaves the most text from before `place` on its left, and the most from after it on its right."""
+    for tile in tiles:
+        if tile.source < place < tile.source_end:
+            return (tile.markdown + place - tile.source,) * 2
+    gains = list(accumulate((tile.size if tile.source < place else -tile.size for tile in tiles), initial=0))
+    best = gains.index(max(gains))
+    return tiles[best - 1].markdown_end if best else 0, tiles[best].markdown if best < len(tiles) else width
