@@ -28,6 +28,7 @@ class Rules:
     """Inputs, outputs and actions for the rules. The main process also locks the results and writes the stamps."""
 
     def __init__(self, config: Mapping[str, object], *, is_main_process: bool) -> None:
+        self._strays: list[str] = []
         with _as_workflow_error():
             self.settings = load_settings(config)
             if set(RESERVED) & set(str(self.settings.results)):
@@ -36,6 +37,7 @@ class Rules:
                 corpus = plan.survey(self.settings)
                 self._lock = lock_results(Results(self.settings.results))
                 plan.update_stamps(self.settings, corpus)
+                self._strays = corpus.strays
         atexit.register(close_shared_workers)
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, _interrupt)
@@ -57,6 +59,7 @@ class Rules:
         """Print the summary, after whatever Snakemake has left to say."""
         results = Results(self.settings.results)
         summary = read_summary(results)
+        summary.notes += [f"{name} was not read, because it is not in pdfs/." for name in self._strays]
         atexit.register(print, summary_text(summary, results), file=sys.stderr)
         if self.settings.strict and summary.failures:
             raise WorkflowError("The tables are published, but strict is on and the summary names failures.")
@@ -77,5 +80,5 @@ def _as_workflow_error() -> Iterator[None]:
     """Snakemake prints its own errors without a traceback."""
     try:
         yield
-    except PdfassayError as error:
+    except (PdfassayError, OSError) as error:
         raise WorkflowError(plain_lines(str(error))) from None

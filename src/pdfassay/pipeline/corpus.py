@@ -34,6 +34,7 @@ class Source(NamedTuple):
 class Corpus(NamedTuple):
     sources: list[Source]  # by document name
     others: dict[str, list[InputFile]]  # anchors, markdown, wordlists, reviews and hazards
+    strays: list[str]  # PDFs that lie beside pdfs/ and so are not read
 
 
 def scan_corpus(data: Path, results: Path) -> Corpus:
@@ -53,7 +54,8 @@ def scan_corpus(data: Path, results: Path) -> Corpus:
         others[name] = [describe_file(data, top[key]) for key in sorted(top) if key.rpartition(".")[0] == name]
     pdfs = _sources(found["pdfs"], folders.get("pdfs", ""), {"pdf": "pdf"})
     texts = _sources(found.get("texts", []), folders.get("texts", ""), TEXT_KINDS)
-    return Corpus(_with_distinct_names(pdfs, texts), others)
+    strays = [name for key, name in top.items() if key.endswith(".pdf") and "pdfs" in folders]
+    return Corpus(_with_distinct_names(pdfs, texts), others, strays)
 
 
 def describe_file(data: Path | str, path: str) -> InputFile:

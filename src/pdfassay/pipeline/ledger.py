@@ -1,6 +1,6 @@
-"""The files a job wrote under names that Snakemake must not see, such as each document's text.
+"""The files a job wrote, also those whose names Snakemake must not see, such as each document's text.
 
-The ledger lets us delete those that a later run no longer writes, and only those, and notice when one is gone.
+The ledger lets us delete those that a later run no longer writes, and only those, and notice one lost or damaged.
 """
 
 import json
@@ -13,6 +13,9 @@ from pathlib import Path
 from pdfassay.pipeline.corpus import describe_file
 from pdfassay.pipeline.results import Results
 from pdfassay.tables.files import write_atomically
+
+# The signature of a file that is not there.
+MISSING = [-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Ledger:
     def begin(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if self._journal.exists():
-            self._save(self.names())
+            self._save(dict.fromkeys(self.names(), MISSING))
 
     def write(self, name: str, content: bytes) -> None:
         """A file that already has this content is left as it is."""
@@ -43,14 +46,15 @@ class Ledger:
         if describe_file(self.results.root, name).size != len(content) or path.read_bytes() != content:
             write_atomically(path, content, self.results.scratch)
 
-    def finish(self) -> None:
-        written = self._journalled()
+    def finish(self, outputs: Iterable[Path]) -> None:
+        """Snakemake touches the `outputs` that it knows of, so only their size is watched."""
+        declared = {path.relative_to(self.results.root).as_posix() for path in outputs}
+        written = self._journalled() | declared
         self._remove(self._saved().keys() - written)
-        if written or self._path.exists():
-            self._save(written)
+        self._save({name: self._signature(name)[: 1 if name in declared else 2] for name in sorted(written)})
 
     def is_intact(self) -> bool:
-        return all(self._signature(name) == signature for name, signature in self._saved().items())
+        return all(self._signature(name)[: len(saved)] == saved for name, saved in self._saved().items())
 
     def names(self) -> set[str]:
         return self._saved().keys() | self._journalled()
@@ -76,8 +80,7 @@ class Ledger:
         # The last line is empty, or was cut short by a full disk.
         return set(map(json.loads, lines[:-1]))
 
-    def _save(self, names: Iterable[str]) -> None:
-        signatures = {name: self._signature(name) for name in sorted(names)}
+    def _save(self, signatures: dict[str, list[int]]) -> None:
         write_atomically(self._path, json.dumps(signatures).encode(), self.results.scratch)
         self._journal.unlink(missing_ok=True)
 

@@ -82,7 +82,7 @@ def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
         _run_stage(name, shard, settings, cores)
     else:
         workers.submit(_run_stage, name, shard, settings, cores).result()
-    ledger.finish()
+    ledger.finish(outputs(STAGES[name], shard, settings))
 
 
 def _run_stage(name: str, shard: str, settings: Settings, cores: int) -> None:

@@ -26,7 +26,5 @@ def sweep_old_shards(results: Results, shards: int) -> None:
         keep = {name for shard in current for name in Ledger(results, stage.name, shard).names()} if old else set()
         for shard in old:
             Ledger(results, stage.name, shard).retire(keep)
-            for table in stage.tables:
-                results.stage_table(stage.name, table, shard).unlink(missing_ok=True)
             results.hashes(shard).unlink(missing_ok=True)
             results.stamp(stage.name, shard).unlink()

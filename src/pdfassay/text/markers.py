@@ -8,7 +8,7 @@ from pdfassay.errors import DocumentError
 OUR_MARKER = re.compile(r"^=== page (\d+) ===$", re.MULTILINE)
 # As people type it. A marker in supplied text stands alone on its line.
 SUPPLIED_MARKER = re.compile(r"^[^\S\n]*={3,}[^\S\n]*page[^\S\n]*(\d{1,9})[^\S\n]*={3,}[^\S\n]*$", re.M | re.I)
-LOOKALIKE = re.compile(r"===+(?=[^\S\n]*page[^\S\n]*\d)", re.IGNORECASE)
+LOOKALIKE = re.compile(r"(?<!=)={3,}+(?=[^\S\n]*page[^\S\n]*\d)", re.IGNORECASE)
 # Some tools end a line at these, and others take a file that holds them for binary.
 LINE_BREAKERS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -37,7 +37,7 @@ def marked_numbers(text: str) -> list[int]:
 
 def split_pages(text: str, max_pages: int) -> tuple[list[str], list[int]]:
     """The pages of supplied text, and the numbers of those that its markers skip."""
-    if SUPPLIED_MARKER.search(text) and not _markers_are_content(text):
+    if SUPPLIED_MARKER.search(text.replace("\f", "\n")) and not _markers_are_content(text):
         return _split_at_markers(text, max_pages)
     _check_count(text.count("\f"), max_pages)
     pages = text.split("\f")
@@ -49,10 +49,9 @@ def split_pages(text: str, max_pages: int) -> tuple[list[str], list[int]]:
 
 
 def _markers_are_content(text: str) -> bool:
-    """Where form feeds divide the pages, a marker that opens none of them was printed on the page."""
-    return "\f" in text and not all(
-        SUPPLIED_MARKER.match(page.lstrip()) for page in text.split("\f")[1:] if page.strip()
-    )
+    """Where form feeds divide the pages, markers that open neither page 1 nor each of the others are printed text."""
+    first, *others = (SUPPLIED_MARKER.match(page.lstrip()) for page in text.split("\f") if page.strip())
+    return "\f" in text and not (first and int(first[1]) == 1) and not (others and all(others))
 
 
 def _split_at_markers(text: str, max_pages: int) -> tuple[list[str], list[int]]:

@@ -1,0 +1,98 @@
+"""One page or quote as an image."""
+
+import json
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from pdfassay.api.files import require_read
+from pdfassay.api.scratch import File, document_links, existing, scratch_run
+from pdfassay.engines.mupdf import open_pdf
+from pdfassay.errors import InputError
+from pdfassay.pipeline.job import Job
+from pdfassay.records.anchors import AnchorCheck
+from pdfassay.records.served import ServedPage
+from pdfassay.report.marks import Box, Mark, Role, damage_boxes, word_boxes
+from pdfassay.report.pictures import draw_page
+
+PAGE_DPI, QUOTE_DPI = 130, 200
+# Points of the page that are shown above and below a quote.
+CONTEXT = 60
+
+
+@dataclass(frozen=True, slots=True)
+class PageView:
+    image: Image.Image
+    page: int
+    status: str  # the page's quality, or the quote's status as an anchor
+    reason: str | None
+
+
+def show(file: File, page: int | None = None, quote: str | None = None, **settings: object) -> PageView:
+    """A page with its words and its damage boxed or, given a quote, that passage or the nearest to it."""
+    path = existing(file)
+    links = document_links([path])
+    if not next(iter(links)).startswith("pdfs/"):
+        raise InputError(f"{path} is text, and has no page to draw.")
+    with tempfile.TemporaryDirectory() as folder:
+        if quote is None:
+            return _show_page(path, page or 1, settings, Path(folder))
+        anchors = Path(folder, "quote.json")
+        anchors.write_text(json.dumps([{"id": "quote", "document": path.name, "page": page, "quote": quote}]))
+        with scratch_run(links | {"anchors/quote.json": anchors}, settings, "verify_anchors") as job:
+            require_read(job)
+            return _show_quote(job, path, next(job.read("verify_anchors", "anchors", AnchorCheck)))
+
+
+def _show_page(path: Path, number: int, settings: dict[str, object], folder: Path) -> PageView:
+    with scratch_run(document_links([path]), settings | {"quality": "fast"}, "mark_pages") as job:
+        served = _served(job, number)
+        if not served.score.quarantined or settings.get("quality") == "fast":
+            return _view(job, path, number, served)
+        # Only this page is read again, however long the scan.
+        job.workers.submit(_copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
+    with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages") as job:
+        return _view(job, path, number, _served(job, 1))
+
+
+def _view(job: Job, path: Path, number: int, served: ServedPage) -> PageView:
+    marks = [Mark(box, "word") for box in word_boxes(served.reading)]
+    marks += [Mark(box, "trouble") for found in served.damage for box in damage_boxes(served.reading, found)]
+    image = job.workers.submit(_draw, path, number, marks, PAGE_DPI, None, timeout=job.settings.timeout).result()
+    status = "quarantined" if served.score.quarantined else served.score.quality
+    reasons = dict.fromkeys([*served.score.reasons, *(found.kind for found in served.damage)])
+    return PageView(image, number, status, "; ".join(reasons) or None)
+
+
+def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
+    left, top, right, bottom = check.box_left, check.box_top, check.box_right, check.box_bottom
+    if check.box_page is None or left is None or top is None or right is None or bottom is None:
+        raise InputError(f"The quote cannot be shown. {check.reason}")
+    surface = _served(job, check.box_page).surface
+    clip = (0, top - CONTEXT, surface.width if surface else right, bottom + CONTEXT)
+    role: Role = "match" if check.status in ("verified", "wrong_page") else "trouble"
+    task = (path, check.box_page, [Mark((left, top, right, bottom), role)], QUOTE_DPI, clip)
+    image = job.workers.submit(_draw, *task, timeout=job.settings.timeout).result()
+    return PageView(image, check.box_page, check.status, check.reason)
+
+
+def _served(job: Job, number: int) -> ServedPage:
+    require_read(job)
+    (document,) = job.documents().values()
+    for page in job.read("mark_pages", "pages", ServedPage):
+        if page.page == number:
+            return page
+    raise InputError(f"There is no page {number}. The file has {document.pages}.")
+
+
+def _copy_page(path: Path, number: int, copy: Path) -> None:
+    with open_pdf(path) as pdf:
+        pdf.select([number - 1])
+        pdf.save(copy, garbage=1)
+
+
+def _draw(path: Path, number: int, marks: list[Mark], dpi: float, clip: Box | None) -> Image.Image:
+    with open_pdf(path) as pdf:
+        return draw_page(pdf, number, marks, dpi, clip)

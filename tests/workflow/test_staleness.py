@@ -1,0 +1,130 @@
+"""Only stale stages run again, and nothing stale survives."""
+
+import json
+import os
+import shutil
+
+import pytest
+from pdfs import PROSE, write_pdf
+from runs import ROOT, Project
+
+from pdfassay.pipeline.shards import shard_of
+
+
+@pytest.fixture
+def done(project):
+    for name, text in zip(("a", "b", "deep/c"), PROSE, strict=True):
+        write_pdf(project.pdfs / f"{name}.pdf", [text])
+    assert project.run().opened == ["a.pdf", "b.pdf", "c.pdf"]
+    return project
+
+
+def test_documents_come_and_go(done):
+    idle = done.run()
+    assert "1 of 1 steps" in idle.output
+    assert "Documents: 3 (3 ok)" in idle.output
+
+    write_pdf(done.pdfs / "d.PDF", PROSE)
+    added = done.run()
+    assert added.opened == ["d.PDF"]
+    assert {shard for stage, shard in added.jobs if stage == "score_noise"} == {shard_of("d", 2)}
+    assert done.table("pages").document.tolist() == ["a", "b", "d", "d", "d", "deep/c"]
+
+    shutil.rmtree(done.pdfs / "deep")
+    assert done.run().opened == []
+    assert set(done.statuses()) == {"a", "b", "d"}
+    assert not (done.results / "text" / "deep").exists()
+    assert {path.name for path in (done.results / ".pdfassay" / "cache").iterdir()} == set(
+        done.table("documents").sha256
+    )
+
+
+def test_content_decides_and_not_the_clock(done):
+    before = done.published()
+    (done.pdfs / "a.pdf").touch()
+    assert done.run().opened == []
+    assert done.published() == before
+
+    write_pdf(done.pdfs / "a.pdf", ["An older edition of the report."])
+    os.utime(done.pdfs / "a.pdf", (0, 0))
+    assert done.run().opened == ["a.pdf"]
+    assert (done.results / "text" / "a.txt").read_text() == "=== page 1 ===\nAn older edition of the report.\n"
+
+
+def test_a_setting_reruns_only_the_stages_that_read_it(done):
+    assert "1 of 1 steps" in done.run(strict=True).output
+    assert done.run(audit_force_ocr=True).stages == {"audit_markdown", "rank_converters"}
+    assert json.loads((done.results / "run.json").read_text())["settings"]["audit_force_ocr"] is True
+    assert done.run(text_modes='{"b": "raw"}').opened == ["b.pdf"]
+    assert done.table("pages")["mode"].tolist() == ["auto", "raw", "auto"]
+
+
+def test_anchors_and_reviews_rerun_nothing_upstream(done):
+    (done.data / "anchors").mkdir()
+    (done.data / "anchors" / "a.csv").write_text("id,document,page,quote\nq,a,1,The mill was built in the spring\n")
+    assert done.run().stages == {"verify_anchors"}
+    assert done.table("anchors").status.tolist() == ["verified"]
+
+    (done.data / "reviews.csv").write_text("document,page,decision\na,1,quarantine\n")
+    assert not done.run().stages & {"extract", "score_noise", "recover"}
+    assert done.table("anchors").status.tolist() == ["quarantined"]
+
+
+def test_changed_code_and_tools(done, tmp_path):
+    shutil.copytree(ROOT / "src", tmp_path / "src")
+    done.python_path = [tmp_path / "src"]
+    with (tmp_path / "src" / "pdfassay" / "stages" / "line_lengths.py").open("a") as module:
+        module.write("# edited\n")
+    assert done.run().stages == {"line_lengths"}
+
+    with (tmp_path / "src" / "pdfassay" / "layout" / "arrange.py").open("a") as module:
+        module.write("# edited\n")
+    assert len(done.run().opened) == 3
+
+    newer = tmp_path / "bin" / "pdfinfo"
+    newer.parent.mkdir()
+    newer.write_text('#!/bin/sh\n[ "$1" = -v ] && echo "pdfinfo version 99" || echo "Pages:           7"\n')
+    newer.chmod(0o755)
+    done.environment["PATH"] = f"{newer.parent}:{os.environ['PATH']}"
+    outcome = done.run(strict=True, code=1)
+    assert outcome.stages == {"check_page_counts"}
+    assert "pdfs/a.pdf: page count. 1 pages were read, but pdfinfo counts 7." in outcome.output
+    assert done.table("documents").page_count_ok.tolist() == [False] * 3
+
+
+def test_lost_and_damaged_output_is_rebuilt(done):
+    before = done.published()
+    (done.results / "text" / "a.txt").unlink()
+    (done.results / "text" / "b.txt").write_text("edited by hand")
+    (done.results / "tables" / "pages.csv").unlink()
+    assert done.run().opened == []
+    assert done.published() == before
+
+    lost = next(done.results.glob("stages/line_lengths/peaks/*"))
+    lost.unlink()
+    next(done.results.glob("stages/count_traps/traps/1-*")).write_bytes(b"PAR1")
+    assert done.run().jobs == {("line_lengths", lost.stem), ("count_traps", "1-of-2")}
+
+    shutil.rmtree(done.results / "stages")
+    for entry in done.results.glob(".pdfassay/cache/*/*"):
+        entry.write_bytes(entry.read_bytes()[:-1] + b"?")
+    assert len(done.run().opened) == 3
+    assert done.published() == before
+
+
+def test_cores_shards_and_place_change_nothing(done, tmp_path):
+    before = done.published()
+    theirs = [done.results / "text" / "notes.txt", done.results / "stages" / "extract" / "pages" / "mine.parquet"]
+    for path in theirs:
+        path.write_text("not written by the pipeline")
+    done.results = done.results.rename(tmp_path / "moved here")
+    assert not done.run().stages
+
+    assert done.run(shards=3).opened == []
+    assert done.published() == before | {"text/notes.txt": b"not written by the pipeline"}
+    names = {path.stem for path in done.results.glob("stages/extract/pages/*")}
+    assert names == {"1-of-3", "2-of-3", "3-of-3", "mine"}
+
+    other = Project(tmp_path / "other")
+    other.run(data=done.data, cores=1, shards=1)
+    assert other.published() == before
