@@ -48,7 +48,7 @@ _EMPTY_WORDS = frozenset(
 class Context:
     value: str
     unit: str | None
-    next_word: str | None
+    neighbours: frozenset[str]  # the word before it and the word or unit after it, marked < and >
     words: frozenset[str]
 
 
@@ -139,13 +139,14 @@ class SecondOccurrences:
 
 
 def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool) -> bool:
-    """A small number or a year turns up everywhere, so it needs more in common, and more again in another document."""
+    """A small number or a year turns up everywhere, so it needs the same neighbour, and more in another document."""
     if ours.unit and theirs.unit and ours.unit != theirs.unit:
         return False
     shared = len(ours.words & theirs.words)
-    same_neighbour = bool(ours.next_word) and ours.next_word == theirs.next_word
-    needed = least_shared if _is_distinctive(ours.value) else least_shared + 1 + elsewhere
-    return shared > 0 and shared + same_neighbour >= needed
+    same_neighbour = not ours.neighbours.isdisjoint(theirs.neighbours)
+    if _is_distinctive(ours.value):
+        return shared > 0 and shared + same_neighbour >= least_shared
+    return same_neighbour and shared >= least_shared + elsewhere
 
 
 def _is_distinctive(value: str) -> bool:
@@ -158,11 +159,12 @@ def _tokens(text: str) -> list[str]:
 
 
 def _context(tokens: list[str], at: int) -> Context:
-    following = tokens[at + 1] if at + 1 < len(tokens) else ""
-    unit = _UNITS.get(following)
+    before, after = tokens[at - 1] if at else "", tokens[at + 1] if at + 1 < len(tokens) else ""
+    unit = _UNITS.get(after)
     near = tokens[max(at - _REACH, 0) : at + _REACH + 1]
     words = frozenset(token for token in near if token != tokens[at] and _is_telling(token))
-    return Context(tokens[at], unit, unit or (following if following in words else None), words)
+    neighbours = [f"<{before}"] * (before in words) + [f">{unit or after}"] * bool(unit or after in words)
+    return Context(tokens[at], unit, frozenset(neighbours), words)
 
 
 def _is_telling(token: str) -> bool:

@@ -54,6 +54,8 @@ def read_anchor_file(path: Path, name: str) -> AnchorFile:
     try:
         if path.is_file() and path.stat().st_size > MAX_FILE_MB << 20:
             raise InputError(f"{path.name} is larger than {MAX_FILE_MB} MB. Split it.")
+        if path.is_file() and not path.stat().st_size:
+            raise InputError(f"{path.name} is empty.")
         if path.suffix.lower() not in RECORD_SUFFIXES:
             file.rows = read_rows(path, _REQUIRED, _ALIASES, lenient=True)
         elif any(map(_has_evidence, _questions(values := read_records(path)))):

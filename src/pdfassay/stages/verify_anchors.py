@@ -12,6 +12,7 @@ def run(job: Job) -> None:
     files = [
         read_anchor_file(path, storable("/".join(path.relative_to(job.settings.data).parts[1:])))
         for path in job.input_files("anchors")
+        if path.stem.upper() != "README"
     ]
     checks: list[AnchorCheck] = []
     figures: list[FigureCheck] = []

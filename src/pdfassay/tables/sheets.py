@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-import yaml
-
 from pdfassay.errors import InputError
+from pdfassay.tables.yaml_text import load_yaml
 
 RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -73,16 +72,13 @@ def read_rows(
 
 def read_records(path: Path) -> list[object]:
     """The values in a JSON, JSONL or YAML file. A line of JSONL that does not parse is there as its ValueError."""
-    text, suffix = read_text(path), path.suffix.lower()
+    text, suffix = _unfenced(path), path.suffix.lower()
     try:
-        if suffix in (".yaml", ".yml"):
-            # Every scalar stays text, so that the page 010 is not 8 and the quote "no" is not False.
-            return [value for value in yaml.load_all(text, yaml.BaseLoader) if value]
-        return [json.loads(text)] if text.strip() else []
-    except (ValueError, yaml.YAMLError) as error:
-        if suffix in (".jsonl", ".ndjson") or (isinstance(error, json.JSONDecodeError) and error.msg == "Extra data"):
+        return load_yaml(text) if suffix in (".yaml", ".yml") else [json.loads(text)] if text.strip() else []
+    except ValueError as error:
+        if suffix in (".jsonl", ".ndjson") or _is_one_record_a_line(text, error):
             return [_json_line(line) for line in text.split("\n") if line.strip()]
-        raise InputError(f"{path.name} does not parse: {' '.join(str(error).split())}") from None
+        raise InputError(f"{path.name} does not parse: {error}.{_json_hint(text, error)}") from None
     except RecursionError:
         raise InputError(f"{path.name} is nested too deeply.") from None
 
@@ -110,6 +106,28 @@ def cell_text(value: object) -> str:
         return ", ".join("…" if isinstance(item, list | dict) else cell_text(item) for item in items)
     # JSON can escape half of a surrogate pair, which UTF-8 cannot hold.
     return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", str(value)).strip()
+
+
+def _unfenced(path: Path) -> str:
+    """Without the code fence that a table pasted from a chat keeps. Line numbers stay."""
+    text = read_text(path)
+    return re.sub(r"```\w*", "", text, count=1).rstrip().removesuffix("```") if text.lstrip()[:3] == "```" else text
+
+
+def _is_one_record_a_line(text: str, error: ValueError) -> bool:
+    return isinstance(error, json.JSONDecodeError) and error.msg == "Extra data" and text.lstrip()[:2] == '{"'
+
+
+def _json_hint(text: str, error: ValueError) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return ""
+    if text.startswith(("#", "//", "/*"), error.pos):
+        return " JSON has no comments."
+    return (
+        " Remove the comma before it."
+        if text.startswith(("]", "}"), error.pos) and text[: error.pos].rstrip().endswith(",")
+        else ""
+    )
 
 
 def _json_line(line: str) -> object:
@@ -171,7 +189,7 @@ def _holds_data(row: Row) -> bool:
 
 
 def _delimited_rows(path: Path, required: Collection[str], aliases: Aliases) -> list[Row] | None:
-    lines = io.StringIO(read_text(path)).readlines()
+    lines = io.StringIO(_unfenced(path)).readlines()
     for separator in SEPARATORS:
         top = (cells for _, cells, _ in _split(lines[:HEADER_WITHIN_ROWS], separator))
         if header := _header(top, required, aliases):
