@@ -150,10 +150,7 @@ def _is_damaged(reference: Reference, difference: Difference) -> bool:
     """Whether a sound text layer has glyphs without characters at this place."""
     source, (start, end) = reference.stream, difference.source
     around = source.before(start) + source.slice(start, end) + source.before(end)
-    return (
-        bool(difference.added and UNKNOWN_GLYPH.search(around))
-        and difference.added < PASSAGE
-    )
+    return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE
 
 
 def _is_in_picture(reference: Reference, difference: Difference) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from pdfassay.audit.comparing.wording import THAI_SHAPES
 from pdfassay.audit.conversions.markup import BREAK, CELL, ROW_END, ROW_START
 from pdfassay.records.arrays import Ints
 from pdfassay.text.normalise import fold
@@ -17,14 +18,6 @@ JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
 _SPACED = 1 << 24  # above every code point
-# Older Thai fonts keep raised, lowered and shifted forms of their marks and of two letters in the private-use area.
-_THAI_SHAPES = dict(
-    enumerate(
-        "\u0e10\u0e34\u0e35\u0e36\u0e37\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e0d"
-        "\u0e31\u0e4d\u0e47\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e38\u0e39\u0e3a",
-        start=0xF700,
-    )
-)
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
 UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
@@ -138,7 +131,7 @@ def _ascii_table() -> NDArray[np.uint32]:
 @cache
 def _describe(code: int) -> tuple[int, int]:
     """A character's kind, and what stands for it in the key."""
-    character = _THAI_SHAPES.get(code) or chr(code)
+    character = THAI_SHAPES.get(code) or chr(code)
     code = ord(character)
     if character in _BREAKS:
         return _BREAK, code

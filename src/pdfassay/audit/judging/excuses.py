@@ -59,7 +59,9 @@ class Excuses:
             return False
         sides = ((self._source, difference.source), (self._markdown, difference.markdown))
         theirs, ours = (stream.key[slice(*span)] for stream, span in sides)
-        printed, written = (stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]) for stream, span in sides)
+        printed, written = (
+            stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]) for stream, span in sides
+        )
         if _LOOSE_ACCENT.search(printed + written) and without_accents(theirs) == without_accents(ours):
             return True
         # Thai fonts draw one vowel in two parts, which text layers double, reorder, or half replace with a space.

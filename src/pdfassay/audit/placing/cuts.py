@@ -73,8 +73,7 @@ def _cuts(stream: Stream, ours: list[int], theirs: list[int], starting: list[int
     wanted = [int(starts[min(number - 1, len(starts) - 1)]) - theirs[0] for number in starting]
     width, printed = ours[1] - ours[0], max(1, theirs[1] - theirs[0])
     if max(width, printed) > _MAX_COMPARED:
-        cuts = [ours[0] + min(width, place * width // printed) for place in wanted]
-        return [stream.widened(cut, cut)[0] for cut in cuts]
+        return [_word_start(stream, ours[0] + min(width, place * width // printed)) for place in wanted]
     tiling = Tiling(landmarks.part(*theirs), bare_stream(stream.key, stream.seams, *ours))
     tiling.match(FIRM)
     tiling.match_in_place(1)
@@ -83,8 +82,14 @@ def _cuts(stream: Stream, ours: list[int], theirs: list[int], starting: list[int
         early, late = _between(tiles, place, width)
         # Text from no page stays with the page before, unless the next is one that could not be read.
         unread = number < len(starts) and landmarks.references[number - 1].state in ("missing", "weak")
-        cuts.append(ours[0] + (early if unread else late))
+        cut = ours[0] + (early if unread else late)
+        # Only within a tile is a cut inside a word meant: the word is hyphenated over the break.
+        cuts.append(cut if early == late and 0 < early < width else _word_start(stream, cut))
     return cuts
+
+
+def _word_start(stream: Stream, at: int) -> int:
+    return stream.widened(at, at)[0]
 
 
 def _between(tiles: list[Tile], place: int, width: int) -> tuple[int, int]:

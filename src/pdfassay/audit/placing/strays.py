@@ -52,24 +52,31 @@ def _short_strays(tiling: Tiling, gap: Range, other: Tiling, forward: bool) -> l
     markdown = tiling.markdown
     if (len(markdown.key) - gap[1] if forward else gap[0]) > _NEAR:
         return []
-    own, wanted = _lacking_lines(tiling), _lacking_lines(other)
+    source = tiling.source
+    own, wanted = [source.key[slice(*span)] for span in tiling.source_gaps()], _lacking_lines(other)
+    own_words = {source.key[slice(*word)] for span in tiling.source_gaps() for word in source.pieces(*span)}
     strays = []
     for start, end in markdown.pieces(*gap, SEGMENT):
         piece = markdown.key[start:end]
-        if piece in wanted and piece not in own:
+        if piece in own_words or (not piece.isdigit() and any(piece in text for text in own)):
+            continue
+        if piece in wanted:
             strays.append((start, end))
-        elif piece not in own:
-            # A word hyphenated over the break, or the last words of a paragraph.
-            for line in wanted:
-                rest = piece.removesuffix(line) if forward else piece.removeprefix(line)
-                if rest != piece and not line.isdigit() and any(rest in text for text in own):
-                    strays.append((end - len(line), end) if forward else (start, start + len(line)))
-                    break
+            continue
+        # A word that is hyphenated over the break.
+        for line in wanted:
+            rest = piece.removesuffix(line) if forward else piece.removeprefix(line)
+            if (
+                rest != piece
+                and not line.isdigit()
+                and any(text.startswith(rest) if forward else text.endswith(rest) for text in own)
+            ):
+                strays.append((end - len(line), end) if forward else (start, start + len(line)))
+                break
     return strays
 
 
 def _lacking_lines(tiling: Tiling) -> list[str]:
     source = tiling.source
-    ends = [(left, min(right, _NEAR)) for left, right in tiling.source_gaps()]
-    ends += [(max(left, len(source.key) - _NEAR), right) for left, right in tiling.source_gaps()]
-    return [source.key[slice(*line)] for span in ends for line in source.pieces(*span, SEGMENT)]
+    lines = (line for gap in tiling.source_gaps() for line in source.pieces(*gap, SEGMENT))
+    return [source.key[start:end] for start, end in lines if start < _NEAR or end > len(source.key) - _NEAR]
