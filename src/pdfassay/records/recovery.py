@@ -29,10 +29,11 @@ class Recovery:
 class Survey:
     """The ink on a picture of a page. Lengths are in points."""
 
-    runs: Boxes  # stretches of print: a line, or a part of one
+    runs: Boxes  # stretches of print: about a word each
     characters: Floats  # about how many each run holds
     marks: Boxes  # print too short to be a run, such as a number in a table, and dirt that looks like it
     blots: Boxes  # one box around all ink that could be letters, or none
+    leaders: Boxes  # dots in a row
     type_size: float | None  # the height of a middling letter
     sideways: bool  # most of the print runs up or down the page
     skew: float  # degrees clockwise

@@ -69,6 +69,15 @@ def ranges(starts: Indices, counts: Indices) -> tuple[Indices, Indices]:
     return owners, np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners]
 
 
+def side_by_side(blots: Boxes) -> tuple[Indices, Indices]:
+    """Pairs of blots that follow one another along one of every second row of pixels. A pair may come up again."""
+    first_row = np.ceil(blots[:, 1] / 2).astype(np.intp)
+    owners, rows = ranges(first_row, np.ceil(blots[:, 3] / 2).astype(np.intp) - first_row)
+    order = np.lexsort((blots[owners, 0], rows))
+    owners, same_row = owners[order], np.diff(rows[order]) == 0
+    return owners[:-1][same_row], owners[1:][same_row]
+
+
 def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
     """The box and the area, in pixels, of each patch of touching ink. Runs of ink are joined from row to row."""
     stride = mask.shape[1] + 2

@@ -9,10 +9,13 @@ from pdfassay.records.pages import Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import Score
 
-# Points of confidence by which a reading must beat a scan's own layer. Less is within the error of the scores.
-SCAN_MARGIN = 2
+# A reading must have this much less of the page wrong or missing than a scan's own layer. Less is within the
+# error of the scores.
+SCAN_MARGIN = 0.02
 # A digital layer is exact unless its fonts are broken, and then it is far worse than OCR.
-DIGITAL_MARGIN = 10
+DIGITAL_MARGIN = 0.1
+# Ink is counted so roughly that a yield or a coverage this high is complete.
+COMPLETE = 0.9
 # Where OCR finds this share of a digital layer's characters, the layer is what is printed, however odd its words.
 AGREEMENT = 0.9
 
@@ -55,7 +58,11 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
 
 
 def _merit(score: Score) -> tuple[bool, float]:
-    return not score.quarantined, (score.confidence or 0.0) - 100 * (score.est_word_error or 0.0)
+    """Whether it passes, and about what share of the page's words it has right."""
+    found = min(share / COMPLETE for share in (score.char_yield, score.spatial_coverage, COMPLETE) if share is not None)
+    if score.est_word_error is None:
+        return not score.quarantined, (score.confidence or 0.0) / 100
+    return not score.quarantined, found * (1 - score.est_word_error)
 
 
 def _beats(rival: Score, layer: Score, scanned: bool) -> bool:
@@ -63,7 +70,7 @@ def _beats(rival: Score, layer: Score, scanned: bool) -> bool:
         return True
     if rival.quarantined and not layer.quarantined:
         return False
-    if scanned and layer.quarantined and not rival.quarantined:
+    if layer.quarantined and not rival.quarantined:
         return True
     return _merit(rival)[1] - _merit(layer)[1] >= (SCAN_MARGIN if scanned else DIGITAL_MARGIN)
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pdfassay.records.arrays import Boxes, Floats
 from pdfassay.records.recovery import Pixels, Survey
 from pdfassay.records.scores import Ink
-from pdfassay.recovery.blots import Indices, enclose, find_blots, group, ink_mask, ranges, whiten
+from pdfassay.recovery.blots import Indices, enclose, find_blots, group, ink_mask, side_by_side, whiten
 from pdfassay.recovery.boxes import around, covered_share, grow
 
 # Letters are between these heights, in pixels of the survey. Less is grain or halftone, more is a picture.
@@ -17,12 +17,14 @@ SMALLEST_LETTER, LARGEST_LETTER = 4, 160
 LONGEST_BLOT = 14
 # Neighbours in a line differ in height by less than this factor, and stand at most this many heights apart.
 HEIGHT_RATIO, WIDEST_GAP = 2.3, 1.3
-# A run of print is between these many times as long as its letters are high.
-SHORTEST_RUN, LONGEST_RUN = 2.0, 10
+# In heights of a letter: the shortest row of blots that is print, a space in it, and the longest run cut from it.
+SHORTEST_ROW, SPACE, LONGEST_RUN = 2.0, 0.55, 10
+# A leader is at least this many dots, evenly spaced, each at most this share of a letter's height.
+LEADER_DOTS, DOT = 5, 0.55
 # Share of the ink in a run's box that is its own letters. Dots, accents and the next line's tails are the rest.
 PURITY = 0.7
-# Mean width of a character with its spacing, in heights of a letter, over book, typewriter and report type.
-CHARACTER_WIDTH = 0.92
+# Mean width of a character, in heights of a letter, over book, typewriter and report type.
+CHARACTER_WIDTH = 0.85
 MAX_SKEW = 20.0
 MARGIN = 0.08
 TRANSPOSED = [1, 0, 3, 2]
@@ -62,6 +64,7 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
         characters=np.concatenate([level.characters, upright.characters]),
         marks=placed(lone),
         blots=placed(around(large) if len(large) else large),
+        leaders=placed(_leaders(blots, main.size, sideways)),
         type_size=main.size / scale if main.size else None,
         sideways=sideways,
         skew=_skew(letters[main.members], sideways),
@@ -89,12 +92,7 @@ def _neighbours(letters: Boxes) -> tuple[Indices, Indices, Floats]:
     """Pairs of blots that follow one another from left to right as letters do, and the gap in each pair."""
     left, top, right, bottom = letters.T
     height = bottom - top
-    # Blots are neighbours where they follow one another along one of every second row of pixels.
-    first_row = np.ceil(top / 2).astype(np.intp)
-    owners, rows = ranges(first_row, np.ceil(bottom / 2).astype(np.intp) - first_row)
-    order = np.lexsort((left[owners], rows))
-    owners, same_row = owners[order], np.diff(rows[order]) == 0
-    a, b = owners[:-1][same_row], owners[1:][same_row]
+    a, b = side_by_side(letters)
     low, high = np.minimum(height[a], height[b]), np.maximum(height[a], height[b])
     gap = left[b] - right[a]
     shared = np.minimum(bottom[a], bottom[b]) - np.maximum(top[a], top[b])
@@ -117,18 +115,21 @@ def _runs(
     lean: Floats,
     mask: NDArray[np.bool_],
 ) -> _Runs:
-    """The print that runs from left to right, cut into runs so short that a tilt hardly widens their boxes."""
+    """The print that runs from left to right, cut at its spaces, and so short that a tilt hardly widens its boxes."""
     heights, middles = letters[:, 3] - letters[:, 1], (letters[:, 0] + letters[:, 2]) / 2
     rows = group(len(letters), pairs[0], pairs[1])
     left, _, right, _ = enclose(letters, rows).T
     counts, length = np.bincount(rows), right - left
     size = np.bincount(rows, heights) / counts
-    long_enough = (counts >= 2) & (length >= np.where(counts == 2, 2, 1) * SHORTEST_RUN * size)
+    long_enough = (counts >= 2) & (length >= np.where(counts == 2, 2, 1) * SHORTEST_ROW * size)
     chosen = np.flatnonzero((long_enough & (np.bincount(rows, lean) > 0.3 * counts))[rows])
 
-    rows = rows[chosen]
-    part = ((middles[chosen] - left[rows]) / length[rows] * np.ceil(length / size / LONGEST_RUN)[rows]).astype(np.intp)
-    runs = np.unique(rows * (part.max(initial=0) + 1) + part, return_inverse=True)[1]
+    tight = pairs[2] < SPACE * size[rows[pairs[0]]]
+    words = group(len(letters), pairs[0][tight], pairs[1][tight])
+    left, _, right, _ = enclose(letters, words)[words].T
+    parts = np.ceil((right - left) / size[rows] / LONGEST_RUN)
+    part = ((middles - left) / (right - left) * parts).astype(np.intp)
+    runs = np.unique((words * (part.max(initial=0) + 1) + part)[chosen], return_inverse=True)[1]
     boxes, size = enclose(letters[chosen], runs), np.bincount(runs, heights[chosen]) / np.bincount(runs)
     length, thickness = (boxes[:, 2:] - boxes[:, :2]).T
     # Hatching and coastlines also fall into rows, but those wander, and other strokes cross them.
@@ -152,6 +153,23 @@ def _lone(
     boxes = enclose(blots, groups)
     reach = (size or SMALLEST_LETTER) / 5
     return boxes[_pure(np.maximum(grow(boxes, reach, reach), 0), np.bincount(groups, inks), mask)]
+
+
+def _leaders(blots: Boxes, size: float | None, sideways: bool) -> Boxes:
+    """The dots that lead the eye along a row. Tesseract reads them as words, and loses the cell before them."""
+    if sideways:
+        return _leaders(blots[:, TRANSPOSED], size, False)[:, TRANSPOSED]
+    sides, size = blots[:, 2:] - blots[:, :2], size or 0
+    blots = blots[(sides[:, 1] < 3 * size) & (sides.max(axis=1) > 1)]
+    is_dot = (blots[:, 3] - blots[:, 1] <= DOT * size) & (blots[:, 2] - blots[:, 0] <= size)
+    a, b = side_by_side(grow(blots, 0, 0.5))
+    steps = blots[b, 0] - blots[a, 0]
+    close = is_dot[a] & is_dot[b] & (steps < 4 * size)
+    rows = group(len(blots), a[close], b[close])
+    row, steps, count = rows[a[close]], steps[close], len(blots)
+    total, squares, links = (np.bincount(row, weights, count) for weights in (steps, steps**2, None))
+    even = squares * links <= 1.06 * total**2
+    return blots[(even & (np.bincount(rows, minlength=count) >= LEADER_DOTS))[rows]]
 
 
 def _pure(boxes: Boxes, own_ink: NDArray[np.float64] | Indices, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -17,8 +17,8 @@ from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
 from pdfassay.recovery.words import line_confidences, mean_confidence, no_words, pick, renumbered
 from pdfassay.text.language import find_language
 
-# Running text in Latin letters reads as well through QUICK as through FULL, in two thirds of the time. Tables do not.
-QUICK, FULL = Lens(14, 0.8), Lens(20)
+# Running text in Latin letters reads as well through QUICK as through FULL, in three quarters of the time. Tables do not.
+QUICK, FULL = Lens(16, 0.85), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
 # A line under this confidence was read poorly. With this share of such print, script and orientation are in doubt.
@@ -34,6 +34,7 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
     """`languages` are the models to start with or, without `guess`, to use whatever the page shows."""
     if not len(found.runs) and not len(found.marks):
         return Scan(no_words())
+    picture = picture.without(grow(found.leaders, 0.5, 0.5)) if len(found.leaders) else picture
     sheet = Sheet(level(picture, found), found.type_size or USUAL_TYPE_SIZE, engine, languages)
     sheet = replace(sheet, picture=sheet.picture.cleaned(sheet.type_size))
     if found.sideways:
@@ -59,9 +60,9 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         own = replace(sheet, languages=with_english(model, engine.installed))
         sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
 
+    ink = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
     if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
-        runs, marks = sheet.picture.from_page(found.runs), sheet.picture.from_page(found.marks)
-        words = add_missed(reread_doubtful(words, sheet), runs, marks, sheet)
+        words = add_missed(drop_noise(reread_doubtful(words, sheet), ink, sheet.type_size), ink, sheet)
     return Scan(renumbered(words), sheet.picture.angle, sheet.languages, language, missing)
 
 
@@ -77,7 +78,7 @@ def _first_reading(sheet: Sheet, found: Survey) -> Words:
     lengths = lines[:, 2] - lines[:, 0]
     running = lengths[lengths > LONG_LINE * sheet.type_size].sum() >= RUNNING_TEXT * lengths.sum()
     lens = QUICK if running and sheet.languages in LATIN_MODELS else FULL
-    return drop_noise(sheet.read(lens, "page"), sheet.picture.from_page(np.vstack([found.runs, found.marks])))
+    return sheet.read(lens, "page")
 
 
 def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:

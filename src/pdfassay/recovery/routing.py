@@ -9,6 +9,7 @@ from pdfassay.records.pages import Page
 from pdfassay.records.recovery import Survey
 from pdfassay.records.scores import Score
 from pdfassay.recovery.boxes import areas
+from pdfassay.settings.recovery import RecoverySettings
 
 # whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
 # parts: look only at its images and damaged lines.
@@ -24,14 +25,16 @@ LITTLE_PRINT = 20
 MOSTLY_PRINT = 0.4
 
 
-def route(page: Page, score: Score, min_image_share: float) -> Route | None:
+def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
     if page.surface is None or any(damage.kind == "missing_page" for damage in page.damage):
         return None
     if score.quality != "GOOD" or score.quarantined:
         return "whole"
+    if page.surface.scanned and (score.est_word_error or 0) >= settings.reread_word_error:
+        return "whole"
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"
-    return "parts" if damaged_lines(score) or len(large_images(page, min_image_share)) else None
+    return "parts" if damaged_lines(score) or len(large_images(page, settings.min_image_share)) else None
 
 
 def damaged_lines(score: Score) -> list[int]:

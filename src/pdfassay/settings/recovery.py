@@ -14,6 +14,9 @@ ReaderName = Annotated[str, StringConstraints(pattern=rf"^(rapidocr|vision|{CONV
 class RecoverySettings(Section):
     """Re-reading damaged pages."""
 
+    reread_word_error: float = Field(
+        0.03, ge=0, le=1, description="A scan is read again if its text layer has this estimated share of wrong words."
+    )
     min_image_share: float = Field(
         0.02,
         ge=0,

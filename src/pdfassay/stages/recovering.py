@@ -66,7 +66,7 @@ def _routes(job: Job) -> dict[str, dict[int, tuple[Route, Score]]]:
     routes: dict[str, dict[int, tuple[Route, Score]]] = {}
     pages, scores = job.read("extract", "pages", Page, words=False), job.read("score_noise", "scores", PageScore)
     for page, scored in zip(pages, scores, strict=True):
-        if way := route(page, scored.score, job.settings.min_image_share):
+        if way := route(page, scored.score, job.settings):
             routes.setdefault(page.document, {})[page.page] = way, scored.score
     return routes
 
