@@ -1,0 +1,84 @@
+"""What is most useful to show, for a report that cannot hold the text and image of everything flagged."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdfassay.records.report import View
+from pdfassay.report.standing import DOUBTFUL, QUARANTINED, Indexes, Standing, positions
+
+T = TypeVar("T")
+
+# These make wrong facts, where a damaged word only makes a search miss.
+GRAVE_DAMAGE = ("corrupted_numeral", "unconfirmed_number", "merged_columns", "broken_table", "lost_content")
+AUDIT_STATUSES = ["Fail", "Review", "Pass"]  # a page that passed may have notes
+# What a crop shows around a quote, in points: about two lines, and the rest of a column.
+CROP_ABOVE, CROP_BESIDE = 26, 90
+BOX_COLUMNS = ("box_left", "box_top", "box_right", "box_bottom")
+
+
+class Case(NamedTuple):
+    """A flagged page, or one converter's version of a page."""
+
+    document: str
+    page: int
+    converter: str | None = None
+    file: str | None = None  # the conversion
+
+
+def flagged_pages(standing: Standing) -> Indexes:
+    """Rows of the pages table, most useful first."""
+    rows = standing.flagged()
+    states, grave = standing.states[rows], standing.has_damage(GRAVE_DAMAGE)[rows]
+    gravity = np.select([states == QUARANTINED, states == DOUBTFUL, grave], [0, 1, 2], 3)
+    return rows[in_turns(standing.owners[rows], gravity)]
+
+
+def in_turns(groups: Indexes, gravity: Indexes) -> Indexes:
+    """An order with each group's gravest member, then each one's next, so that no one report takes the whole budget.
+
+    Gravity 0 is the gravest.
+    """
+    grouped = np.lexsort((gravity, groups))
+    turns = np.arange(len(groups)) - np.searchsorted(groups[grouped], groups[grouped])
+    return grouped[np.lexsort((gravity[grouped], turns))]
+
+
+def page_cases(standing: Standing, rows: Indexes) -> list[Case]:
+    return [Case(**row) for row in standing.pages.select(["document", "page"]).take(rows).to_pylist()]
+
+
+def audited_pages(standing: Standing, audited: pa.Table) -> Indexes:
+    """Rows of audit_pages that have findings, most useful first."""
+    rows = np.flatnonzero(audited["findings"].fill_null(0).to_numpy() > 0)
+    gravity = np.asarray(pc.index_in(audited["status"], pa.array(AUDIT_STATUSES)).fill_null(0), np.int64)[rows]
+    order = in_turns(positions(audited["document"], standing.documents)[rows], gravity)
+    # Every failure comes before any page that is only to be reviewed.
+    return rows[order[np.argsort(gravity[order], kind="stable")]]
+
+
+def audit_cases(audited: pa.Table, rows: Indexes) -> list[Case]:
+    return [Case(**row) for row in audited.select(list(Case._fields)).take(rows).to_pylist()]
+
+
+def anchor_crops(anchors: pa.Table) -> dict[int, View]:
+    """By row, for the failed anchors that point at a place on a page."""
+    rows = pc.indices_nonzero(
+        pc.and_(pc.not_equal(anchors["status"], "verified"), anchors["box_left"].is_valid()).combine_chunks()
+    )
+    crops = {}
+    located = anchors.select(["document", "box_page", *BOX_COLUMNS]).take(rows).to_pylist()
+    for row, anchor in zip(rows.to_pylist(), located, strict=True):
+        left, top, right, bottom = (anchor[name] for name in BOX_COLUMNS)
+        clip = (left - CROP_BESIDE, top - CROP_ABOVE, right + CROP_BESIDE, bottom + CROP_ABOVE)
+        crops[row] = View(anchor["document"], anchor["box_page"], clip)
+    return crops
+
+
+def alternate(*queues: Iterable[T]) -> Iterator[T]:
+    """One from each in turn, so that each kind of trouble gets its share."""
+    return (item for item in chain.from_iterable(zip_longest(*queues)) if item is not None)

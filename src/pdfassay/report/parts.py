@@ -1,0 +1,98 @@
+"""The published tables, cut into the pieces that the report's script asks for."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdfassay.report.columns import Json, encode_object
+from pdfassay.report.standing import Indexes, Standing, positions, tally
+
+# The first screen has these for every report. The others come with a report's own part.
+OVERVIEW_COLUMNS = [
+    *("document", "status", "error", "page_count_error", "rank", "pages", "words_per_page", "confidence"),
+    *("est_word_error", "corrupted_numerals", "quarantined_pages", "ocr_pages"),
+]
+DETAIL_COLUMNS = [
+    *("file", "kind", "title", "producer", "language", "words", "junk_rate", "oov_rate", "pdfinfo_pages"),
+    *("figure_pages", "merged_pages", "median_line", "line_peak", "second_line_peak"),
+]
+PAGE_COLUMNS = [
+    *("document", "page", "printed_page", "source", "words", "est_word_error", "confidence", "quality"),
+    *("quarantined", "figure_page", "reasons", "fingerprint"),
+]
+# What is read of each further table.
+COLUMNS = {
+    "line_lengths": ["document", "bin_start", "lines"],
+    "traps": ["document", "hyphenated_words", "soft_hyphens", "ligatures", "crossing_sentences", "printed_page_offset"],
+    "reviews": ["document", "page", "decision", "status", "message"],
+    "anchors": [
+        *("id", "file", "document", "page", "quote", "status", "reason", "normalisations", "found_page", "handle"),
+        *("given_handle_ok", "suggestion", "box_page", "box_left", "box_top", "box_right", "box_bottom"),
+    ],
+    "figures": ["id", "file", "figure", "usable", "reason"],
+    "audit_pages": [
+        "converter",
+        "document",
+        "page",
+        "status",
+        "reason",
+        "recall",
+        "precision",
+        "findings",
+        "file",
+        "error",
+    ],
+    "audit_documents": ["converter", "document", "status", "reason", "pages", "passed", "review", "failed", "skipped"],
+    "converters": None,
+}
+BY_DOCUMENT = ("line_lengths", "traps", "audit_pages")
+# A part holds this many pages, under a megabyte. A document's own row weighs as much as a few.
+PART_PAGES, DOCUMENT_WEIGHT = 8000, 3
+
+
+def part_starts(standing: Standing) -> list[int]:
+    """The first document of each part."""
+    weights = standing.starts[:-1] + DOCUMENT_WEIGHT * np.arange(len(standing.documents))
+    return list(np.flatnonzero(np.diff(weights // PART_PAGES, prepend=-1)).tolist())
+
+
+def document_parts(standing: Standing, tables: Mapping[str, pa.Table], firsts: list[int]) -> Iterator[Json]:
+    grouped = {name: _by_document(tables[name], standing) for name in BY_DOCUMENT}
+    details = standing.documents.select(DETAIL_COLUMNS)
+    pages = standing.pages.drop_columns(["document", "page", "quality", "quarantined"])
+    for first, end in pairwise([*firsts, len(details)]):
+        yield encode_object(
+            documents=details[first:end],
+            pages=pages[standing.starts[first] : standing.starts[end]],
+            **{name: table[slice(*np.searchsorted(owners, [first, end]))] for name, (table, owners) in grouped.items()},
+        )
+
+
+def _by_document(table: pa.Table, standing: Standing) -> tuple[pa.Table, Indexes]:
+    """In the order of the documents, with each name replaced by its place among them."""
+    owners = positions(table["document"], standing.documents)
+    order = np.argsort(owners, kind="stable")
+    return table.drop_columns("document").take(order).append_column("owner", pa.array(owners[order])), owners[order]
+
+
+def flagged_part(standing: Standing, rows: Indexes) -> Json:
+    pages = standing.pages.select(["page", "confidence", "reasons", "damage"]).take(rows)
+    return encode_object(pages=pages.append_column("owner", pa.array(standing.owners[rows])))
+
+
+def counts(tables: Mapping[str, pa.Table]) -> dict[str, object]:
+    """What the first screen says of anchors and conversions, before their parts are loaded."""
+    anchors, audited = tables["anchors"], tables["audit_pages"]
+    skipped = pc.equal(audited["status"], "Skipped")
+    bad_handles = pc.and_(pc.equal(anchors["status"], "verified"), pc.invert(anchors["given_handle_ok"]))
+    return {
+        "anchors": tally(anchors["status"]),
+        "bad_handles": pc.sum(bad_handles, min_count=0).as_py(),
+        "figures": len(tables["figures"]),
+        "usable_figures": pc.sum(tables["figures"]["usable"], min_count=0).as_py(),
+        "audited": tally(audited["status"]),
+        "skipped": tally(audited["reason"].filter(skipped)).most_common(),
+    }

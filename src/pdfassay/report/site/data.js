@@ -1,0 +1,93 @@
+// The data: the overview, which is in this file, and parts, which are loaded when a view needs them.
+
+const embedded = (name) => JSON.parse(document.getElementById(name)?.textContent ?? "null");
+const overview = embedded("overview");
+const { settings, counts } = overview;
+
+class MissingPart extends Error {}
+
+const loading = new Map();
+const received = new Map();
+window.receivePart = (name, part) => received.set(name, part);
+
+function loadPart(name) {
+  const request = (resolve, reject) => {
+    const part = embedded(name);
+    if (part) return resolve(part);
+    const settle = () => (received.has(name) ? resolve(received.get(name)) : reject(new MissingPart(name)));
+    document.head.append(h("script", { load: settle, error: settle, src: name }));
+  };
+  if (!loading.has(name)) loading.set(name, new Promise(request));
+  return loading.get(name);
+}
+
+// For a view that is still of use without the part.
+function unlessMissing(error) {
+  if (error instanceof MissingPart) return null;
+  throw error;
+}
+
+// The rows of a table in the form that report/columns.py writes.
+function rowsOf(table) {
+  const columns = Object.entries(table.columns);
+  const cell = (column, i) => (column?.indexes ? column.values[column.indexes[i]] : column?.[i]) ?? null;
+  return (table.rows ??= Array.from({ length: table.length }, (_, i) => {
+    const row = { index: i };
+    for (const [name, column] of columns) row[name] = cell(column, i);
+    return row;
+  }));
+}
+
+const reports = rowsOf(overview.documents);
+const reportsByName = new Map(reports.map((report) => [report.document, report]));
+
+// One report's further columns and its rows of every table.
+async function loadDetails(report) {
+  const [first, name] = overview.parts.findLast(([start]) => start <= report.index);
+  const part = await loadPart(name);
+  const start = sum(reports.slice(first, report.index).map((earlier) => earlier.strip.length));
+  const own = (table) => rowsOf(table).filter((row) => row.owner === report.index);
+  const pages = rowsOf(part.pages).slice(start, start + report.strip.length);
+  return {
+    ...rowsOf(part.documents)[report.index - first],
+    pages: pages.map((page, i) => ({ ...page, page: i + 1, owner: report.index })),
+    bins: own(part.line_lengths),
+    traps: own(part.traps)[0],
+    audited: own(part.audit_pages),
+  };
+}
+
+const caseKey = (name, page, converter) => JSON.stringify([name, page, converter ?? null]);
+const cases = new Map(overview.cases.map((one) => [caseKey(...one.slice(0, 3)), one.slice(3)]));
+
+// The text and image of a flagged or audited page, or null where the budget left it out.
+async function loadCase(name, page, converter) {
+  const [part, place] = cases.get(caseKey(name, page, converter)) ?? [];
+  return part ? (await loadPart(part)).cases[place] : null;
+}
+
+function plain(kind, key) {
+  return Object.hasOwn(overview.words[kind], key) ? overview.words[kind][key] : spelled(key);
+}
+
+const reasonsOf = (page) => (page.reasons ? page.reasons.split("; ") : []);
+const damageOf = (page) => overview.kinds.filter((_, bit) => Math.floor(page.damage / 2 ** bit) % 2);
+const stateOf = (page) => reports[page.owner].strip[page.page - 1];
+
+// Every reason and kind of damage on a page, in plain words.
+function troubleOf(page) {
+  return [...reasonsOf(page).map((key) => plain("reasons", key)), ...damageOf(page).map((key) => `${plain("damage", key)}.`)];
+}
+
+const escapedPath = (path) => path.split("/").map(encodeURIComponent).join("/");
+
+// Links out of the report's folder. A copy inside Snakemake's report has nothing around it.
+function fileLinks(report, details, page) {
+  if (location.protocol === "data:") return [];
+  const source = `./${escapedPath(`${overview.data_folder}/${details.file}`)}${page ? `#page=${page}` : ""}`;
+  const open = (href, text) => h("a", { href, target: "_blank", rel: "noopener" }, text);
+  return [
+    details.kind === "pdf" && report.status === "ok" && open(source, "Open the PDF"),
+    report.strip !== "" && open(`../text/${escapedPath(report.document)}.txt`, "Open the served text"),
+  ];
+}

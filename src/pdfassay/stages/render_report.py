@@ -1,0 +1,107 @@
+"""Rule render_report: report/index.html, with its data and images beside it."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdfassay.pipeline.corpus import storable
+from pdfassay.pipeline.job import Job
+from pdfassay.records.report import View
+from pdfassay.report import budget, parts, wording
+from pdfassay.report.budget import Case
+from pdfassay.report.columns import encode_object
+from pdfassay.report.evidence import Evidence
+from pdfassay.report.site.shell import Site
+from pdfassay.report.standing import Standing, assess, verdicts
+from pdfassay.stages.report_images import drawings
+from pdfassay.stages.report_sources import batches, conversion_evidence, served_evidence
+from pdfassay.tables.files import write_atomically
+
+FOLDER = "report"
+CASES_PER_PART = 25
+# The script needs these to say what the budget left out, and where the limits lie.
+SHOWN_SETTINGS = {"quality", "min_confidence", "report_images", "report_pages", "report_max_quarantined"}
+
+
+def run(job: Job) -> None:
+    settings, folder = job.settings, job.results.root / FOLDER
+    site = Site(lambda name, content: job.write_file(f"{FOLDER}/{name}", content))
+    tables = {name: job.published(name, columns) for name, columns in parts.COLUMNS.items()}
+    standing = assess(
+        job.published("documents", [*parts.OVERVIEW_COLUMNS, *parts.DETAIL_COLUMNS, "page_count_ok"]),
+        job.published("pages", parts.PAGE_COLUMNS),
+        batches(job, "damage", ["document", "page", "kind"]),
+    )
+    flagged, audited = budget.flagged_pages(standing), budget.audited_pages(standing, tables["audit_pages"])
+    queues = (
+        budget.page_cases(standing, flagged[: settings.report_pages]),
+        budget.audit_cases(tables["audit_pages"], audited[: settings.report_pages]),
+    )
+    cases = list(islice(budget.alternate(*queues), settings.report_pages))
+    crops = budget.anchor_crops(tables["anchors"])
+    lengths = _pdf_lengths(standing)
+    pictured = [View(case.document, case.page) for case in cases if case.page <= lengths.get(case.document, 0)]
+    views = list(dict.fromkeys(budget.alternate(crops.values(), pictured)))
+    images = _images(job, site, views[: 0 if settings.quality == "fast" else settings.report_images])
+
+    crop_images = {row: images[view] for row, view in crops.items() if view in images}
+    firsts = parts.part_starts(standing)
+    documents = standing.documents.select(parts.OVERVIEW_COLUMNS)
+    documents = documents.append_column(
+        "verdict", pa.array(verdicts(standing, settings.report_max_quarantined), pa.string())
+    )
+    overview = encode_object(
+        documents=documents.append_column("strip", pa.array(standing.strips(), pa.string())),
+        reviews=tables["reviews"].filter(pc.not_equal(tables["reviews"]["status"], "applied")),
+        converters=tables["converters"],
+        counts=parts.counts(tables),
+        kinds=standing.kinds,
+        words={"reasons": wording.REASONS, "damage": wording.DAMAGE, "audit": wording.AUDIT},
+        settings=settings.model_dump(include=SHOWN_SETTINGS),
+        budget={
+            "cases": len(flagged) + len(audited),
+            "views": len(views),
+            "drawn": sum("file" in image for image in images.values()),
+            "failed": sum("error" in image for image in images.values()),
+        },
+        data_folder=storable(os.path.relpath(settings.data.resolve(), folder.resolve())),
+        # Parts are added in the order in which index.html should find room for them.
+        anchors=site.add_part(encode_object(anchors=tables["anchors"], figures=tables["figures"], crops=crop_images)),
+        conversions=site.add_part(encode_object(conversions=tables["audit_documents"])),
+        flagged=site.add_part(parts.flagged_part(standing, flagged)),
+        parts=list(zip(firsts, map(site.add_part, parts.document_parts(standing, tables, firsts)), strict=True)),
+        cases=list(_case_parts(site, cases, _evidence(job, standing, cases, images))),
+    )
+    write_atomically(folder / "index.html", site.index(overview), job.results.scratch)
+
+
+def _pdf_lengths(standing: Standing) -> dict[str, int]:
+    pdfs = standing.documents.select(["document", "pages"]).filter(pc.equal(standing.documents["kind"], "pdf"))
+    return dict(zip(pdfs["document"].to_pylist(), pdfs["pages"].fill_null(0).to_pylist(), strict=True))
+
+
+def _images(job: Job, site: Site, views: Sequence[View]) -> dict[View, Evidence]:
+    return {
+        view: {"error": drawing.error} if drawing.error else {"file": site.add_image(drawing.png), "area": drawing.area}
+        for view, drawing in drawings(job, views)
+    }
+
+
+def _evidence(
+    job: Job, standing: Standing, cases: Sequence[Case], images: Mapping[View, Evidence]
+) -> dict[Case, Evidence]:
+    served, converted = [case for case in cases if not case.converter], [case for case in cases if case.converter]
+    boxed = {case for case in served if View(case.document, case.page) in images}
+    found = [*served_evidence(job, served, boxed), *conversion_evidence(job, converted, standing.documents)]
+    return {case: evidence | {"image": images.get(View(case.document, case.page))} for case, evidence in found}
+
+
+def _case_parts(site: Site, cases: Sequence[Case], evidence: Mapping[Case, Evidence]) -> Iterator[tuple[object, ...]]:
+    """Each case's document, page and converter, with its part and its place in that."""
+    for start in range(0, len(cases), CASES_PER_PART):
+        batch = cases[start : start + CASES_PER_PART]
+        part = site.add_part(encode_object(cases=[evidence[case] for case in batch]))
+        yield from ((*case[:3], part, place) for place, case in enumerate(batch))

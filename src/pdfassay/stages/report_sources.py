@@ -1,0 +1,90 @@
+"""Reading the few pages, findings and conversions that the report shows, out of tables that may hold millions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from pdfassay.audit.conversions.files import read_sections
+from pdfassay.audit.conversions.marks import Section
+from pdfassay.errors import InputError
+from pdfassay.pipeline.job import Job
+from pdfassay.pipeline.shards import shard_of
+from pdfassay.records.audit import AuditFinding
+from pdfassay.records.served import ServedPage
+from pdfassay.report.budget import Case
+from pdfassay.report.evidence import Evidence, audit_evidence, markdown_lines, page_evidence
+from pdfassay.tables.codec import from_table
+from pdfassay.tables.parquet import WORD_COLUMNS
+from pdfassay.tables.sheets import read_text
+
+BATCH_ROWS = 65_536
+
+
+def batches(job: Job, table: str, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    """A published table, a piece at a time."""
+    with pq.ParquetFile(job.results.table(table)) as parquet:
+        yield from parquet.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
+
+
+def served_evidence(job: Job, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[tuple[Case, Evidence]]:
+    """Words are read only where a page in `boxed` needs them."""
+    by_shard = defaultdict(list)
+    for case in cases:
+        by_shard[shard_of(case.document, job.settings.shards)].append(case)
+    for shard, wanted in by_shard.items():
+        for page in _served_pages(job.results.stage_table("mark_pages", "pages", shard), wanted, boxed):
+            yield Case(page.document, page.page), page_evidence(page)
+
+
+def _served_pages(path: Path, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[ServedPage]:
+    with pq.ParquetFile(path) as parquet:
+        groups = range(parquet.num_row_groups)
+        starts = np.cumsum([0, *(parquet.metadata.row_group(group).num_rows for group in groups)])
+        names = parquet.read(["document"], use_threads=False)["document"].combine_chunks()
+        firsts = pc.index_in(pa.array([case.document for case in cases]), names).to_numpy()
+        rows = firsts + [case.page - 1 for case in cases]
+        owners, needs_words = np.searchsorted(starts, rows, "right") - 1, np.array([case in boxed for case in cases])
+        leaves = [parquet.schema.column(index).path for index in range(parquet.metadata.num_columns)]
+        wordless = [leaf for leaf in leaves if not leaf.startswith(WORD_COLUMNS)]
+        for group in np.unique(owners).tolist():
+            here = owners == group
+            table = parquet.read_row_group(group, None if needs_words[here].any() else wordless, use_threads=False)
+            yield from from_table(ServedPage, table.take(rows[here] - starts[group]))
+
+
+def conversion_evidence(job: Job, cases: Sequence[Case], documents: pa.Table) -> Iterator[tuple[Case, Evidence]]:
+    if not cases:
+        return
+    pages = dict(zip(documents["document"].to_pylist(), documents["pages"].to_pylist(), strict=True))
+    findings = _findings(job, cases)
+    by_file = defaultdict(list)
+    for case in cases:
+        by_file[job.settings.data / (case.file or "")].append(case)
+    for path, own in by_file.items():
+        sections = _sections(job, path, pages[own[0].document])
+        by_line = path.suffix.lower() not in (".json", ".jsonl")
+        for case in own:
+            yield case, audit_evidence(findings[case], markdown_lines(sections, case.page, findings[case], by_line))
+
+
+def _findings(job: Job, cases: Sequence[Case]) -> dict[Case, list[AuditFinding]]:
+    found: dict[Case, list[AuditFinding]] = {case: [] for case in cases}
+    wanted = pa.array([f"{case.file}\0{case.page}" for case in cases])
+    for batch in batches(job, "audit_findings"):
+        keys = pc.binary_join_element_wise(batch["file"], batch["page"].cast(pa.string()), "\0")
+        for one in from_table(AuditFinding, pa.Table.from_batches([batch.filter(pc.is_in(keys, wanted))])):
+            found[Case(one.document, one.page, one.converter, one.file)].append(one)
+    return found
+
+
+def _sections(job: Job, path: Path, pages: int) -> list[Section]:
+    try:
+        return read_sections(read_text(path), path.suffix, job.settings.max_markdown_nesting, pages)
+    except InputError:
+        # It has gone since the audit. Each finding still carries its own context.
+        return []
