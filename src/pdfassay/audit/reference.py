@@ -88,14 +88,8 @@ def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
         damage=page.damage,
         witness=witness,
     )
-    if not any(map(str.isalnum, page.reading.text)):
-        reference.state = "blank" if _is_blank(page) else "missing"
-    elif page.score.quarantined or page.score.quality == "BAD":
+    if page.score.quarantined or page.score.quality == "BAD":
         reference.state = "weak"
+    if not any(map(str.isalnum, page.reading.text)):
+        reference.state = "blank" if surface and reference.state == "sound" else "missing"
     return reference
-
-
-def _is_blank(page: ServedPage) -> bool:
-    if page.surface is None or page.score.quality != "EMPTY" or page.score.quarantined:
-        return False
-    return not (page.surface.drawn or len(page.surface.images) or page.surface.unmapped_glyphs)

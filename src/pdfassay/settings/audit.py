@@ -18,8 +18,7 @@ class AuditSettings(Section):
         85, ge=0, le=100, description="OCR confidence from which a word counts as read for certain."
     )
     audit_raise_notes: bool = Field(
-        False,
-        description="Make a page Review for a note: digits joined at a line-end hyphen, or a heading's cut by a cell.",
+        False, description="Make a page Review for a note, such as digits joined at a line-end hyphen, or hidden text."
     )
     audit_max_crops: int = Field(60, ge=0, description="Second readings of disputed places, per page and converter.")
     max_markdown_mb: float = Field(50, gt=0, description="Size of one conversion file.")

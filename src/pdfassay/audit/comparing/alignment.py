@@ -53,7 +53,7 @@ def align_words(tiling: Tiling, formulas: list[Range]) -> None:
 def neighbours_in_source(tiles: list[Tile]) -> dict[Tile, Tile]:
     """For each tile, the one that follows it on the page."""
     ordered = sorted(tiles, key=lambda tile: tile.source)
-    return dict(zip(ordered, ordered[1:], strict=False))
+    return dict(pairwise(ordered))
 
 
 def overlaps(ranges: list[Range], start: int, end: int) -> bool:

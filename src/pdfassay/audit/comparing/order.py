@@ -1,5 +1,6 @@
 """Text that is all there, but in the wrong place: values in another row, words exchanged, columns spliced."""
 
+import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ _PROSE_LINE = 25
 
 def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[tuple[str, Difference]]:
     """Each with its reason."""
-    if all(one.source < other.source for one, other in zip(tiles, tiles[1:], strict=False)):
+    if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
         return
     source, markdown = reference.stream, converted.stream
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]

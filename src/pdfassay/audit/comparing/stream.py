@@ -1,5 +1,6 @@
 """A text as its letters and digits alone, so that spacing, hyphens and markup play no part in matching."""
 
+import itertools
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -62,7 +63,7 @@ class Stream:
     def pieces(self, start: int, end: int, seam: int = WORD) -> list[tuple[int, int]]:
         """The range cut into words, or into segments."""
         cuts = [start, *(at for at in range(start + 1, end) if self.seams[at] >= seam), end]
-        return list(zip(cuts, cuts[1:], strict=False)) if end > start else []
+        return list(itertools.pairwise(cuts)) if end > start else []
 
     def is_segment(self, start: int, end: int) -> bool:
         return self.seams[start] == SEGMENT and self.seams[end] == SEGMENT

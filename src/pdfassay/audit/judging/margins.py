@@ -4,9 +4,11 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.audit.comparing.stream import SEGMENT, code_points
 from pdfassay.audit.reference import Reference
+from pdfassay.records.pages import Reading
 
 PAGE_NUMBER = re.compile(r"(?:page|p)?(?:\d{1,4}|[ivxl]{1,6})(?:of\d{1,4})?")
 # Share of the page's height, at the top and at the bottom, that body text leaves free.
@@ -35,13 +37,29 @@ def furniture_lines(reference: Reference) -> set[int]:
         alone = "\n" in source.before(end if at == 0 else start) or end - start == len(source.key)
         if alone and PAGE_NUMBER.fullmatch(source.key[start:end]):
             lines.add(source.line(at))
-    height = reference.surface.height if reference.surface else 0
+    if reference.surface is None or not len(reference.reading.spans):
+        return lines
+    lines |= _sideways_lines(reference.reading, reference.surface.width)
     for block in _outer_blocks(reference):
-        if block[-1].far < _MARGIN * height or (
+        if block[-1].far < _MARGIN * reference.surface.height or (
             _is_short(block) and any(_NUMBERED.search(line.text) for line in block)
         ):
             lines.update(line.number for line in block)
     return lines
+
+
+def _sideways_lines(reading: Reading, width: float) -> set[int]:
+    """Lines that run up or down a side margin: a library's stamp, or the head of a page that is turned."""
+    boxes, numbers = reading.boxes, _line_numbers(reading)
+    in_margin = (boxes[:, 2] < _MARGIN * width) | (boxes[:, 0] > (1 - _MARGIN) * width)
+    upright = boxes[:, 3] - boxes[:, 1] > 2 * (boxes[:, 2] - boxes[:, 0])
+    long_word = reading.spans[:, 1] - reading.spans[:, 0] > 3
+    return set(numbers[in_margin & upright & long_word].tolist()) - set(numbers[~in_margin].tolist())
+
+
+def _line_numbers(reading: Reading) -> NDArray[np.intp]:
+    """For each word."""
+    return np.cumsum(code_points(reading.text) == ord("\n"))[reading.spans[:, 0]]
 
 
 def outer_lines(reference: Reference) -> set[int]:
@@ -59,7 +77,7 @@ def _outer_blocks(reference: Reference) -> list[list[_Line]]:
     if reference.surface is None or not len(reading.spans):
         return []
     texts = reading.text.split("\n")
-    numbers = np.cumsum(code_points(reading.text) == ord("\n"))[reading.spans[:, 0]]
+    numbers = _line_numbers(reading)
     firsts = np.flatnonzero(np.diff(numbers, prepend=-1))
     tops, bottoms = np.minimum.reduceat(reading.boxes[:, 1], firsts), np.maximum.reduceat(reading.boxes[:, 3], firsts)
     height = reference.surface.height

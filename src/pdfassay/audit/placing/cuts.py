@@ -1,7 +1,7 @@
 """Where each page starts within a stretch of Markdown that has no marks."""
 
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def divided(text: Converted, numbers: list[int], at: Longs, places: Longs, landm
         cuts += _cuts(stream, ours, theirs, starting, landmarks)
     offsets = np.maximum.accumulate([0, *(stream.text_offset(cut) for cut in cuts), len(stream.text)]).tolist()
     parts, line = [], text.pieces[0].first_line
-    for start, end in zip(offsets, offsets[1:], strict=False):
+    for start, end in pairwise(offsets):
         parts.append(Converted([Section(stream.text[start:end], line)], text.asides))
         line += stream.text.count("\n", start, end)
     return parts
@@ -52,7 +52,7 @@ def _in_page_order(at: Longs, places: Longs, landmarks: Landmarks) -> tuple[Long
             found, page = max(found, tree[page]), page & (page - 1)
         return found
 
-    for run, (start, end) in enumerate(zip(bounds, bounds[1:], strict=False)):
+    for run, (start, end) in enumerate(pairwise(bounds)):
         page = int(pages[start])
         weight, before = heaviest(page)
         previous.append(before)

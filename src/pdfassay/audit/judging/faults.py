@@ -1,0 +1,161 @@
+"""Each difference that no excuse covers, with its kind and severity."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
+from pdfassay.audit.comparing.differences import Difference, find_differences
+from pdfassay.audit.comparing.order import misplaced
+from pdfassay.audit.comparing.punctuation import changed_punctuation
+from pdfassay.audit.comparing.stream import SEGMENT, key_of
+from pdfassay.audit.comparing.tiling import FIRM, Tiling
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
+from pdfassay.audit.converted import Converted
+from pdfassay.audit.judging.doubt import PASSAGE, Doubt
+from pdfassay.audit.judging.excuses import Excuses
+from pdfassay.audit.judging.findings import classify
+from pdfassay.audit.judging.margins import outer_lines
+from pdfassay.audit.reference import Reference
+from pdfassay.records.audit import FindingKind, Severity
+from pdfassay.settings.audit import AuditSettings
+
+# However badly a page was read, this many characters show that it is not empty.
+_EVIDENT = 10 * PASSAGE
+
+
+@dataclass(slots=True)
+class Fault:
+    difference: Difference
+    kind: FindingKind
+    reason: str
+    severity: Severity = "Fail"
+
+
+def uncovered_faults(
+    reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt, settings: AuditSettings
+) -> Iterator[Fault]:
+    """Faults in what only one side has."""
+    source, markdown = reference.stream, converted.stream
+    excuses = Excuses(reference, converted)
+    for difference in filter(None, map(excuses.remainder, find_differences(tiling))):
+        fault = Fault(difference, *classify(source, markdown, difference))
+        if not markdown.key:
+            fault.reason = "dropped_page"
+        elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
+            fault.kind, fault.reason = "hallucination", "text_on_blank_page"
+        severity = _severity(fault, reference, doubt)
+        if severity is None:
+            continue
+        fault.severity = severity
+        if unseen := _unseen_text(reference, converted, difference):
+            fault.severity, fault.reason = "Note", unseen
+        elif fault.reason == "invented_text" and SEGMENT in (markdown.seams[at] for at in difference.markdown):
+            if not reference.errs and reference.may_have_pictures and doubt.is_on_image(difference):
+                continue
+            if reference.picture_share >= settings.audit_image_ratio:
+                fault.severity, fault.reason = "Review", "may_describe_picture"
+        elif reason := _reason_to_review(fault, reference, converted):
+            fault.severity, fault.reason = "Review", reason
+        yield fault
+
+
+def _severity(fault: Fault, reference: Reference, doubt: Doubt) -> Severity | None:
+    """By how far the reference can be trusted at this place. None where it is the one in the wrong."""
+    difference = fault.difference
+    if reference.state == "weak":
+        if difference.lost and difference.added and doubt.is_misread(difference):
+            return None
+        return "Fail" if fault.reason == "dropped_page" and difference.lost > _EVIDENT else "Review"
+    if fault.kind != "repetition" and (reference.errs or _is_damaged(reference, difference)):
+        return doubt.weigh(difference)
+    return "Fail"
+
+
+def _reason_to_review(fault: Fault, reference: Reference, converted: Converted) -> str | None:
+    if _is_symbol(converted, fault.difference):
+        return "changed_symbol"
+    if fault.reason == "changed_accent":  # text layers lose stacked accents
+        return fault.reason
+    if fault.reason != "dropped_text":
+        return None
+    if _is_in_picture(reference, fault.difference):
+        return "picture_text_dropped"
+    return "may_be_running_head" if reference.alone and _is_outer(reference, fault.difference) else None
+
+
+def _unseen_text(reference: Reference, converted: Converted, difference: Difference) -> str | None:
+    """Extra text that the converter did not invent: the PDF holds it, although no reader sees it."""
+    if difference.lost or reference.reading.source != "text_layer":
+        return None
+    markdown, (start, end) = converted.stream, difference.markdown
+    unseen = [key_of(damage.text) for damage in reference.damage if damage.kind in ("hidden_text", "stacked_text")]
+    if unseen and all(
+        any(markdown.key[slice(*line)] in text for text in unseen) for line in markdown.pieces(start, end, SEGMENT)
+    ):
+        return "hidden_text"
+    # Labels on maps and slides are printed twice over for a halo or a shadow.
+    added, source = markdown.key[start:end], reference.stream
+    place = source.key.find(added)
+    if place < 0 or not 1 < len(added) <= 2 * PASSAGE or not reference.may_have_pictures:
+        return None
+    left, right = source.widened(place, place + len(added), SEGMENT)
+    is_label = right - left <= min(2 * len(added), 2 * PASSAGE) and markdown.key.count(added) <= 2 * source.key.count(
+        added
+    )
+    in_table = any(row[0][0] < end and start < row[-1][1] for row in converted.rows)
+    return "doubled_label" if is_label and not in_table else None
+
+
+def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt) -> Iterator[Fault]:
+    """Faults among the characters that both sides have."""
+    tiles = tiling.tiles()
+    weak = reference.state == "weak"
+    for reason, difference in changed_punctuation(tiling, tiles):
+        severity: Severity | None
+        if reason == "joined_at_line_end" or (
+            reason == "split_by_cell" and converted.is_heading(difference.markdown[0])
+        ):
+            # Dehyphenation and column borders are formatting, but a reader may be misled by these.
+            severity = "Note"
+        else:
+            severity = "Review" if weak else doubt.weigh_punctuation(difference) if reference.errs else "Fail"
+        if severity:
+            yield Fault(difference, "changed_number", reason, severity)
+    for reason, difference in misplaced(reference, converted, tiles):
+        yield Fault(difference, "misplaced", reason, "Review" if weak else "Fail")
+
+
+def _is_damaged(reference: Reference, difference: Difference) -> bool:
+    """Whether a sound text layer has glyphs without characters at this place."""
+    source, (start, end) = reference.stream, difference.source
+    around = source.before(start) + source.slice(start, end) + source.before(end)
+    return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE
+
+
+def _is_in_picture(reference: Reference, difference: Difference) -> bool:
+    box, surface = reference.box(*difference.source), reference.surface
+    if box is None or surface is None:
+        return False
+    lines = reference.stream.pieces(*difference.source, SEGMENT)
+    if difference.lost > len(lines) * PASSAGE or not reference.stream.is_segment(*difference.source):
+        return False  # prose, and not labels
+    images = surface.images
+    inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
+    return reference.figure_page or (not surface.scanned and bool(inside.any()))
+
+
+def _is_outer(reference: Reference, difference: Difference) -> bool:
+    source, (start, end) = reference.stream, difference.source
+    return source.is_segment(start, end) and {source.line(start), source.line(end - 1)} <= outer_lines(reference)
+
+
+def _is_symbol(converted: Converted, difference: Difference) -> bool:
+    """Text layers name the letters of formulas unreliably. Digits they get right."""
+    markdown = converted.stream
+    words = [markdown.key[slice(*word)] for word in markdown.pieces(*difference.markdown)]
+    return (
+        overlaps(converted.formulas, *difference.markdown)
+        and difference.lost < FIRM
+        and bool(words)
+        and all(len(word) <= SYMBOL_LETTERS and not word.isdigit() for word in words)
+    )
