@@ -12,12 +12,13 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from pdfassay.engines.mupdf_glyphs import Marks, Records, read_marks
-from pdfassay.engines.mupdf_hidden import off_page, on_any, repeated, unpainted, unseen
-from pdfassay.engines.mupdf_words import Flags, Found, find_words
+from pdfassay.engines.mupdf_glyphs import Marks, read_marks
+from pdfassay.engines.mupdf_hidden import Painter, off_page, repeated, unpainted, unseen
+from pdfassay.engines.mupdf_surface import judge_scan, survey
+from pdfassay.engines.mupdf_words import find_words
 from pdfassay.engines.render import render
 from pdfassay.errors import DocumentError
-from pdfassay.records.arrays import Boxes, no_boxes
+from pdfassay.records.arrays import no_boxes
 from pdfassay.records.pages import Damage, Surface, Words
 
 PASSWORDS = "PDFASSAY_PASSWORDS"
@@ -29,17 +30,13 @@ TEXT_FLAGS = (
     | mupdf.FZ_STEXT_COLLECT_VECTORS
     | mupdf.FZ_STEXT_INHIBIT_SPACES
 )
+LEAST_CROP = 12  # points; a narrower strip holds no text
 FAR = 1e6  # points; text is collected this far off the page
 # What MuPDF says when it had to skip part of a page's content.
 LOST_CONTENT = re.compile(
     r"zlib error|premature end|read error|syntax errors|cannot find XObject|content stream is not a stream"
-    r"|cannot load object|too many|page may not be correct"
+    r"|cannot load content stream|page may not be correct"
 )
-FULL_PAGE = 0.8  # share of a page that a picture of the whole page covers, margins aside
-LAYERED_PAGE = 0.3  # or this share, when most of the text is a layer over or under the picture
-STAMP_GLYPHS = 300  # more visible text than this on a picture is no stamp: the picture is a background
-DRAWN_SHAPES = 40  # curves and slanted lines; table rules do not count
-COVER_GRID = 200  # cells a side, for measuring what overlapping images cover
 
 
 @dataclass(slots=True)
@@ -130,26 +127,41 @@ def read_page(pdf: pymupdf.Document, number: int) -> Layer:
         raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
     problem = LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())
     damage = [Damage("lost_content", f"Part of the page could not be decoded: {problem[0]}")] if problem else []
-    surface = _survey(marks.blocks, bounds.x1 - bounds.x0, bounds.y1 - bounds.y0)
-    if not len(marks.glyphs):
-        return Layer(Words([], no_boxes(), np.empty(0, np.int32)), surface, damage)
-
-    found = find_words(marks)
-    blank = unpainted(marks, found)
-    _judge_scan(surface, marks, found, blank)
-    hidden = off_page(found.words.boxes, surface.width, surface.height)
-    paint = partial(render, pdf, number, color=True)
-    hidden |= unseen(marks, found, blank, surface.images if surface.scanned else no_boxes(), paint)
-    copies, stacked = repeated(found.words, blank, ~hidden)
-    words = found.words
-    if np.count_nonzero(dropped := hidden | copies | stacked):
-        for kind, chosen in (("hidden_text", hidden), ("stacked_text", stacked)):
-            if chosen.any():
-                damage.append(Damage(kind, " ".join(compress(words.text, chosen.tolist()))))
-        words = words.take((~dropped).nonzero()[0])
+    surface = survey(marks.blocks, bounds.x1 - bounds.x0, bounds.y1 - bounds.y0)
+    words, hidden, stacked = _sort_words(marks, surface, partial(render, pdf, number, color=True))
+    hidden += _cropped_away(page, surface)
+    damage += [
+        Damage(kind, " ".join(text)) for kind, text in (("hidden_text", hidden), ("stacked_text", stacked)) if text
+    ]
     served = "".join(words.text)
     surface.glyphs, surface.unmapped_glyphs = len(served), served.count("\ufffd")
     return Layer(words, surface, damage)
+
+
+def _sort_words(marks: Marks, surface: Surface, paint: Painter) -> tuple[Words, list[str], list[str]]:
+    """The words to serve, those that are hidden, and those of a second layer."""
+    found = find_words(marks)
+    words = found.words
+    if not words.text:
+        return words, [], []
+    blank = unpainted(marks, found)
+    judge_scan(surface, marks, found, blank)
+    outside = off_page(words.boxes, surface.width, surface.height)
+    hidden = outside | unseen(marks, found, blank, outside, surface.images if surface.scanned else no_boxes(), paint)
+    copies, stacked = repeated(words, blank, ~hidden)
+    dropped = hidden | copies | stacked
+    if not np.count_nonzero(dropped):
+        return words, [], []
+    return words.take((~dropped).nonzero()[0]), list(compress(words.text, hidden)), list(compress(words.text, stacked))
+
+
+def _cropped_away(page: mupdf.FzPage, surface: Surface) -> list[str]:
+    """Words on the part of the sheet that a crop box cuts off. They take a second reading, since the first is clipped."""
+    sheet = mupdf.fz_bound_page_box(page, mupdf.FZ_MEDIA_BOX)
+    if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < surface.width + surface.height + LEAST_CROP:
+        return []
+    words = find_words(_run(page, 0)).words
+    return list(compress(words.text, off_page(words.boxes, surface.width, surface.height)))
 
 
 def _run(page: mupdf.FzPage, flags: int) -> Marks:
@@ -158,44 +170,3 @@ def _run(page: mupdf.FzPage, flags: int) -> Marks:
     mupdf.fz_run_page(page, device, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(device)
     return read_marks(text_page)
-
-
-def _survey(blocks: Records, width: float, height: float) -> Surface:
-    surface = Surface(width, height)
-    kinds = blocks["kind"]
-    shapes = blocks[kinds == mupdf.FZ_STEXT_BLOCK_VECTOR]
-    if len(shapes) >= DRAWN_SHAPES:
-        box = shapes["box"]
-        thick = np.minimum(box[:, 2] - box[:, 0], box[:, 3] - box[:, 1]) > 1.5
-        free = shapes["flags"] & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE == 0
-        surface.drawn = bool(np.count_nonzero(thick & free) >= DRAWN_SHAPES)
-    images = blocks["box"][kinds == mupdf.FZ_STEXT_BLOCK_IMAGE]
-    if len(images) and width > 0 and height > 0:
-        images = images.clip(0, np.array((width, height, width, height), np.float32))
-        surface.images = images[(images[:, 2] > images[:, 0]) & (images[:, 3] > images[:, 1])]
-        surface.image_ratio = _cover(surface.images / (width, height, width, height))
-        surface.scanned = surface.image_ratio >= FULL_PAGE
-    return surface
-
-
-def _cover(shares: Boxes) -> float:
-    """The share of the unit square under any of these boxes."""
-    if len(shares) == 1:
-        return float(np.prod(shares[0, 2:] - shares[0, :2]))
-    grid = np.zeros((COVER_GRID, COVER_GRID), bool)
-    for left, top, right, bottom in (shares * COVER_GRID).round().astype(int).tolist():
-        grid[top:bottom, left:right] = True
-    return float(np.count_nonzero(grid) / grid.size)
-
-
-def _judge_scan(surface: Surface, marks: Marks, found: Found, blank: Flags) -> None:
-    """Tell a scan with a layer or a stamp from a page that has a picture behind its text."""
-    if surface.image_ratio < LAYERED_PAGE:
-        return
-    box = marks.blocks["box"]
-    areas = (box[:, 2] - box[:, 0]) * (box[:, 3] - box[:, 1]) * (marks.blocks["kind"] == mupdf.FZ_STEXT_BLOCK_IMAGE)
-    last_picture = (areas >= areas.max() / 2).nonzero()[0][-1]
-    beneath = marks.line_blocks[found.words.lines] < last_picture
-    layer = blank | (beneath & on_any(found.words.boxes, surface.images))
-    visible = sum(map(len, compress(found.words.text, (~layer).tolist())))
-    surface.scanned = bool(2 * np.count_nonzero(layer) > len(layer)) or (surface.scanned and visible <= STAMP_GLYPHS)

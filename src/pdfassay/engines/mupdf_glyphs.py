@@ -148,7 +148,12 @@ def _memory() -> memoryview:
     return memoryview((ctypes.c_char * ADDRESS_SPACE).from_address(8)).cast("B").cast("q").toreadonly()
 
 
+@cache
+def _everywhere(size: int) -> Records:
+    """A record of this size at every address. Plain bytes are copied many times faster than fields."""
+    return np.ndarray((ADDRESS_SPACE // 16,), f"V{size}", _memory(), 0, (8,))
+
+
 def _copy(addresses: NDArray[np.intp], record: np.dtype[Any]) -> Records:
-    # Indexing touches only the records asked for. Plain bytes are copied many times faster than fields.
-    everywhere: Records = np.ndarray((ADDRESS_SPACE // 16,), f"V{record.itemsize}", _memory(), 0, (8,))
-    return everywhere[addresses - 1].view(record)
+    # Indexing touches only the records asked for.
+    return np.frombuffer(_everywhere(record.itemsize)[addresses - 1], record)

@@ -17,10 +17,11 @@ from pdfassay.records.pages import Words
 Painter = Callable[[float, Box], NDArray[np.uint8]]
 
 FAINT = 16  # of 255: a smaller difference in every channel, or a smaller opacity, cannot be seen
+NEAR_WHITE = 0xF0F0F0
 CHECK_DPI, CHECK_PIXELS = 100, 16_000_000
 SMALLEST_PANEL = 3.0  # points; anything thinner is a rule, which neither hides nor backs a word
 # Words are compared with this many shapes and images, the largest, which bounds the work on maps.
-MOST_PANELS = 500
+MOST_PANELS, MOST_PAIRS = 500, 10_000_000
 # Two layers are stacked when this share of the words, and this many, lie on others.
 STACKED_SHARE, STACKED_WORDS = 0.25, 20
 NEIGHBOURS = 6  # words either side, in order of position, that a word is compared with
@@ -38,27 +39,29 @@ def off_page(boxes: Boxes, width: float, height: float) -> Flags:
     return outside
 
 
-def unseen(marks: Marks, found: Found, blank: Flags, scan: Boxes, paint: Painter) -> Flags:
+def unseen(marks: Marks, found: Found, blank: Flags, outside: Flags, scan: Boxes, paint: Painter) -> Flags:
     """Words with no contrast, or under something opaque. `scan` holds the images that text may be a layer of.
 
     The order and colours of what is painted name the suspects, and a render decides.
     """
     boxes = found.words.boxes
     colours = marks.glyphs["argb"][found.glyphs]
-    suspects = blank | (_distance(colours, np.uint32(0xFFFFFF)) < FAINT)
+    suspects = blank | (colours & NEAR_WHITE == NEAR_WHITE)
     overwritten: list[int] = []
-    places, panels = _panels(marks.blocks)
+    places = _panels(marks.blocks, min(MOST_PANELS, MOST_PAIRS // len(boxes) + 1))
     if len(places):
-        under = _within(boxes, panels["box"])
+        under = _within(boxes, marks.blocks["box"][places])
         words = under.any(axis=1).nonzero()[0]
-        top = len(places) - 1 - under[words, ::-1].argmax(axis=1)
-        covered = places[top] > marks.line_blocks[found.words.lines[words]]
-        panel = panels[top]
-        plain = (panel["kind"] == mupdf.FZ_STEXT_BLOCK_VECTOR) & (panel["argb"] >> 24 == 0xFF)
-        alike = _distance(colours[words], panel["argb"]) < FAINT
-        rectangle = plain & (panel["flags"] & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE != 0)
-        suspects[words] = blank[words] | covered | (plain & alike) | (suspects[words] & ~rectangle)
-        overwritten = _overwritten(marks, found, words, places[top], covered & rectangle & ~blank[words])
+        top = places[len(places) - 1 - under[words, ::-1].argmax(axis=1)]
+        kind, flags, argb = (marks.blocks[name][top] for name in ("kind", "flags", "argb"))
+        image = kind == mupdf.FZ_STEXT_BLOCK_IMAGE
+        plain = ~image & (argb >> 24 == 0xFF)
+        rectangle = plain & (flags & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE != 0)
+        covered = top > marks.line_blocks[found.words.lines[words]]
+        alike = plain & (_distance(colours[words], argb) < FAINT)
+        suspects[words] = blank[words] | (covered & (image | plain)) | alike | (suspects[words] & ~rectangle)
+        overwritten = _overwritten(marks, found, words, top, covered & rectangle & ~blank[words])
+    suspects &= ~outside
     if len(scan) and np.count_nonzero(suspects):
         suspects &= ~on_any(boxes, scan)
     if np.count_nonzero(suspects):
@@ -81,34 +84,36 @@ def _overwritten(marks: Marks, found: Found, words: Indexes, places: Indexes, co
         here = places == place
         new = boxes[words[here & (painted > place)]][:MOST_PANELS]
         old = words[here & covered]
-        reach = np.minimum(boxes[old, None, 2:], new[:, 2:]) - np.maximum(boxes[old, None, :2], new[:, :2])
-        gone += old[
-            (reach > 0.3 * (boxes[old, None, 2:] - boxes[old, None, :2]).min(axis=2, keepdims=True))
-            .all(axis=2)
-            .any(axis=1)
-        ].tolist()
+        gone += old[_overlaps(boxes[old], new).any(axis=1)].tolist()
     return gone
 
 
-def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32] | np.uint32) -> NDArray[np.int16]:
+def _overlaps(boxes: Boxes, others: Boxes) -> Flags:
+    """For each box and other, whether the other reaches well into the box."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    least = 0.3 * np.minimum(right - left, bottom - top)
+    across = np.minimum(right, others[:, 2]) - np.maximum(left, others[:, 0])
+    down = np.minimum(bottom, others[:, 3]) - np.maximum(top, others[:, 1])
+    both: Flags = (across > least) & (down > least)
+    return both
+
+
+def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.int16]:
     """The largest difference in red, green or blue."""
-    one, other = (
-        np.array(argb, "<u4", ndmin=1).view(np.uint8).astype(np.int16).reshape(-1, 4) for argb in (first, second)
-    )
-    apart = abs(one - other)
-    largest: NDArray[np.int16] = np.maximum(np.maximum(apart[:, 0], apart[:, 1]), apart[:, 2])
+    apart = abs(first.view(np.uint8).astype(np.int16) - second.view(np.uint8))
+    largest: NDArray[np.int16] = np.maximum(np.maximum(apart[0::4], apart[1::4]), apart[2::4])
     return largest
 
 
-def _panels(blocks: Records) -> tuple[NDArray[np.intp], Records]:
-    """Images and filled shapes, with their places in the order of painting."""
-    box = blocks["box"]
+def _panels(blocks: Records, most: int) -> Indexes:
+    """The blocks that are images or filled shapes."""
+    box, kind = blocks["box"], blocks["kind"]
     side = np.minimum(box[:, 2] - box[:, 0], box[:, 3] - box[:, 1])
-    filled = (blocks["kind"] == mupdf.FZ_STEXT_BLOCK_VECTOR) & (blocks["flags"] & mupdf.FZ_STEXT_VECTOR_IS_STROKED == 0)
-    places = ((filled | (blocks["kind"] == mupdf.FZ_STEXT_BLOCK_IMAGE)) & (side > SMALLEST_PANEL)).nonzero()[0]
-    if len(places) > MOST_PANELS:
-        places = np.sort(places[side[places].argsort(kind="stable")[-MOST_PANELS:]])
-    return places, blocks[places]
+    filled = (kind == mupdf.FZ_STEXT_BLOCK_VECTOR) & (blocks["flags"] & mupdf.FZ_STEXT_VECTOR_IS_STROKED == 0)
+    places = ((filled | (kind == mupdf.FZ_STEXT_BLOCK_IMAGE)) & (side > SMALLEST_PANEL)).nonzero()[0]
+    if len(places) > most:
+        places = np.sort(places[side[places].argsort(kind="stable")[-most:]])
+    return places
 
 
 def _within(boxes: Boxes, areas: Boxes) -> Flags:

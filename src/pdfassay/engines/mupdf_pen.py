@@ -1,5 +1,6 @@
 """Glyphs measured along their own baseline, so that one set of rules serves text at any angle."""
 
+import sys
 import unicodedata
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before thi
 # Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
 LETTER_WIDTHS = (0.12, 2.0)
 MOST_SIZES = 20
+FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
 VERTICAL_BASELINE = 0.3
 
@@ -40,9 +42,8 @@ def follow_pen(marks: Marks, upright: bool) -> Pen:
     """`upright` says that every line runs from left to right, which spares the turning."""
     glyphs = marks.glyphs
     count = len(glyphs)
-    line = np.zeros(count, np.intp)
-    line[marks.line_starts[1:]] = 1
-    line = line.cumsum()
+    starts = marks.line_starts
+    line = np.arange(len(starts)).repeat(np.concatenate((starts[1:], [count])) - starts)
     quad, origin = glyphs["quad"], glyphs["origin"]
     if upright:
         start, end, base = origin[:, 0].copy(), quad[:, 3, 0] - quad[:, 2, 0], origin[:, 1].copy()
@@ -60,12 +61,18 @@ def follow_pen(marks: Marks, upright: bool) -> Pen:
             base = np.where(vertical, foot - height / 2 + VERTICAL_BASELINE * abs(height), base)
             start = np.where(vertical, x[2] * dx + y[2] * dy, start)
             end = start + advance
-    size = _true_size(glyphs["size"].copy(), abs(height), end - start)
-    return Pen(glyphs["code"].copy(), start, end, base, size, line, np.arange(count))
+    codes = glyphs["code"].copy()
+    codes[codes > sys.maxunicode] = UNMAPPED
+    size = _true_size(glyphs["size"].copy(), abs(height), end - start, codes)
+    return Pen(codes, start, end, base, size, line, np.arange(count))
 
 
-def _true_size(stated: Lengths, height: Lengths, width: Lengths) -> Lengths:
-    """OCR layers stretch words to fit, which inflates the stated size. Type 3 fonts may state any size at all."""
+def _true_size(stated: Lengths, height: Lengths, width: Lengths, codes: NDArray[np.uint32]) -> Lengths:
+    """OCR layers stretch words to fit, which inflates the stated size. Type 3 fonts may state any size at all.
+
+    TeX's Type 3 fonts draw no spaces, but number some letters as tabs or line feeds, which MuPDF takes for spaces.
+    Those are marked in `codes` as unmapped.
+    """
     size: Lengths = np.maximum(np.minimum(stated, np.maximum(height * 1.1, stated * 0.4)), np.float32(0.01))
     narrowest, widest = LETTER_WIDTHS
     ems = width / size
@@ -75,12 +82,15 @@ def _true_size(stated: Lengths, height: Lengths, width: Lengths) -> Lengths:
             alike = (stated == suspect) & (width > 0)
             if np.count_nonzero(alike) > 2 and not narrowest < np.median(ems[alike]) < widest:
                 size[stated == suspect] = 2 * np.median(width[alike])
+                spaces = alike & (codes == SPACE)
+                if np.count_nonzero(spaces) < FEW_SPACES * np.count_nonzero(alike):
+                    codes[spaces] = UNMAPPED
     return size
 
 
 def rare_characters(pen: Pen) -> list[str]:
     """The distinct characters that may be marks or run from right to left."""
-    return [chr(code) for code in set(pen.codes[pen.codes >= FIRST_MARK].tolist()) if code <= 0x10FFFF]
+    return [chr(code) for code in set(pen.codes[pen.codes >= FIRST_MARK].tolist())]
 
 
 def among(pen: Pen, characters: list[str]) -> NDArray[np.bool_]:

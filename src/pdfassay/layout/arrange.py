@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
 from pdfassay.layout.regions import find_regions
-from pdfassay.layout.scripts import has_right_to_left, mostly_right_to_left, reading_order
+from pdfassay.layout.scripts import has_letters, has_right_to_left, mostly_right_to_left, reading_order
 from pdfassay.layout.typeset import typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
 from pdfassay.records.arrays import Boxes
@@ -84,7 +84,11 @@ def _bidirectional(words: Words, boxes: Boxes, backward: bool) -> tuple[Indexes,
     read: list[int] = []
     for stop in (breaks.nonzero()[0] + 1).tolist():
         first = len(read)
-        read += [first + i for i in reading_order(text[first:stop], backward)]
+        members, piece = list(range(first, stop)), " ".join(text[first:stop])
+        own = mostly_right_to_left(piece) if has_letters(piece) else backward
+        if own != backward:
+            members.reverse()
+        read += [members[i] for i in reading_order([text[member] for member in members], own)]
     return order[read], boxes[read], breaks
 
 

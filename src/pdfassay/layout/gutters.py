@@ -112,7 +112,7 @@ def _is_tabular(slab: Slab, crossings: int) -> bool:
     fewer = min(len(slab.left), len(slab.right))
     if crossings == 1 and not slab.across and fewer >= 3 and _is_prose(slab.left) and _is_prose(slab.right):
         return False
-    if _cell_starts(slab) >= 2:
+    if crossings > slab.across + 1 and _cell_starts(slab) >= 2:
         return True
     if crossings * LINES_PER_SWITCH <= fewer:
         return False
@@ -184,14 +184,13 @@ def _is_prose(side: list[Row]) -> bool:
 
 def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:
     """Part the slabs at wide blanks where the engine, too, finished both columns before it went on."""
-    start = 0
-    for number in range(1, len(slabs)):
-        if slabs[number].gap > SECTION_GAP:
-            left, right = _sides(slabs[start:number])
-            below = slabs[number].left
-            if right and below and (left[-1][-1].first if left else -1) < right[-1][-1].first < below[0][0].first:
-                yield slabs[start:number]
-                start = number
+    start, left, right = 0, -1, -1  # where the engine gave the last piece so far of each side
+    for number, slab in enumerate(slabs):
+        if slab.gap > SECTION_GAP and slab.left and left < right < slab.left[0][0].first:
+            yield slabs[start:number]
+            start, left, right = number, -1, -1
+        left = slab.left[-1][-1].first if slab.left else left
+        right = slab.right[-1][-1].first if slab.right else right
     yield slabs[start:]
 
 

@@ -46,7 +46,7 @@ def find_merges(text: str, lines: list[str], width: float | None, fewest: int, t
     fewest *= 2 if trusted else 1
     found = list(_gapped(lines, fewest)) if len(GAP_IN_SENTENCE.findall(text)) >= fewest // 2 else []
     if not trusted or len(BROKEN_WORD.findall(text)) > 1:
-        found += _fused(lines, width, fewest, trusted)
+        found += _fused(lines, width, fewest)
     merged: list[Range] = []
     for first, last in sorted(found):
         if merged and first <= merged[-1][1] + SKIPPED:
@@ -106,7 +106,7 @@ def _runs_on(cell: str) -> bool:
     return cell[0].isalpha() and not cell[0].isupper()
 
 
-def _fused(lines: list[str], width: float | None, fewest: int, trusted: bool) -> Iterator[Range]:
+def _fused(lines: list[str], width: float | None, fewest: int) -> Iterator[Range]:
     """Long lines that have seams in the middle, or that are twice as long as is usual."""
     stripped = [line.strip() for line in lines]
     long = [number for number, line in enumerate(stripped) if len(line) >= SHORTEST_MERGED and _is_wordy(line)]
@@ -117,9 +117,14 @@ def _fused(lines: list[str], width: float | None, fewest: int, trusted: bool) ->
         doubled = width is not None and DOUBLE[0] <= length / width <= DOUBLE[1]
         seams = sum(_has_seam(stripped[number]) for number in run)
         seams += sum(b == a + 1 and _breaks_badly(stripped[a], stripped[b]) for a, b in pairwise(run))
-        if seams >= max(2 if doubled else 3, len(run) / LINES_PER_SEAM) or (
-            doubled and not trusted and len(run) >= LONG_RUN and not _ends_like_paragraphs(stripped, run, length)
-        ):
+        # Text that truly spans the columns stands above them. Below them, its length is evidence enough.
+        below = (
+            width is not None
+            and sum(0.7 * width < len(line) < 1.3 * width for line in stripped[max(run[0] - LONG_RUN, 0) : run[0]])
+            > LONG_RUN / 2
+        )
+        by_length = doubled and len(run) >= LONG_RUN and (below or not _ends_like_paragraphs(stripped, run, length))
+        if by_length or seams >= max(2 if doubled else 3, len(run) / LINES_PER_SEAM):
             full = [number for number in run if len(stripped[number]) > 0.75 * length]
             yield full[0], full[-1]
 

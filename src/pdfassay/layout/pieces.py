@@ -77,12 +77,14 @@ def _break_at_edges(text: list[str], left: Floats, right: Floats, gap: Floats, b
     known = inside.nonzero()[0]
     if len(known) < EDGE_ROWS:
         return
-    narrow = (~breaks & (gap > TIGHT_GAP)).nonzero()[0]
-    starts, ends = np.sort(left[known + 1]), np.sort(right[np.concatenate((known, known + 1))])
-    opens = _on_edge(starts, left[narrow + 1]) & (gap[narrow] > SURE_GAP / 2)
-    closes = _on_edge(ends, right[narrow]) & _on_edge(ends, right[narrow + 1])
-    breaks[narrow[opens]] = True
-    for i in narrow[closes].tolist():
+    within = gap * ~breaks
+    broad = (within > SURE_GAP / 2).nonzero()[0]
+    if len(broad):
+        breaks[broad[_on_edge(np.sort(left[known + 1]), left[broad + 1])]] = True
+    ends = np.sort(right[np.concatenate((known, known + 1))])
+    narrow = (within > TIGHT_GAP).nonzero()[0]
+    narrow = narrow[_on_edge(ends, right[narrow])]
+    for i in narrow[_on_edge(ends, right[narrow + 1])].tolist():
         breaks[i] |= text[i][-1] in NUMBER_ENDS and text[i + 1][-1] in NUMBER_ENDS
 
 

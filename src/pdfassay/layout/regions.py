@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfassay.layout.gutters import Slab, find_sections
-from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, make_rows
+from pdfassay.layout.pieces import WIDE, Piece, Row, make_rows
 
 NARROWEST_GUTTER = 0.5  # heights
 MOST_GUTTERS = 6  # candidates tried in one region
@@ -57,18 +57,16 @@ def _cut(section: list[Slab]) -> Cut:
 
 
 def _candidates(rows: list[Row]) -> Iterator[float]:
-    """Where white space most often stands beside a wide piece, or between strangers."""
+    """Where white space most often parts two wide pieces, or two that the engine did not give together."""
     gaps = []
     above: Row = []
     for row in rows:
         if len(row) > 1:
             for a, b in pairwise(row):
-                if b.right - b.left > WIDE * b.height:
-                    if a is not row[0] or b.first != a.stop or a.right - a.left > MARKER * a.height:
+                if b.first != a.stop:
+                    if abs(b.first - a.stop) > FAR_IN_STREAM or a.wide or b.wide:
                         gaps.append((a, b))
-                elif b.first != a.stop and (
-                    a.right - a.left > WIDE * a.height or abs(b.first - a.stop) > FAR_IN_STREAM
-                ):
+                elif b.right - b.left > WIDE * b.height and a.right - a.left > WIDE * a.height:
                     gaps.append((a, b))
         # Columns need not share baselines.
         if above:

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 LETTER = re.compile(r"[^\W\d_]")
-LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def has_letters(text: str) -> bool:
+    return LETTER.search(text) is not None
 
 
 def has_right_to_left(text: str) -> bool:
@@ -17,19 +20,20 @@ def mostly_right_to_left(text: str) -> bool:
 
 
 def reading_order(words: Sequence[str], backward: bool) -> list[int]:
-    """The order to read words in that stand side by side, given from the side where the page's lines start.
+    """The order to read words in that stand side by side, given from the side where their line starts.
 
-    A run of words that goes against the page's direction is reversed, with the numbers and signs inside it.
+    A run of words that goes against the line's direction is reversed, with the numbers and signs inside it.
     """
     order = list(range(len(words)))
     start = end = -1
     for i, word in enumerate([*words, "א" if backward else "a"]):
-        if LETTER.search(word) is None:
-            # A number that follows such a run goes with it.
-            if backward and start >= 0 and end == i and LETTER_OR_DIGIT.search(word):
-                end = i + 1
-        elif has_right_to_left(word) != backward:
-            start, end = (i if start < 0 else start), i + 1
+        if not has_letters(word):
+            continue
+        if has_right_to_left(word) != backward:
+            if start < 0:
+                # A number to the right of Latin words is theirs, as in Route 66.
+                start = i - (backward and i > 0 and words[i - 1][0].isdigit() and not has_letters(words[i - 1]))
+            end = i + 1
         elif start >= 0:
             order[start:end] = reversed(order[start:end])
             start = -1

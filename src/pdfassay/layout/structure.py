@@ -67,7 +67,7 @@ def describe(
 
 
 def _is_figure_page(lines: list[str], surface: Surface | None, settings: StructureSettings) -> bool:
-    """A picture with little more than its caption. In a scan or in supplied text, only the caption shows the picture."""
+    """A picture with little more than its caption. In a scan or in supplied text, only a caption shows it."""
     unknown = surface is None or surface.scanned
     if surface and not (unknown or surface.drawn or surface.image_ratio >= settings.figure_page_image_ratio):
         return False

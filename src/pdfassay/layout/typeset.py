@@ -1,14 +1,17 @@
 """The white space before each piece of a region: line ends, blank lines, and the padding that aligns a table."""
 
+from bisect import bisect_right
 from itertools import pairwise
 
 from pdfassay.layout.grid import Cell, align
-from pdfassay.layout.pieces import MARKER, Piece, Row, usual_drop
+from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, by_left, usual_drop
 from pdfassay.layout.wrapped import unwrap
 
 # In heights of the type.
 WORD_SPACE = 0.4  # pieces that are closer are one cell
+SHORT_CELLS = 0.8  # short pieces that are further apart are two
 STRETCHED_SPACE = 2.0  # a gap in a line of prose is narrower
+CHANNEL = 0.3  # of a gap, open in the next row too, makes it one between columns
 NEAR_ROW = 3.2  # between the middles of two rows of one table, at most
 LEAST_BLANK = 1.4  # between the middles of two rows with a blank line between them, at least
 PARAGRAPH = 1.35  # and this many times the usual distance
@@ -52,8 +55,12 @@ def _cells(rows: list[Row], number: int) -> list[Cell]:
     row = rows[number]
     cells = [[row[0]]]
     for a, b in pairwise(row):
-        gap = (b.left - a.right) / (a.height if a.height > b.height else b.height)
-        if gap > STRETCHED_SPACE or (gap > WORD_SPACE and not _is_space(a, b, rows, number)):
+        height = a.height if a.height > b.height else b.height
+        gap = (b.left - a.right) / height
+        short = a.right - a.left < WIDE * height > b.right - b.left
+        if gap > (SHORT_CELLS if short else STRETCHED_SPACE) or (
+            gap > WORD_SPACE and not _is_space(a, b, rows, number)
+        ):
             cells.append([b])
         else:
             cells[-1].append(b)
@@ -70,13 +77,13 @@ def _is_space(a: Piece, b: Piece, rows: list[Row], number: int) -> bool:
     for other in rows[max(number - 1, 0) : number + 2]:
         if other is row or abs(other[0].middle - a.middle) > NEAR_ROW * a.height:
             continue
-        for before, after in pairwise(other):
-            if after.left > a.right:
-                if min(after.left, b.left) - max(before.right, a.right) > 0.3 * a.height:
-                    return False
-                break
+        following = bisect_right(other, a.right, key=by_left)
+        if 0 < following < len(other):
+            shared = min(other[following].left, b.left) - max(other[following - 1].right, a.right)
+            if shared > CHANNEL * a.height:
+                return False
         crossed = crossed or (other[0].left < a.right and other[-1].right > b.left)
-    return (crossed or b.left - a.right < a.height) and (a.wide or b.wide or b.left - a.right < 0.8 * a.height)
+    return crossed or b.left - a.right < a.height
 
 
 def _tables(rows: list[Row], celled: list[int]) -> list[tuple[int, int]]:

@@ -7,6 +7,7 @@ from pdfassay.layout.grid import Cell, edges
 INTERLEAVED = 0.85  # heights; rows closer than a line of type are parts of one row, with cells centred on it
 NEXT_LINE = 1.45  # heights between two lines of one cell, at most
 CELL_MARGIN = 2.5  # heights of white space that may stay beside a full line of a cell
+INDENT = 1.5  # heights
 MOST_LINES = 5
 LONGEST_CELL = 120  # characters; a longer cell is a paragraph, and keeps its lines
 WORD = re.compile(r"[^\W\d_]{2}")
@@ -42,12 +43,19 @@ def _belong_together(above: list[Cell], below: list[Cell], group: list[list[Cell
         return False
     left, right = edges(below[0])
     hosts = [cell for cell in above if cell[0].left < right and edges(cell)[1] > left]
-    beyond = [cell[0].left for row in (*group, below) for cell in row if cell[0].left > right]
+    beyond = [cell[0].left for row in (*group[-MOST_LINES:], below) for cell in row if cell[0].left > right]
     if len(hosts) != 1 or not beyond:
         return False
     word = (lower.right - lower.left) * len(lower.text.split(" ")[0]) / len(lower.text)
     opens = group[0][0][0].text[0]
     return not opens.islower() and edges(hosts[0])[1] + word + CELL_MARGIN * lower.height > min(beyond)
+
+
+def _are_flush(lines: list[Cell]) -> bool:
+    """The lines of one cell share their left edge, give or take an indent, their middle or their right edge."""
+    lefts, rights = zip(*map(edges, lines), strict=True)
+    middles = [(left + right) / 2 for left, right in zip(lefts, rights, strict=True)]
+    return min(max(places) - min(places) for places in (lefts, middles, rights)) < INDENT * lines[0][0].height
 
 
 def _merge(rows: list[list[Cell]]) -> list[Cell] | None:
@@ -67,6 +75,7 @@ def _merge(rows: list[list[Cell]]) -> list[Cell] | None:
         cell = [piece for line in sorted(lines) for piece in lines[line]]
         if len(column) > 1 and (
             len(lines) < len(column)
+            or not _are_flush(list(lines.values()))
             or sum(len(piece.text) for piece in cell) > LONGEST_CELL
             or not all(any(WORD.search(piece.text) for piece in part) for part in lines.values())
             or any(lines[line][-1].text[-1].isdigit() for line in sorted(lines)[:-1])
