@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfassay.report.columns import Json, encode_object
-from pdfassay.report.standing import Indexes, Standing, positions, tally
+from pdfassay.report.standing import Indexes, Standing, positions, tally, verdicts
 
 # The first screen has these for every report. The others come with a report's own part.
 OVERVIEW_COLUMNS = [
@@ -51,6 +51,15 @@ COLUMNS = {
 BY_DOCUMENT = ("line_lengths", "traps", "audit_pages")
 # A part holds this many pages, under a megabyte. A document's own row weighs as much as a few.
 PART_PAGES, DOCUMENT_WEIGHT = 8000, 3
+
+
+def overview_table(standing: Standing, max_quarantined: float) -> pa.Table:
+    return (
+        standing.documents.select(OVERVIEW_COLUMNS)
+        .append_column("verdict", pa.array(verdicts(standing, max_quarantined), pa.string()))
+        .append_column("strip", pa.array(standing.strips(), pa.string()))
+        .append_column("damage", pa.array(standing.spots()))
+    )
 
 
 def part_starts(standing: Standing) -> list[int]:

@@ -37,6 +37,12 @@ class Standing:
         found: NDArray[np.bool_] = self.pages["damage"].to_numpy() & bits != 0
         return found
 
+    def spots(self) -> Indexes:
+        """For each document, the kinds of damage on its pages that are otherwise good."""
+        masks, spotted = np.zeros(len(self.documents), np.int64), self.states == SPOTTED
+        np.bitwise_or.at(masks, self.owners[spotted], self.pages["damage"].to_numpy()[spotted])
+        return masks
+
     def strips(self) -> list[str]:
         letters = self.states.tobytes().decode()
         return [letters[start:end] for start, end in pairwise(self.starts.tolist())]

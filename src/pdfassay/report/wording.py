@@ -6,18 +6,19 @@ from pdfassay.serving import reviews
 
 REASONS = scoring.PLAIN_WORDS | recovery.PLAIN_WORDS | reviews.PLAIN_WORDS
 
+# Each completes "a page with". The gravest come first.
 DAMAGE = {
-    "corrupted_numeral": "Corrupted numeral",
-    "unconfirmed_number": "Number that a second reading did not confirm",
-    "damaged_word": "Damaged word",
-    "damaged_line": "Damaged line",
-    "merged_columns": "Lines that merge two columns",
-    "broken_table": "Table whose rows were lost",
-    "broken_chunk": "Chunk that a JSON loader cannot read",
-    "hidden_text": "Hidden text, not served",
-    "stacked_text": "Second text layer, not served",
-    "lost_content": "Content that could not be decoded",
-    "missing_page": "Page missing from the supplied text",
+    "missing_page": "no text supplied",
+    "lost_content": "content that could not be decoded",
+    "corrupted_numeral": "corrupted numerals",
+    "unconfirmed_number": "unconfirmed numbers",
+    "merged_columns": "merged columns",
+    "broken_table": "table rows lost",
+    "broken_chunk": "chunks that a JSON loader cannot read",
+    "damaged_line": "damaged lines",
+    "damaged_word": "damaged words",
+    "stacked_text": "a second text layer (not served)",
+    "hidden_text": "hidden text (not served)",
 }
 
 AUDIT = {

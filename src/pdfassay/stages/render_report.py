@@ -15,7 +15,7 @@ from pdfassay.report.budget import Case
 from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import Evidence
 from pdfassay.report.site.shell import Site
-from pdfassay.report.standing import Standing, assess, verdicts
+from pdfassay.report.standing import Standing, assess
 from pdfassay.stages.report_images import drawings
 from pdfassay.stages.report_sources import batches, conversion_evidence, served_evidence
 from pdfassay.tables.files import write_atomically
@@ -49,12 +49,8 @@ def run(job: Job) -> None:
 
     crop_images = {row: images[view] for row, view in crops.items() if view in images}
     firsts = parts.part_starts(standing)
-    documents = standing.documents.select(parts.OVERVIEW_COLUMNS)
-    documents = documents.append_column(
-        "verdict", pa.array(verdicts(standing, settings.report_max_quarantined), pa.string())
-    )
     overview = encode_object(
-        documents=documents.append_column("strip", pa.array(standing.strips(), pa.string())),
+        documents=parts.overview_table(standing, settings.report_max_quarantined),
         reviews=tables["reviews"].filter(pc.not_equal(tables["reviews"]["status"], "applied")),
         converters=tables["converters"],
         counts=parts.counts(tables),

@@ -1,5 +1,14 @@
 // Conversions: the ranking of converters, each converted report, and one page beside its Markdown.
 
+const FINDING_NOUNS = {
+  hallucinations: "hallucination",
+  omissions: "omission",
+  changed_numbers: "changed number",
+  changed_words: "changed word",
+  misplaced: "misplacement",
+  repetitions: "repetition",
+};
+
 const auditReason = (row) => [row.reason && plain("audit", row.reason), row.error].filter(Boolean).join(" ");
 const conversionAddress = (converter, name, page) => address("conversion", { converter, document: name, page });
 
@@ -24,7 +33,8 @@ async function auditView({ show }) {
   const skipped = [{ title: "Why", value: ([reason]) => plain("audit", reason) }, numberColumn("Pages or files", 1)];
   return [
     heading(audited ? `${number(counts.audited.Pass ?? 0)} of ${count(audited, "audited page")} passed` : "No page could be audited"),
-    section("Converters", plainTable(converterColumns(), rowsOf(overview.converters))),
+    section("Converters", plainTable(converterColumns(), rowsOf(overview.converters)),
+      aside("Counts are of pages. Those of a report that a converter left out count against its pass rate.")),
     section("Conversions", dataTable({ id: "audit", rows, noun: "conversion", columns, sorted: [2, 1], filters, chosen: show, text })),
     counts.skipped.length > 0 && section("Not audited, so not passed", plainTable(skipped, counts.skipped)),
     budgetNote(),
@@ -37,14 +47,12 @@ function statusColumns() {
 }
 
 function converterColumns() {
-  const kinds = { hallucinations: "invented", omissions: "omitted", changed_numbers: "numbers", changed_words: "words", misplaced: "misplaced", repetitions: "repeated" };
-  const found = (row) => Object.entries(kinds).filter(([name]) => row[name]).map(([name, word]) =>
-    name.startsWith("changed") ? count(row[name], `changed ${word.slice(0, -1)}`) : `${number(row[name])} ${word}`);
+  const found = (row) => Object.entries(FINDING_NOUNS).filter(([name]) => row[name]).map(([name, noun]) => count(row[name], noun));
   const lacking = (row) => row.missing_documents > 0 && `${count(row.missing_documents, "report")} not converted`;
   return [
     numberColumn("Rank", "rank"),
     { title: "Converter", show: (row) => [h("b", null, named(row.converter)), h("small", null, joined([...found(row), lacking(row)], ", "))] },
-    shareColumn("Pass rate", "pass_rate", { hint: "Pages of reports that it did not convert count against it." }),
+    shareColumn("Pass rate", "pass_rate"),
     ...statusColumns(),
     shareColumn("Recall", "recall", { hint: "Share of the page's text that the conversion has.", wide: true }),
     shareColumn("Precision", "precision", { hint: "Share of the conversion's text that the page has.", wide: true }),
@@ -85,10 +93,10 @@ async function conversionView({ converter, document: name, page: given }) {
     crumbs(link("audit", {}, "Conversions"), reportLink(name)),
     h("div.title", null, heading(`Page ${row.page} `, h("small", null, "by ", named(converter))),
       stepper(flagged, row.page, "flagged", (other) => conversionAddress(converter, name, other))),
-    h("p.lead", null, badge(AUDIT_STATES[row.status]), " ", evidence ? `${count(row.findings, "finding")}. ` : "", evidence?.findings.some((one) => one.reason === row.reason) ? "" : auditReason(row)),
+    h("p.lead", null, badge(AUDIT_STATES[row.status]), " ", row.findings != null && `${row.findings ? count(row.findings, "finding") : "No finding"}. `, evidence?.findings.some((one) => one.reason === row.reason) ? "" : auditReason(row)),
     aside(joined([...measures, row.file && named(row.file), ...fileLinks(report, details, row.page)], " · ")),
     evidence ? conversionPanes(evidence, row.page, drawable) : absence,
-    section("Other pages", auditStrip(converter, name, rows, row.page)),
+    rows.length > 1 && section("Other pages", auditStrip(converter, name, rows, row.page)),
   ];
 }
 
@@ -103,11 +111,13 @@ function conversionPanes({ findings, unlisted, lines, image }, page, drawable) {
     { title: "The Markdown has", show: inContext },
     numberColumn("Line", "markdown_line", { wide: true }),
   ];
+  const places = findings.map(({ boxes, source_text: printed }) => ({ boxes, beside: !printed }));
   const list = h("div.places.findings", null, plainTable(columns, findings),
     unlisted > 0 && aside(`${number(unlisted)} more are in `, code("tables/audit_findings.csv"), "."),
+    image?.file && places.some((place) => place.beside && place.boxes.length) && aside("A dashed box is the print next to which the Markdown adds text."),
     drawable && !image?.file && aside(whyNoImage(image)));
   const markdown = lines.map(([at, text]) => markdownLine(at, text, findings));
-  return linkedPanes(list, image?.file ? imagePane(image, findings, page) : null, lines.length > 0 && pane("The Markdown", textLines(markdown, true)));
+  return linkedPanes(list, image?.file ? imagePane(image, places, page) : null, lines.length > 0 && pane("The Markdown", textLines(markdown, true)));
 }
 
 // A finding's text is marked where its line holds it exactly once. Otherwise the line is marked.

@@ -78,11 +78,11 @@ function confidenceChart(pages) {
   if (!measured.length) return aside("No page has a confidence, because none has text that could be scored.");
   const [span, limit] = [1 / pages.length, settings.min_confidence];
   const bars = measured.map((page) =>
-    bar(stateOf(page) === "Q" ? "bad" : "quiet", (page.page - 1) * span, span, page.confidence / 100, `Page ${page.page}: ${number(page.confidence)}`));
+    bar(stateOf(page) === "Q" ? "bad" : "quiet", (page.page - 1) * span, span, page.confidence / 100, `Page ${page.page}: ${score(page.confidence)}`));
   const lowest = measured.reduce((low, page) => (page.confidence < low.confidence ? page : low));
   const under = measured.filter((page) => page.confidence < limit).length;
   const unmeasured = pages.length - measured.length;
-  const summary = `${count(under, "page")} under the dashed limit of ${limit}. The lowest is page ${lowest.page}, at ${number(lowest.confidence)}.`
+  const summary = `${under ? count(under, "page") : "No page is"} under the dashed limit of ${limit}. The lowest is page ${lowest.page}, at ${score(lowest.confidence)}.`
     + (unmeasured ? ` No bar for ${count(unmeasured, "page")} with nothing to score.` : "");
   const ticks = roundSteps(pages.length).map((page) => [(page - 0.5) * span, page]);
   return [plot(summary, "Page", ticks, [[0, 0], [0.5, 50], [1, 100]], bars, rule("limit", limit / 100)), aside(summary)];

@@ -67,16 +67,18 @@ async function loadCase(name, page, converter) {
 }
 
 function plain(kind, key) {
-  return Object.hasOwn(overview.words[kind], key) ? overview.words[kind][key] : spelled(key);
+  return Object.hasOwn(overview.words[kind], key) ? overview.words[kind][key] : key.replaceAll("_", " ");
 }
 
 const reasonsOf = (page) => (page.reasons ? page.reasons.split("; ") : []);
-const damageOf = (page) => overview.kinds.filter((_, bit) => Math.floor(page.damage / 2 ** bit) % 2);
+const gravestFirst = (kinds) => [...new Set([...Object.keys(overview.words.damage), ...kinds])].filter((kind) => kinds.includes(kind));
+const KINDS = gravestFirst(overview.kinds).map((kind) => [kind, 2 ** overview.kinds.indexOf(kind)]);
+const damageOf = (row) => KINDS.filter(([, bit]) => Math.floor(row.damage / bit) % 2).map(([kind]) => kind);
 const stateOf = (page) => reports[page.owner].strip[page.page - 1];
 
 // Every reason and kind of damage on a page, in plain words.
 function troubleOf(page) {
-  return [...reasonsOf(page).map((key) => plain("reasons", key)), ...damageOf(page).map((key) => `${plain("damage", key)}.`)];
+  return [...reasonsOf(page).map((key) => plain("reasons", key)), ...damageOf(page).map((key) => `${spelled(plain("damage", key))}.`)];
 }
 
 const escapedPath = (path) => path.split("/").map(encodeURIComponent).join("/");

@@ -29,6 +29,8 @@ function replace(element, ...children) {
 const UNMEASURED = "–";
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const number = (value) => (value == null ? UNMEASURED : WHOLE.format(value));
+// Rounded down, so that a confidence just under a limit never reads as reaching it.
+const score = (value) => (value == null ? UNMEASURED : String(Math.floor(value)));
 const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const spelled = (code) => code[0].toUpperCase() + code.slice(1).replaceAll("_", " ");

@@ -12,10 +12,10 @@ function overviewView({ show }) {
       h("b", null, number(sizes.get(key) ?? 0)), badge(verdict), h("small", null, verdict.meaning)));
   const pages = sum(reports.map((report) => report.strip.length));
   const byOcr = sum(reports.map((report) => report.ocr_pages ?? 0));
-  const effort = settings.quality === "fast" ? "No OCR was run (quality=fast)." : `${number(byOcr)} read by OCR.`;
+  const effort = settings.quality === "fast" ? ". No OCR was run (quality=fast)." : `, ${byOcr ? number(byOcr) : "none"} read by OCR.`;
   return [
     h("div.summary", null,
-      h("div", null, heading(`${number(usable)} of ${count(reports.length, "report")} can be used`), aside(`${count(pages, "page")}. ${effort}`), h("div.tiles", null, tiles)),
+      h("div", null, heading(`${number(usable)} of ${count(reports.length, "report")} can be used`), aside(count(pages, "page"), effort), h("div.tiles", null, tiles), ranking()),
       lookAt()),
     section("Reports", reportsTable(show)),
     reviewsSection(),
@@ -39,15 +39,18 @@ function lookAt() {
     [counts.bad_handles, "anchor", "with a handle that does not match", "warn", address("anchors", { show: "handle" })],
     [pagesOf(["B"]), "page", "doubtful", "warn", address("pages", { show: "B" })],
     [pagesOf(["U"]), "page", "with words not checked", "warn", address("pages", { show: "U" })],
-    [pagesOf(["S"]), "page", "with marked spots", "spot", address("pages", { show: "S" })],
+    [pagesOf(["S"]), "page", "damaged in places", "spot", address("pages", { show: "S" })],
     [counts.audited.Skipped, "page audit", "skipped", "none", address("audit", { show: "skipped" })],
   ].filter(([size]) => size);
   const signs = { bad: "✕", warn: "!", spot: "•", none: "–" };
   const item = ([size, noun, what, tone, href]) => h("li", null, h("a", { href }, badge(state([h("b", null, count(size, noun)), ` ${what}`], tone, signs[tone]))));
-  const best = rowsOf(overview.converters).filter((converter) => converter.rank === 1);
-  const ranking = best.length > 0 && overview.converters.length > 1
-    && aside("Best converter: ", link("audit", {}, joined(best.map((one) => named(one.converter)), ", ")), `, with ${percent(best[0].pass_rate)} of pages passed.`);
-  return h("section.look", null, h("h2", null, "To look at"), items.length ? h("ul", null, items.map(item)) : aside("Nothing was flagged."), ranking);
+  return h("section.look", null, h("h2", null, "To look at"), items.length ? h("ul", null, items.map(item)) : aside("Nothing was flagged."));
+}
+
+function ranking() {
+  const ranked = rowsOf(overview.converters).filter((converter) => converter.rank != null);
+  const entry = (one) => [`${one.rank}.\u00a0`, link("audit", {}, named(one.converter))];
+  return ranked.length > 1 && h("p.aside.ranking", null, "Converters, best first: ", joined(ranked.map(entry), ", "));
 }
 
 function reportsTable(chosen) {
@@ -57,10 +60,10 @@ function reportsTable(chosen) {
     { ...stateColumn("Verdict", VERDICTS, (report) => report.verdict), value: (report) => order.indexOf(report.verdict) * (reports.length + 1) + (report.rank ?? reports.length) },
     numberColumn("Pages", "pages"),
     { title: "By page", value: (report) => report.quarantined_pages / report.pages || 0, show: (report) => smallStrip(report.strip), hint: "Taller is worse. Sorts by the share of pages quarantined.", wide: true },
-    numberColumn("Confidence", "confidence", { hint: "Mean of the pages that have text, from 0 to 100." }),
+    confidenceColumn({ hint: "Mean of the pages that have text, from 0 to 100.", wide: true }),
     shareColumn("Wrong words", "est_word_error", { hint: "Estimated share of words that are wrong.", wide: true }),
-    numberColumn("Bad numerals", "corrupted_numerals", { hint: "Numerals with a letter or mark in place of a digit.", wide: true }),
-    numberColumn("Words a page", "words_per_page", { wide: true }),
+    numberColumn("Corrupted numerals", "corrupted_numerals", { hint: "Numerals with a letter or mark in place of a digit.", wide: true }),
+    numberColumn("Words a\u00a0page", "words_per_page", { wide: true }),
     numberColumn("OCR pages", "ocr_pages", { wide: true }),
   ];
   const filters = {

@@ -13,7 +13,7 @@ async function pageView({ document: name, page: given }) {
   const measures = [
     SOURCES[page.source],
     count(page.words, "word"),
-    page.confidence != null && `Confidence ${number(page.confidence)}`,
+    page.confidence != null && `Confidence ${score(page.confidence)}`,
     page.est_word_error != null && `${percent(page.est_word_error)} wrong words, estimated`,
     page.printed_page && ["Printed as ", named(page.printed_page)],
     page.figure_page && "Figure page",
@@ -31,7 +31,7 @@ async function pageView({ document: name, page: given }) {
     rowsOf(overview.reviews).filter((review) => review.document === name && review.page === at).map((review) => notice(`Your review was not applied. ${review.message}`)),
     evidence ? pagePanes(evidence, page, details.kind === "pdf") : notice(absence),
     reviewSection(name, page),
-    section("Other pages", reportStrip(report, at)),
+    report.strip.length > 1 && section("Other pages", reportStrip(report, at)),
   ];
 }
 
@@ -39,7 +39,7 @@ function pagePanes(evidence, page, isPdf) {
   const places = evidence.trouble.map(([kind, text, first, last, range, boxes], index) => ({ kind, text, first, last, range, boxes, index }));
   const text = evidence.text ? textLines(markedLines(evidence.text, places)) : h("p.empty", null, "No text is served for this page.");
   const list = h("div.places", null,
-    tally(places.map((place) => place.kind)).reverse().map(([kind]) => placesOfKind(kind, places.filter((place) => place.kind === kind))),
+    gravestFirst(places.map((place) => place.kind)).map((kind) => placesOfKind(kind, places.filter((place) => place.kind === kind))),
     evidence.unlisted > 0 && aside(`${number(evidence.unlisted)} more are in `, code("tables/damage.csv"), "."),
     !evidence.image?.file && aside(isPdf ? whyNoImage(evidence.image) : "Supplied text has no image."));
   return linkedPanes(list,
@@ -73,7 +73,7 @@ function placesOfKind(kind, places) {
   };
   const more = places.length > LISTED_PLACES && h("button.chip", { type: "button", click: expand }, `${number(places.length - LISTED_PLACES)} more…`);
   const items = h("span.chips", null, places.slice(0, LISTED_PLACES).map(item), more);
-  return h("p.kind", null, h("b", null, plain("damage", kind)), items);
+  return h("p.kind", null, h("b", null, spelled(plain("damage", kind))), items);
 }
 
 function reviewSection(name, page) {

@@ -1,13 +1,14 @@
 // A page's image beside text, with a list of places that points into both.
 
-// Around a box, in points, so that its line does not touch the print.
-const CLEARANCE = 1.5;
+// Around a box, as a share of the image's width, so that its line does not touch the print.
+const CLEARANCE = 0.0025;
 
-// `boxes` are [box, the index of its place].
+// `boxes` are [box, the index of its place, whether it only stands beside that place].
 function picture(image, boxes, description) {
   const [left, top, right, bottom] = image.area;
-  const outline = ([[x, y, x2, y2], place]) =>
-    svg("rect", { x: x - CLEARANCE, y: y - CLEARANCE, width: x2 - x + 2 * CLEARANCE, height: y2 - y + 2 * CLEARANCE, "data-place": place });
+  const gap = CLEARANCE * (right - left);
+  const outline = ([[x, y, x2, y2], place, beside]) =>
+    svg(`rect.${beside ? "beside" : ""}`, { x: x - gap, y: y - gap, width: x2 - x + 2 * gap, height: y2 - y + 2 * gap, "data-place": place });
   const error = () => frame.replaceWith(missingNotice());
   const frame = h("div.picture", null,
     h("img", { src: embedded(image.file) ?? image.file, alt: description, error }),
@@ -28,7 +29,7 @@ function pane(title, content, tool) {
 }
 
 function imagePane(image, places, page) {
-  const frame = picture(image, places.flatMap((place, i) => place.boxes.map((box) => [box, i])), `Page ${page} as printed`);
+  const frame = picture(image, places.flatMap((place, i) => place.boxes.map((box) => [box, i, place.beside])), `Page ${page} as printed`);
   const click = (event) => (event.target.ariaPressed = frame.classList.toggle("zoomed"));
   return pane("The page", frame, h("button.chip", { type: "button", "aria-pressed": "false", click }, "Zoom"));
 }

@@ -31,7 +31,7 @@ async function reportView({ document: name }) {
     top,
     facts([
       ["Rank", report.rank == null ? UNMEASURED : `${number(report.rank)} of ${number(reports.length)}`],
-      ["Confidence", number(report.confidence)],
+      ["Confidence", score(report.confidence)],
       ["Wrong words, estimated", percent(report.est_word_error)],
       ["Corrupted numerals", number(report.corrupted_numerals)],
       ["Words a page", number(report.words_per_page)],
@@ -95,7 +95,7 @@ function pagesTable(rows, acrossReports, chosen) {
     acrossReports && { title: "Report", value: name, show: (page) => reportLink(name(page)) },
     { title: "Page", value: (page) => page.page, show: (page) => h("span.unbroken", null, pageLink(name(page), page.page, `Page ${page.page}`)) },
     stateColumn("State", PAGE_STATES, stateOf),
-    numberColumn("Confidence", "confidence", { wide: true }),
+    confidenceColumn({ wide: true }),
     { title: "Why", value: why },
   ].filter(Boolean);
   const filters = { ...EVERYTHING, ...filtersFor(PAGE_STATES, stateOf) };

@@ -7,7 +7,7 @@ const PAGE_STATES = {
   Q: state("Quarantined", "bad", "✕"),
   B: state("Doubtful", "warn", "!"),
   U: state("Words not checked", "warn", "?"),
-  S: state("Marked spots", "spot", "•"),
+  S: state("Damaged in places", "spot", "•"),
   A: state("Accepted", "good", "✓"),
   G: state("Good", "good", ""),
   E: state("Empty", "none", "–"),
@@ -51,7 +51,9 @@ const pagesIn = (strip, letter) => strip.split(letter).length - 1;
 function verdictReason(report) {
   if (report.status !== "ok") return `${spelled(report.status)}. ${report.error ?? ""}`;
   const said = (letter, words) => report.strip.includes(letter) && `${count(pagesIn(report.strip, letter), "page")} ${words}`;
-  const pages = [said("Q", "quarantined"), said("B", "doubtful"), said("U", "with words not checked"), said("S", "with marked spots")];
+  const kinds = damageOf(report).map((kind) => plain("damage", kind));
+  const spots = kinds.length > 2 ? `${kinds.slice(0, 2).join(", ")} or other damage` : kinds.join(" or ");
+  const pages = [said("Q", "quarantined"), said("B", "doubtful"), said("U", "with words not checked"), said("S", `with ${spots}`)];
   const flagged = pages.filter(Boolean).join(", ");
   const textless = report.verdict === "unusable" && /^E*$/.test(report.strip) && "No page has text.";
   return [report.page_count_error, report.error, textless, flagged && `${flagged}.`].filter(Boolean).join(" ");

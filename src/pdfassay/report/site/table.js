@@ -40,11 +40,12 @@ function browser({ id, rows, noun, filters, chosen, text, order, draw, tools, st
     const click = () => update({ filter: name, start: 0 });
     return size || name === view.filter ? [h("button.chip", { type: "button", value: name, click }, label, " ", h("b", null, number(size)))] : [];
   });
+  const divides = Object.values(filters).some(({ test }) => rows.some(test) && !rows.every(test)) || view.filter !== Object.keys(filters)[0];
   const input = (event) => update({ query: event.target.value, start: 0 });
   const search = h("input", { type: "search", value: view.query, placeholder: "Search", "aria-label": `Search ${noun}s`, input });
   update();
   return h("div.browser", null,
-    h("div.tools", null, chips.length > 1 && h("div.chips", { role: "group", "aria-label": "Filter" }, chips), search, tools?.(() => matching)),
+    h("div.tools", null, divides && h("div.chips", { role: "group", "aria-label": "Filter" }, chips), search, tools?.(() => matching)),
     body,
     h("div.pager", null, range, previous, next));
 }
@@ -97,6 +98,7 @@ function filtersFor(states, keyOf) {
 }
 
 const numberColumn = (title, name, more) => ({ title, value: (row) => row[name], numeric: true, ...more });
+const confidenceColumn = (more) => numberColumn("Confidence", "confidence", { show: (row) => score(row.confidence), ...more });
 const shareColumn = (title, name, more) => numberColumn(title, name, { show: (row) => percent(row[name]), ...more });
 
 function stateColumn(title, states, keyOf) {
