@@ -9,8 +9,8 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from pdfassay.quality.kinds import Kind
 from pdfassay.quality.confidence import Origin
+from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally, selection
 from pdfassay.records.pages import Damage, Reading
 from pdfassay.text.tokens import core_span, token_spans

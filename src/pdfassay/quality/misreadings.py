@@ -1,6 +1,7 @@
 """Explaining a word that no dictionary has: misread letters, a lost space, or a new word made of old parts."""
 
 import re
+from collections import defaultdict
 from functools import cache
 
 from rapidfuzz import process
@@ -43,7 +44,7 @@ _MEANT = [(seen, meant.split()) for seen, meant in _CONFUSIONS.items()]
 _DIGITS_IN_WORD = re.compile(r"0[fnr]|t0|(?:[015]|11)[a-z]{3,}|(?:[A-Za-z]+[015]+)+[a-z]+|[A-Z]{2,}[01][A-Z]{2,}")
 # Zipf steps by which the word meant must be more frequent than the word seen: 2 is a hundred times.
 _MORE_FREQUENT = 2.0
-_EVERYDAY = 4.0
+EVERYDAY = 4.0
 FUNCTION_WORD = 5.8
 _PREFIX = re.compile(
     "anti|auto|bio|co|counter|de|dis|electro|geo|hydro|hyper|inter|intra|iso|litho|macro|mega|meso|meta|micro|mis"
@@ -54,7 +55,7 @@ _SUFFIX = re.compile(
 )
 _SHORTEST_STEM = 4
 # Languages that write compounds as one word, so that no list can hold them all.
-_COMPOUNDING = frozenset({"de", "fi", "nb", "nl", "sv"})
+_COMPOUNDING = frozenset({"de", "nb", "nl", "sv"})
 
 
 def misread_of(word: str, lexicon: Lexicon) -> str | None:
@@ -75,17 +76,22 @@ def has_digit_for_letter(core: str, lexicon: Lexicon) -> bool:
     """Whether it is a word with 0, 1 or 5 for letters, as in `0f` and `A1menian`, and not `10g` or `note1`."""
     if not _DIGITS_IN_WORD.fullmatch(core):
         return False
-    floor = _EVERYDAY if len(core) > 3 else FUNCTION_WORD
+    floor = EVERYDAY if len(core) > 3 else FUNCTION_WORD
     word = core.lower().replace("0", "o").replace("5", "s")
     spellings = {word.replace("11", pair).replace("1", one) for pair in ("ll", "n", "u", "h") for one in "lir"}
     return any(lexicon.common.get(spelling, 0) >= floor for spelling in spellings)
 
 
+def has_stray_mark(core: str, lexicon: Lexicon) -> bool:
+    """Whether it is an everyday word with a speck in it, as in `t,he`."""
+    letters = "".join(filter(str.isalnum, core)).lower()
+    return len(core) - 1 == len(letters) > 2 and lexicon.common.get(letters, 0) >= EVERYDAY
+
+
 def is_near_word(word: str, lexicon: Lexicon) -> bool:
     """Whether any one edit makes it an everyday word."""
-    return bool(
-        process.extractOne(word, _everyday(lexicon.language, len(word)), scorer=Levenshtein.distance, score_cutoff=1)
-    )
+    candidates = _everyday(lexicon.language)[len(word)]
+    return process.extractOne(word, candidates, scorer=Levenshtein.distance, score_cutoff=1) is not None
 
 
 def is_run_together(word: str, lexicon: Lexicon) -> bool:
@@ -96,7 +102,7 @@ def is_run_together(word: str, lexicon: Lexicon) -> bool:
             if lexicon.common.get(function, 0) >= FUNCTION_WORD and (
                 _stands_alone(rest, lexicon)
                 or any(
-                    _stands_alone(rest[:at], lexicon, _EVERYDAY) and _stands_alone(rest[at:], lexicon, _EVERYDAY)
+                    _stands_alone(rest[:at], lexicon, EVERYDAY) and _stands_alone(rest[at:], lexicon, EVERYDAY)
                     for at in range(1, len(rest))
                 )
             ):
@@ -122,11 +128,16 @@ def is_derived(word: str, lexicon: Lexicon) -> bool:
 
 
 def _stands_alone(word: str, lexicon: Lexicon, floor: float = 3.0) -> bool:
-    needed = FUNCTION_WORD if len(word) <= 2 else _EVERYDAY if len(word) == 3 else floor
+    needed = FUNCTION_WORD if len(word) <= 2 else EVERYDAY if len(word) == 3 else floor
     return lexicon.common.get(word, 0) >= needed
 
 
 @cache
-def _everyday(language: str, length: int) -> list[str]:
-    common = load_lexicon(language).common
-    return [word for word, frequency in common.items() if frequency >= _EVERYDAY and abs(len(word) - length) <= 1]
+def _everyday(language: str) -> defaultdict[int, list[str]]:
+    """By length, the everyday words that are at most one letter longer or shorter."""
+    words = defaultdict(list)
+    for word, frequency in load_lexicon(language).common.items():
+        if frequency >= EVERYDAY:
+            for length in range(len(word) - 1, len(word) + 2):
+                words[length].append(word)
+    return words

@@ -4,7 +4,7 @@ import re
 
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally, selection
-from pdfassay.text.language import alternation
+from pdfassay.text.language_patterns import alternation
 from pdfassay.text.lexicon import fold, is_known
 from pdfassay.text.tokens import core_of
 

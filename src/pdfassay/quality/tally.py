@@ -6,15 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pdfassay.quality.kinds import COUNTED, JUNK, KNOWN, UNKNOWN, Kind, judge_for
-from pdfassay.text.language import ENGLISH, UNDETERMINED, alternation, find_language, second_language, uses_latin_script
-from pdfassay.text.lexicon import LISTED_LANGUAGES
+from pdfassay.quality.judge import judge_for
+from pdfassay.quality.kinds import COUNTED, JUNK, KNOWN, UNKNOWN, Kind
+from pdfassay.text.language import find_language, further_language, uses_latin_script
+from pdfassay.text.language_patterns import alternation
+from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES
 from pdfassay.text.tokens import split_tokens
 
 # A page with this many strange words, and this share of them, may hold another language.
 _STRANGE_WORDS, _STRANGE_SHARE = 6, 0.04
 # With fewer of its words known than this, the page as a whole may be in another language.
 _MOSTLY_KNOWN = 0.5
+# Another language's list is kept only if it leaves no more of the strange words than this.
+_STILL_STRANGE = 0.7
+_MOST_LANGUAGES = 4
+# A page with this many words that nobody could pronounce is garbage, whatever language its document is in.
+_TELLING_WORDS = 30
+# The share of single letters at which runs of them are looked for, and what it takes for a run to spell words.
 _LOOSE_LETTERS, _DIFFERENT_LETTERS, _SPELLS_WORDS = 0.1, 6, 0.5
 _SINGLES = re.compile(b"\1{8,}")
 _WITHOUT_JUNK = bytes(code % JUNK for code in range(256))
@@ -59,25 +67,47 @@ def selection(kinds: Collection[int]) -> bytes:
 
 
 def tally_page(text: str, language: str | None) -> Tally:
-    """`language` is the document's. A page in another one, or with a passage in another, is judged in that too."""
+    """`language` is the document's. A page in another one, or with passages in others, is judged in those too."""
     tokens = split_tokens(text)
-    first = language or ENGLISH
-    tally = _tally(tokens, _lists_for(first))
-    if not tally.languages:
-        return (
-            _tally(tokens, (ENGLISH,)) if find_language(text) in (ENGLISH, None) and language == UNDETERMINED else tally
-        )
-    strange = sum(tally.counts[Kind.SCRAP : Kind.MALFORMED]) + tally.counts[Kind.FOREIGN]
-    if strange < max(_STRANGE_WORDS, _STRANGE_SHARE * tally.known):
-        return tally
-    second = second_language(text, first)
-    if second is None and tally.known < _MOSTLY_KNOWN * (tally.known + strange):
-        second = find_language(text)
-    if second is None or second == first:
-        return tally
-    if second in LISTED_LANGUAGES:
-        return _tally(tokens, tuple(dict.fromkeys((first, second, ENGLISH))))
-    return tally if tally.counts[Kind.FOREIGN] > tally.unknown else _tally(tokens, ())
+    lists = _lists_for(language or ENGLISH)
+    if not lists and ((own := find_language(text)) == ENGLISH or (own is None and _is_scrambled(tokens))):
+        lists = (ENGLISH,)
+    tally = _tally(tokens, lists)
+    while 0 < len(tally.languages) < _MOST_LANGUAGES and (other := _other_language(text, tally)):
+        if other not in LISTED_LANGUAGES:
+            # In another script its words are set aside already. In the same one they cannot be told from damage.
+            return (
+                _tally(tokens, ())
+                if uses_latin_script(other) and _strange(tally) > tally.counts[Kind.FOREIGN]
+                else tally
+            )
+        wider = _tally(tokens, (*tally.languages, other))
+        if _strange(wider) + wider.counts[Kind.FOREIGN] > _STILL_STRANGE * (
+            _strange(tally) + tally.counts[Kind.FOREIGN]
+        ):
+            break
+        tally = wider
+    return tally
+
+
+def _is_scrambled(tokens: list[str]) -> bool:
+    words = [token.lower() for token in tokens if token.isalpha()]
+    latin = list(filter(str.isascii, words))
+    return 2 * len(latin) > len(words) >= _TELLING_WORDS and alternation(latin) < _SPELLS_WORDS
+
+
+def _strange(tally: Tally) -> int:
+    """Unknown words too long to be in another language's list by chance."""
+    return tally.counts[Kind.NAME] + sum(tally.counts[Kind.UNKNOWN : Kind.MALFORMED])
+
+
+def _other_language(text: str, tally: Tally) -> str | None:
+    if _strange(tally) + tally.counts[Kind.FOREIGN] < max(_STRANGE_WORDS, _STRANGE_SHARE * tally.known):
+        return None
+    other = further_language(text, tally.languages)
+    if other is None and tally.known < _MOSTLY_KNOWN * (tally.known + tally.unknown):
+        other = find_language(text)
+    return None if other in tally.languages else other
 
 
 def _lists_for(language: str) -> tuple[str, ...]:

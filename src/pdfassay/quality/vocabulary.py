@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pdfassay.quality.kinds import JUNK, Kind, judge_for
+from pdfassay.quality.judge import judge_for
+from pdfassay.quality.kinds import JUNK, Kind
 from pdfassay.quality.tally import Tally, selection
-from pdfassay.text.lexicon import fold
-from pdfassay.text.tokens import core_of, parts_of
+from pdfassay.text.tokens import parts_of, term_of
 
-# How often a word must recur. Scraps and malformed words are never learnt: OCR repeats them.
+# How often a word must recur.
 _RECURRENCES: dict[int, int] = {
     Kind.CAPITALS: 2,
     Kind.NAME: 2,
@@ -17,20 +17,20 @@ _RECURRENCES: dict[int, int] = {
     Kind.NEAR_WORD: 3,
     Kind.MISREAD_NAME: 3,
     Kind.MISREAD: 3,
+    Kind.MALFORMED: 3,
+    Kind.SCRAP: 3,
     Kind.RUN_TOGETHER: 5,
 }
 _LEARNABLE = selection(_RECURRENCES)
+# OCR makes the same scraps on every dirty page, so they are variables or abbreviations only on a spotless one.
+_LEARNABLE_IN_NOISE = selection(_RECURRENCES.keys() - {Kind.SCRAP})
+_SPOTLESS = 0.01
 _SUSPECT = selection(range(Kind.CAPITALS, Kind.NUMBER))
 # A scrambled font repeats its words too, so nothing is learnt from a page with more noise than this.
 _MOST_NOISE = 0.2
 # OCR repeats a misreading too, but not just one or two, and then it misreads short words such as `the` as well.
 _MOST_LOOK_ALIKES, _SHORTEST_LOOK_ALIKE = 3, 5
 _INITIALS = re.compile(r"(?:[A-Z]\.-?){1,3}[,;]?|[A-Z]{1,3}[,.]")
-
-
-def term_of(token: str) -> str:
-    """The form in which vocabularies and users' word lists hold a token."""
-    return fold(core_of(token)).removesuffix("'s")
 
 
 def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
@@ -40,7 +40,8 @@ def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
     for tally in tallies:
         if sum(tally.counts[Kind.SCRAP : Kind.CORRUPTED_NUMERAL]) > _MOST_NOISE * (tally.known + tally.unknown):
             continue
-        for position in tally.positions(_LEARNABLE):
+        spots = tally.counts[Kind.SPECK] + sum(tally.counts[Kind.NEAR_WORD : Kind.MALFORMED])
+        for position in tally.positions(_LEARNABLE if spots <= _SPOTLESS * tally.words else _LEARNABLE_IN_NOISE):
             term = term_of(tally.tokens[position])
             seen[term] += 1
             if seen[term] >= _RECURRENCES[tally.kinds[position]]:
@@ -59,8 +60,7 @@ def accept_user_words(tally: Tally, user_words: frozenset[str]) -> None:
         if (
             term in user_words
             or term.replace("-", "") in user_words
-            or all(part in user_words or judge[part] <= Kind.ATTESTED for part in parts_of(term))
-            and "-" in term
+            or (all(part in user_words or judge[part] <= Kind.ATTESTED for part in parts_of(term)) and "-" in term)
         ):
             tally.junk -= judge[token] >= JUNK
             tally.change(position, Kind.TERM)

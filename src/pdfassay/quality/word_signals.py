@@ -10,7 +10,9 @@ from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
 from pdfassay.quality.word_error import certain_error, fitted_estimator
 from pdfassay.records.pages import Reading
 from pdfassay.records.scores import Score
+from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, look_alike_share
 from pdfassay.text.language_scripts import UNSPACED, impossible_characters, unspaced_words
+from pdfassay.text.tokens import term_of
 
 # Typesetting does not misread. Where no more of a typeset page's words are strange, they are the author's.
 _AUTHORS_OWN = 0.08
@@ -52,6 +54,9 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     if foreign:
         misshapen = _misshapen(reading.text, tally, as_typed) / (score.words + _GRANTED_WORDS)
         checks.append(Check("words", grade(misshapen, 1, limit, 0), "junk_text"))
+    if not tally.languages:
+        look_alikes = look_alike_share(map(term_of, tally.tokens))
+        checks.append(Check("words", grade(look_alikes, 0.25, MOST_LOOK_ALIKES, 0), "look_alike_words"))
 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)

@@ -2,10 +2,10 @@
 
 from pdfassay.pipeline.job import Job
 from pdfassay.quality.scoring import score_document
-from pdfassay.quality.vocabulary import term_of
 from pdfassay.records.pages import Page
 from pdfassay.records.scores import PageScore
 from pdfassay.tables.wordlists import read_word_list
+from pdfassay.text.tokens import term_of
 
 
 def run(job: Job) -> None:

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from pdfassay.errors import InputError
 from pdfassay.tables.sheets import read_text
 
 MAX_MEGABYTES = 50

@@ -1,17 +1,15 @@
 """Which language a text is in, told from its function words, which outlast heavy damage."""
 
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
-from itertools import pairwise
-from statistics import fmean
+from math import fsum
 
+from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, alternation, look_alike_share
 from pdfassay.text.language_scripts import script_of
-from pdfassay.text.lexicon import LISTED_LANGUAGES, fold, frequency_bands, is_known, zipf
-from pdfassay.text.tokens import Shape, core_of, has_inner_capital, has_no_vowel, shape_of
+from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES, frequency_bands, is_known, zipf
+from pdfassay.text.tokens import Shape, core_of, has_inner_capital, has_no_vowel, shape_of, term_of
 
-ENGLISH = "en"
 # ISO 639's code for a language that is none of those known here.
 UNDETERMINED = "und"
 
@@ -36,6 +34,7 @@ _BY_SCRIPT = {
     "KHMER": "km",
     "MYANMAR": "my",
     "TIBETAN": "bo",
+    "ORIYA": "or",
     "TAMIL": "ta",
     "TELUGU": "te",
     "KANNADA": "kn",
@@ -51,47 +50,54 @@ _BY_SCRIPT = {
 _FUNCTION_BANDS = 320
 # Prose scores about 0.5 in its own language, and under 0.1 in an unrelated one.
 _PLAIN_ENGLISH = 0.3
+_MOSTLY_ASCII = 0.97
 _LEAST_EVIDENCE = 0.08
+_HINT = 0.02
 _LEAST_DISTINCT = 4
 # Ruined English is full of two-letter scraps that are words in some language, so a rival must clearly win.
 _RIVAL_MARGIN = 1.5
 # With fewer of its words known, clean text is in another language. English has no close relative to mistake it for.
-_KNOWN = 0.7
+_KNOWN, _KNOWN_IN_ENGLISH = 0.7, 0.2
 _KNOWN_IN_ENGLISH_LIST = 0.5
 _FEWEST_WORDS = 8
 _SHORTEST_MEAN_WORD = 4
-# Languages have 0.6 to 0.85. Letters drawn at random have 0.35.
-_LEAST_ALTERNATION = 0.6
-_VOWELS = frozenset("aeiouyæøœıəɛɔаеиоуыэюяіәөүұ")
+# Languages have 0.57 to 0.85. Letters drawn at random have 0.35.
+_LEAST_ALTERNATION = 0.55
 
 
 def find_language(text: str) -> str | None:
     """An ISO 639-1 code; UNDETERMINED for sound text in some other language; None for too little text, or garbage."""
+    if _is_plain_english(text):
+        return ENGLISH
     tokens = Counter(text.split())
     words = _count_words(tokens)
-    if _evidence(words, ENGLISH) >= _PLAIN_ENGLISH and text.isascii():
-        return ENGLISH
     script = _main_script(words)
     if script not in _BY_WORDS:
         return _BY_SCRIPT.get(script or "")
     words = Counter({word: count for word, count in words.items() if _script(word) == script})
-    language = _best_language(words, script)
+    language = _best_language(words, script, _LEAST_EVIDENCE)
     if language is None:
         if script == "LATIN" and _known_share(words, ENGLISH) >= _KNOWN_IN_ENGLISH_LIST:
             return ENGLISH  # a table or a list
-    elif language == ENGLISH or language not in LISTED_LANGUAGES or _known_share(words, language) >= _KNOWN:
+    elif language not in LISTED_LANGUAGES or _known_share(words, language) >= (
+        _KNOWN_IN_ENGLISH if language == ENGLISH else _KNOWN
+    ):
         return language
     # A close relative of a listed language shares its function words, but not the rest.
     return UNDETERMINED if _reads_like_language(tokens, words, script) else language
 
 
-def second_language(text: str, first: str) -> str | None:
-    """Another language of which the text holds a passage."""
-    own = _function_words(first) if first in LISTED_LANGUAGES else {}
+def further_language(text: str, found: Collection[str]) -> str | None:
+    """A language of which the text seems to hold a passage, beside the listed ones already found."""
     words = _count_words(Counter(text.split()))
-    others = Counter({word: count for word, count in words.items() if word not in own})
+    explained = set[str]().union(*map(_function_words, found))
+    others = Counter({word: count for word, count in words.items() if word not in explained})
     script = _main_script(others)
-    return _best_language(others, script) if script in _BY_WORDS else None
+    if script not in _BY_WORDS:
+        return None
+    # A hint is enough where a word list can confirm it, but not one from two-letter scraps.
+    hinted = _best_language(Counter({word: count for word, count in others.items() if len(word) > 2}), script, _HINT)
+    return hinted if hinted in LISTED_LANGUAGES else _best_language(others, script, _LEAST_EVIDENCE)
 
 
 def uses_latin_script(language: str) -> bool:
@@ -100,11 +106,21 @@ def uses_latin_script(language: str) -> bool:
     return language not in others and language not in _BY_SCRIPT.values()
 
 
+def _is_plain_english(text: str) -> bool:
+    """A shortcut for the usual case, which needs no other language's words."""
+    if len(text.encode("ascii", "ignore")) < _MOSTLY_ASCII * len(text):
+        return False
+    words = list(filter(str.isalpha, text.lower().split()))
+    return (
+        _evidence(Counter(filter(_function_words(ENGLISH).__contains__, words)), ENGLISH, len(words)) >= _PLAIN_ENGLISH
+    )
+
+
 def _count_words(tokens: Counter[str]) -> Counter[str]:
     words: Counter[str] = Counter()
     for token, count in tokens.items():
-        word = fold(core_of(token))
-        if word.isalpha() or not word.isascii() and word[0].isalpha():
+        word = term_of(token)
+        if word.isalpha() or (not word.isascii() and word[0].isalpha()):
             words[word] += count
     return words
 
@@ -128,14 +144,16 @@ def _main_script(words: Counter[str]) -> str | None:
     return script if count else None
 
 
-def _best_language(words: Counter[str], script: str) -> str | None:
-    if script == "LATIN" and _evidence(words, ENGLISH) >= _PLAIN_ENGLISH:
+def _best_language(words: Counter[str], script: str, least: float) -> str | None:
+    total = words.total()
+    if script == "LATIN" and _evidence(words, ENGLISH, total) >= _PLAIN_ENGLISH:
         return ENGLISH
     scores = {
-        name: _evidence(words, name) * (_RIVAL_MARGIN if name == ENGLISH else 1) for name in _BY_WORDS[script].split()
+        name: _evidence(words, name, total) * (_RIVAL_MARGIN if name == ENGLISH else 1)
+        for name in _BY_WORDS[script].split()
     }
     best = max(scores, key=scores.__getitem__)
-    return _ISO_CODES.get(best, best) if scores[best] >= _LEAST_EVIDENCE else None
+    return _ISO_CODES.get(best, best) if scores[best] >= least else None
 
 
 @cache
@@ -150,10 +168,11 @@ def _function_words(language: str) -> dict[str, float]:
     }
 
 
-def _evidence(words: Counter[str], language: str) -> float:
-    found = [weight * words[word] for word, weight in _function_words(language).items() if word in words]
-    # Leaving out the strongest keeps one chance match, repeated down a table, from deciding.
-    return (sum(found) - max(found) / 2) / words.total() if len(found) >= _LEAST_DISTINCT else 0.0
+def _evidence(words: Counter[str], language: str, total: int) -> float:
+    weights = _function_words(language)
+    found = [weights[word] * words[word] for word in weights.keys() & words.keys()]
+    # Halving the strongest keeps one chance match, repeated down a table, from deciding.
+    return (fsum(found) - max(found) / 2) / total if len(found) >= _LEAST_DISTINCT else 0.0
 
 
 def _known_share(words: Counter[str], language: str) -> float:
@@ -166,7 +185,7 @@ def _known_share(words: Counter[str], language: str) -> float:
 def _reads_like_language(tokens: Counter[str], words: Counter[str], script: str) -> bool:
     """Clean shapes and, in an alphabet, vowels that alternate with consonants. A scrambled font has neither."""
     total = words.total()
-    if total < _FEWEST_WORDS or script == "GREEK":
+    if total < _FEWEST_WORDS or script == "GREEK" or look_alike_share(words) > MOST_LOOK_ALIKES:
         return False
     noisy = (Shape.MALFORMED, Shape.SPECK, Shape.UNPRINTABLE)
     if (
@@ -181,14 +200,7 @@ def _reads_like_language(tokens: Counter[str], words: Counter[str], script: str)
     if script not in ("LATIN", "CYRILLIC"):
         return True
     backwards = Counter({word[::-1]: count for word, count in words.items()})
-    if _evidence(backwards, ENGLISH) >= _PLAIN_ENGLISH / 2:
+    if _evidence(backwards, ENGLISH, total) >= _PLAIN_ENGLISH / 2:
         return False
     long_enough = sum(count * len(word) for word, count in words.items()) >= _SHORTEST_MEAN_WORD * total
     return long_enough and alternation(words.elements()) >= _LEAST_ALTERNATION
-
-
-def alternation(words: Iterable[str]) -> float:
-    """The share of neighbouring letters that are a vowel and a consonant. Words must be folded."""
-    patterns = [[c in _VOWELS for c in unicodedata.normalize("NFD", word) if c.isalpha()] for word in words]
-    changes = [first != second for pattern in patterns for first, second in pairwise(pattern)]
-    return fmean(changes) if changes else 0.0

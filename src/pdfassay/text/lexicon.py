@@ -19,14 +19,16 @@ import numpy as np
 
 from pdfassay.errors import MissingToolError
 
+ENGLISH = "en"
 # Languages written with spaces whose list is long enough that a sound page has few words outside it.
-LISTED_LANGUAGES = frozenset("ar bn ca cs de en es fi fr he it mk nb nl pl pt ru sv uk".split())
+_LISTED = "ar bn ca cs de en es fr he it mk nb nl pl pt ru sv uk"
+LISTED_LANGUAGES = frozenset(_LISTED.split())
 # Frequencies are on the Zipf scale: 3 is once in a million words, 6 once in a thousand.
 COMMON = 3.0
-# Where a language has no dictionary, a word this frequent counts as spelled right.
+# Other languages' dictionaries lack many inflected forms, so a word this frequent counts as spelled right.
 SPELLED = 2.0
 _POINTS = dict.fromkeys([*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670])
-_FOLDS: dict[int, str | None] = {**_POINTS, ord("’"): "'", ord("ʼ"): "'"}
+_FOLDS: dict[int, str | None] = {**_POINTS, ord("’"): "'", ord("ʼ"): "'", ord("׳"): "'", ord("״"): '"'}
 
 
 def fold(word: str) -> str:
@@ -58,14 +60,14 @@ class Lexicon:
 
     def is_spelled(self, word: str) -> bool:
         """Whether a dictionary has the word."""
-        if self._dictionary is None:
-            return self.frequency(word) >= SPELLED
+        if self.language != ENGLISH and self.frequency(word) >= SPELLED:
+            return True
         return _find(self._dictionary, word) is not None
 
     @cached_property
-    def _dictionary(self) -> Sequence[int] | None:
+    def _dictionary(self) -> Sequence[int]:
         path = _package_folder("spellchecker") / "resources" / f"{self.language}.json.gz"
-        return np.sort(_hashes(json.loads(gzip.decompress(path.read_bytes())))).data if path.exists() else None
+        return np.sort(_hashes(json.loads(gzip.decompress(path.read_bytes())))).data if path.exists() else ()
 
 
 @cache

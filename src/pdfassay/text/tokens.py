@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import lru_cache
 
+from pdfassay.text.lexicon import fold
 from pdfassay.text.tokens_notation import is_notation
 
 
@@ -21,9 +23,9 @@ class Shape(Enum):
 
 
 # Characters that stand for a hyphen at the end of a line, and one that parts words without being whitespace.
-_HYPHENS = "\u00ad\u2010\u2011¬"
+_HYPHENS = "\u00ad\u2010\u2011\u05be¬"
 _ZERO_WIDTH_SPACE = "\u200b"
-_SPACED_LEADER = re.compile(r"\. \.(?: +\.)+")
+_SPACED_LEADER = re.compile(r"\.(?: +\.){2,}")
 _LINE_END_HYPHEN = re.compile(r"-\n(?<=[^\W\d_]-\n)\s*(?=[^\W\d_])")
 _TOKEN = re.compile(rf"(?:{_LINE_END_HYPHEN.pattern}|\S)+")
 # Control codes, private use and the replacement character.
@@ -33,11 +35,11 @@ _SYMBOL_FONT = re.compile("[\uf020-\uf0ff\uf700-\uf71a\uf8e5-\uf8fe]")
 _CID = re.compile(r"\(cid:\d+\)")  # pdfminer's spelling of an unmapped glyph
 _INVISIBLE = re.compile("[\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _EDGES = "".join(mark for mark in map(chr, [*range(0x21, 0x300), *range(0x2010, 0x2070)]) if not mark.isalnum())
-_EDGES = _UNPRINTABLE.sub("", _EDGES) + "€™−■□●○▪►➢✓،؛؟।"
+_EDGES = _UNPRINTABLE.sub("", _EDGES) + "€™−■□●○▪►➢✓،؛؟।、。，．：；！？（）「」『』《》【】"
 _MARK = re.compile(r"[^.,:;'‘’`\"“”„~_!\\¢©»«°^{}]+|[.·…]{3,}|_{3,}|[|:-]{4,}")
 _NUMBER = re.compile(r"\d[\d\W_]*")
 _ASTRAY_IN_NUMBER = re.compile(r"[!?\\]|[.,:;]{2}(?<!\.\.)")
-_WORD = re.compile(r"[^\W\d_]+(?:(?:[-'’/&–—·]|--+|\.{3,}|…)[^\W\d_]+)*")
+_WORD = re.compile(r"[^\W\d_]+(?:(?:[-'’׳״/&–—·]|--+|\.{3,}|…)[^\W\d_]+)*")
 _JOINERS = re.compile(r"[-/&–—·….]+")
 _VOWEL = re.compile("[aeiouyAEIOUY]")
 _INNER_CAPITAL = re.compile("[a-z][A-Z]")
@@ -70,6 +72,12 @@ def core_of(token: str) -> str:
     return token.strip(_EDGES)
 
 
+@lru_cache(maxsize=1 << 16)
+def term_of(token: str) -> str:
+    """The form in which vocabularies and users' word lists hold a token."""
+    return fold(core_of(token)).removesuffix("'s")
+
+
 def core_span(text: str, start: int, end: int) -> tuple[int, int]:
     """Where the core of the token at this place stands, or all of it if it has none."""
     core = core_of(text[start:end])
@@ -89,7 +97,7 @@ def parts_of(core: str) -> list[str]:
 def shape_of(token: str) -> Shape:
     if not token.isascii():
         token = unicodedata.normalize("NFC", _INVISIBLE.sub("", _SYMBOL_FONT.sub("", token))) or "•"
-    if _UNPRINTABLE.search(token) or "(cid:" in token and _CID.search(token):
+    if _UNPRINTABLE.search(token) or ("(cid:" in token and _CID.search(token)):
         return Shape.UNPRINTABLE if len(token) > 1 else Shape.LONE_GLYPH
     core = core_of(token)
     if not any(map(str.isalnum, core)):

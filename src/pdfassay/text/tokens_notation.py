@@ -14,6 +14,7 @@ _ABBREVIATIONS = """
     cit ed eds vol vols Vol Fig Figs fig figs Eq Eqs eq Ch ch pl Pl Nos nos Nr nr avg max std Tel Jan Feb Apr Jun Jul
     Aug Sep Sept Oct Nov Dec sp spp ln log exp sin cos tan lim doi http https www pdf
     de da di du del des la le van von der den
+    def int var len str ret func const bool elif ptr buf num mmHg nth
 """
 _ELEMENTS = """
     H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb Sr Y Zr Nb Mo
@@ -28,7 +29,7 @@ _LETTERS_ALONE = re.compile(
     (?:{_ELEMENT}){{2,6}}(?<=[a-z].|.[a-z])(?:Eq)?    # NaCl, ZnS
     | (?:{_ELEMENT})(?:Eq|OH)
     | (?=[IVXLC]{{2}})C{{0,3}}(?:XC|XL|L?X{{0,3}})(?:IX|IV|V?I{{0,3}})
-    | [ACGTU]{(8,)}                                     # DNA
+    | [ACGTU]{{8,}}                                     # DNA
     | (?=[ivx]{{2}})x{{0,3}}(?:ix|iv|v?i{{0,3}})
     """,
     re.VERBOSE,
@@ -46,6 +47,7 @@ _WHOLE = re.compile(
     | (?:[^\W\d]{1,2}\.-?)+[^\W\d]                    # U.S, e.g, Ph.D
     | (?:[A-Z][a-z]{0,3}\.-?)+[A-Z][a-z]*             # J.Smith, P.Eng
     | [^\W\d]{1,4}\d?(?:/[^\W\d]{1,3}\d?)+            # g/t, m3/s
+    | [a-z](?:[-+−]\d)?,[a-z\d](?:[-+−/]\d)* | \w+(?:,[\w+−/-]{1,3}){2,} | [A-Z]+[a-z],[a-z]  # indices: i,j,k
     | [^\W\d]+\(e?s\)?                                # sample(s)
     """,
     re.VERBOSE,
@@ -55,9 +57,10 @@ _ANYWHERE = re.compile(
     ://|^www\.|\w@\w|^10\.\d{4,}/|^doi:               # addresses
     | \w\.(?:com|org|net|gov|edu|ca|uk|au|de|pdf|txt|csv|dat|xlsx?|docx?|html?|xml|json|py|exe|jpe?g|png|zip)\b
     | \w_\w|\w\(\)|\w::\w|\w->\w|</?\w+/?>|\\[A-Za-z]{2,}|\w\[\w+\]|\w\.\w+\(  # code and markup
+    | \w\]\[\w|\w/\w+\.[a-z]|\?\w+=|^[a-z]{1,4}\([a-z]\d?,$
     | [\w)\]}][=<>+*^][-\w(\[{\\]|[_^]\{|\b\w{1,3}\([\w,+-]{1,9}\)  # mathematics
     | \d[-/:][A-Za-z]{2,}[-/:]\d|[A-Z]-?\d+[-/]\w      # 12-Jan-03, H4-2a
-    | [±×÷°µ′″\u2070-\u209f\u2100-\u214f\u2190-\u22ff\U0001d400-\U0001d7ff]
+    | [±×÷°µ′″\u2070-\u209f\u2100-\u214f\u2190-\u22ff\u27e6-\u27ef\U0001d400-\U0001d7ff]
     """,
     re.VERBOSE,
 )
@@ -67,10 +70,10 @@ _LIST_LABEL = re.compile(r"\(\w\)\W*|\[\w\]\W*|\w\)|[A-Z]\.[,;)]?|[pv]\.")
 
 
 def is_notation(token: str, core: str) -> bool:
-    if core in SYMBOLS or len(core) == 1 and _LIST_LABEL.fullmatch(token):
+    if core in SYMBOLS or (len(core) == 1 and _LIST_LABEL.fullmatch(token)):
         return True
     if core.isalpha() and core.isascii():
-        return bool(_LETTERS_ALONE.fullmatch(core)) or token[0] in "\\<" and bool(_ANYWHERE.search(token))
+        return bool(_LETTERS_ALONE.fullmatch(core)) or (token[0] in "\\<" and bool(_ANYWHERE.search(token)))
     if _DIGIT_IN_WORD.fullmatch(core):
         return False
     return bool(_ANYWHERE.search(token) or _WHOLE.fullmatch(core) or _GREEK_SYMBOL.match(core))
