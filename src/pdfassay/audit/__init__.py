@@ -1,5 +1,5 @@
 """Auditing a conversion against the words of its PDF.
 
-`document.audit_document` audits a whole conversion. For one page, `document.compare_page(markdown, reading, ...)`
-returns a verdict with findings, and `document.markdown_by_page(text, suffix, readings, ...)` reads a file into plain text per page.
+`document.audit_document` audits a whole conversion. `document.compare_page(markdown, reading)` gives one page's
+verdict with its findings, and `document.markdown_by_page(text, suffix, readings)` a file's plain text per page.
 """

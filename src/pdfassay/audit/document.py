@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pdfassay.audit.comparing.alignment import align_passages
+from pdfassay.audit.comparing.alignment import align
 from pdfassay.audit.comparing.tiling import Tiling
 from pdfassay.audit.conversions.files import read_sections
 from pdfassay.audit.conversions.marks import Section
@@ -72,7 +72,7 @@ def markdown_by_page(
 
 
 def _pair(number: int, reference: Reference, converted: Converted) -> _Pair:
-    return _Pair(number, reference, converted, align_passages(reference.stream, converted.stream))
+    return _Pair(number, reference, converted, align(reference.stream, converted.stream, converted.formulas))
 
 
 def _paired(sections: list[Section], landmarks: Landmarks, settings: AuditSettings) -> Iterator[_Pair]:

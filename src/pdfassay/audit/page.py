@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import get_args
 
-from pdfassay.audit.comparing.alignment import align_words
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
 from pdfassay.audit.comparing.tiling import FIRM, Tiling
@@ -31,11 +30,9 @@ def audit_page(
     settings: AuditSettings,
     embed: Embed | None,
 ) -> Verdict:
-    """`tiling` is from align_passages."""
     source, markdown = reference.stream, converted.stream
     if reference.state == "missing":
         return Verdict(number, "Skipped", "no_reference", reassigned=converted.reassigned)
-    align_words(tiling, converted.formulas)
     doubt = Doubt(reference, markdown, settings)
     faults = list(uncovered_faults(reference, converted, tiling, doubt, settings))
     if embed:

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.audit.comparing.stream import Stream, make_stream
+from pdfassay.records.arrays import Boxes
 from pdfassay.records.audit import Box
 from pdfassay.records.pages import Damage, Reading, Surface
 from pdfassay.records.served import ServedPage
@@ -35,6 +37,9 @@ class Reference:
     furniture: list[int] = field(default_factory=list)  # lines, from 1
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
+    # For each word of a page that is no scan, whether OCR read it from a picture. None where there are no such words.
+    pictured: NDArray[np.bool_] | None = None
+    patched: bool = False  # a sound text layer that OCR only added to
     alone: bool = False  # the document has too few pages for running heads to show by repeating
 
     @cached_property
@@ -48,7 +53,7 @@ class Reference:
     @property
     def errs(self) -> bool:
         """Whether it may have been read from an image, and so has mistakes of its own."""
-        return self.reading.source != "text_layer" or self.scanned
+        return (self.reading.source != "text_layer" and not self.patched) or self.scanned
 
     @property
     def may_have_pictures(self) -> bool:
@@ -66,6 +71,10 @@ class Reference:
         first = int(np.searchsorted(spans[:, 1], left, "right" if end > start else "left"))
         return range(first, min(len(spans), max(first + 1, int(np.searchsorted(spans[:, 0], right)))))
 
+    def is_pictured(self, start: int, end: int) -> bool:
+        words = self.words(start, end)
+        return self.pictured is not None and bool(words) and bool(self.pictured[words.start : words.stop].all())
+
     def box(self, start: int, end: int) -> Box | None:
         """For an empty range, the box of the word before it."""
         words = self.words(start, end)
@@ -76,7 +85,8 @@ class Reference:
         return left, top, right, bottom
 
 
-def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
+def reference_of(page: ServedPage, witness: Witness | None = None, layer: Reading | None = None) -> Reference:
+    """`layer` is the text layer of a page that OCR only added to."""
     surface = page.surface
     reference = Reference(
         page.reading,
@@ -87,9 +97,27 @@ def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
         furniture=page.furniture,
         damage=page.damage,
         witness=witness,
+        patched=layer is not None,
+        pictured=_pictured(page, layer),
     )
     if page.score.quarantined or page.score.quality == "BAD":
         reference.state = "weak"
     if not any(map(str.isalnum, page.reading.text)):
         reference.state = "blank" if surface and reference.state == "sound" else "missing"
     return reference
+
+
+def _pictured(page: ServedPage, layer: Reading | None) -> NDArray[np.bool_] | None:
+    reading, surface = page.reading, page.surface
+    if surface is None or surface.scanned or reading.reader is None or not len(reading.boxes):
+        return None
+    if layer is not None:
+        # A word in the place of one of the layer's is body text that was read again.
+        return ~_centred_in(reading.boxes, layer.boxes)
+    # A page that is nothing but pictures has its body text in them.
+    return _centred_in(reading.boxes, surface.images) if surface.glyphs else None
+
+
+def _centred_in(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    return np.array([((others[:, :2] <= centre) & (centre <= others[:, 2:])).all(axis=1).any() for centre in centres])

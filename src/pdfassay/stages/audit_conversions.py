@@ -27,11 +27,16 @@ _STEM_BYTES = 255 - len(_REPORT_ENDING)
 
 
 def audit_conversions(
-    job: Job, document: Document, pages: list[ServedPage], files: list[Conversion], forced: dict[int, Reading | None]
+    job: Job,
+    document: Document,
+    pages: list[ServedPage],
+    files: list[Conversion],
+    forced: dict[int, Reading | None],
+    layers: dict[int, Reading],
 ) -> tuple[list[AuditPage], list[AuditFinding]]:
     conversions = [file for file in files if file.role == "conversion"]
     try:
-        references = _references(job, document, pages, files, forced)
+        references = make_references(job, document, pages, forced | _supplied_ocr(job, files), layers)
     except InputError as error:
         return [
             row
@@ -63,17 +68,15 @@ def _report_name(conversion: Conversion) -> str:
     return f"audit/{conversion.converter}/{folder}{slash}{stem}{_REPORT_ENDING}"
 
 
-def _references(
-    job: Job, document: Document, pages: list[ServedPage], files: list[Conversion], forced: dict[int, Reading | None]
-) -> list[Reference]:
-    others = dict(forced)
+def _supplied_ocr(job: Job, files: list[Conversion]) -> dict[int, Reading]:
+    readings: dict[int, Reading] = {}
     for file in files:
         if file.role == "ocr":
             try:
-                others |= ada.read_ocr(_read(job, file))
+                readings |= ada.read_ocr(_read(job, file))
             except InputError as error:
                 raise InputError(f"{storable(file.file.path)}: {error}") from error
-    return make_references(job, document, pages, others)
+    return readings
 
 
 def _read(job: Job, conversion: Conversion) -> str:

@@ -10,7 +10,7 @@ from pdfassay.pipeline.conversions import Conversion, converters_of, find_conver
 from pdfassay.pipeline.job import Job
 from pdfassay.records.audit import AuditFinding, AuditPage
 from pdfassay.records.documents import Document
-from pdfassay.records.pages import Reading
+from pdfassay.records.pages import Page, Reading
 from pdfassay.records.served import ServedPage
 from pdfassay.stages.audit_rows import unaudited
 
@@ -67,9 +67,17 @@ def _audited(job: Job, documents: dict[str, Document], work: dict[str, list[Conv
 
     settings = job.settings
     ahead: deque[tuple[Document, Future[Audit]]] = deque()
+    extracted = job.by_document("extract", "pages", Page)
     for name, pages in job.by_document("mark_pages", "pages", ServedPage):
         if name in work:
-            task = (job, documents[name], pages, work[name], _forced_ocr(job, documents[name], pages))
+            task = (
+                job,
+                documents[name],
+                pages,
+                work[name],
+                _forced_ocr(job, documents[name], pages),
+                _layers(pages, extracted),
+            )
             timeout = settings.timeout * len(work[name]) * (1 + len(pages) // _PAGES_PER_TIMEOUT)
             future = job.workers.submit(audit_conversions, *task, timeout=timeout, memory_mb=settings.max_memory_mb)
             ahead.append((documents[name], future))
@@ -88,6 +96,15 @@ def _result(document: Document, future: Future[Audit], work: dict[str, list[Conv
             for file in conversions
             for row in unaudited(file, document.pages, "Skipped", error.status, error.reason)
         ], []
+
+
+def _layers(pages: list[ServedPage], extracted: Iterator[tuple[str, list[Page]]]) -> dict[int, Reading]:
+    """The text layers that OCR added to. `extracted` is in the same order, and is read only as far as needed."""
+    patched = {page.page for page in pages if "partly_reread" in page.score.reasons}
+    if not patched:
+        return {}
+    originals = next(found for name, found in extracted if name == pages[0].document)
+    return {page.page: page.reading for page in originals if page.page in patched}
 
 
 def _forced_ocr(job: Job, document: Document, pages: list[ServedPage]) -> dict[int, Reading | None]:

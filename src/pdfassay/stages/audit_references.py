@@ -17,13 +17,16 @@ _PAGES_FOR_HEADS = 4
 
 
 def make_references(
-    job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None]
+    job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None], layers: dict[int, Reading]
 ) -> list[Reference]:
-    """`others` are readings that replace the served ones: forced OCR or ADA's. None stands for one that failed."""
+    """`others` replace the served readings: forced OCR, None where it failed, or ADA's. OCR added to `layers`."""
     if others:
         pages = _with_readings(job, pages, others)
     can_look = job.settings.quality != "fast" and document.kind == "pdf"
-    references = [reference_of(page, _witness(job, document, page) if can_look else None) for page in pages]
+    layers = {page: layer for page, layer in layers.items() if page not in others}
+    references = [
+        reference_of(page, _witness(job, document, page) if can_look else None, layers.get(page.page)) for page in pages
+    ]
     for page, reference in zip(pages, references, strict=True):
         reference.alone = len(pages) < _PAGES_FOR_HEADS
         if page.page in others and others[page.page] is None:

@@ -20,19 +20,19 @@ SYMBOL_LETTERS = 3
 _FORMULA_REACH = 150
 
 
-def align_passages(source: Stream, markdown: Stream) -> Tiling:
-    """Lay the tiles that are too long to be chance."""
+def align(source: Stream, markdown: Stream, formulas: list[Range]) -> Tiling:
     tiling = Tiling(source, markdown)
     if source.key == markdown.key and source.key:
         tiling.lay(Tile(0, 0, len(source.key)))
-    else:
+    elif source.key and markdown.key:
         tiling.match(_PASSAGE)
         tiling.match_in_place(FIRM)
         tiling.match(FIRM)
+        _align_words(tiling, formulas)
     return tiling
 
 
-def align_words(tiling: Tiling, formulas: list[Range]) -> None:
+def _align_words(tiling: Tiling, formulas: list[Range]) -> None:
     """Place what is left: wrapped cells, labels, and the symbols of formulas, which have no one order."""
     for shortest in (4, 1):
         tiling.match_in_place(shortest)

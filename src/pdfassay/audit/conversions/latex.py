@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega"
+)
 _NAMED_OPERATORS = (
     "arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf limsup ln log "
     "max min mod Pr sec sin sinh sup tan tanh"
@@ -11,7 +14,7 @@ _NAMED_OPERATORS = (
 
 
 def _greek() -> dict[str, str]:
-    letters = {}
+    letters: dict[str, str] = {}
     for name in _GREEK.split():
         # Unicode spells it "lamda".
         letter = unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda').upper()}")

@@ -55,8 +55,14 @@ _TEXT_COMMAND = re.compile(
     r"|(?:begin|end)\{[a-z*]{1,20}\}(?:\{[lcr| ]{1,80}\})?)"
 )
 _DELIMITER_ROW = re.compile(r"[ \t|:]*+-[-\t |:]*+")
-_BLOCK_TAGS = "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|hr|html|li|main|ol|p|pre|section|summary|table|tbody|tfoot|thead|ul|page_number|watermark|signature"
-_INLINE_TAGS = "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|var"
+_BLOCK_TAGS = (
+    "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|"
+    "hr|html|li|main|ol|p|pre|section|summary|table|tbody|tfoot|thead|ul|page_number|watermark|signature"
+)
+_INLINE_TAGS = (
+    "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|"
+    "var"
+)
 _TAG = re.compile(
     rf"<(?P<closing>/?)(?:(?P<block>{_BLOCK_TAGS})|(?P<row>tr)|(?P<cell>t[dh])|(?P<inline>{_INLINE_TAGS}))"
     r"(?P<attributes>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)|\s++nowrap)*+)\s*+/?>",

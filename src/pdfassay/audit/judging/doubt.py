@@ -16,7 +16,8 @@ from pdfassay.records.audit import Box, Severity
 from pdfassay.settings.audit import AuditSettings
 from pdfassay.text.lexicon import is_known
 
-Vote = Literal["markdown", "reference", "neither"]
+# Whom the second readings side with. "neither" needs all of them to differ from both.
+Vote = Literal["markdown", "reference", "neither", "undecided"]
 
 _ATTEMPTS = 3
 # Printed lines that one difference may cover and still be read again.
@@ -27,6 +28,7 @@ PASSAGE = 2 * FIRM
 _HOLDS = 85
 # Characters that print alike, and then letters that worn type makes alike.
 _STROKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
+_BARS = tuple("|[]!")
 _WORN = str.maketrans("tjcbu", "iiehn")
 # A word of one letter, read as a figure.
 _SMALL_WORDS = ("4a", "2a", "8a", "1i", "7i", "0o")
@@ -58,13 +60,20 @@ class Doubt:
             return None
         if vote == "reference" and certain:
             return "Fail"
-        if not certain and self._is_slip(difference):
+        if (vote == "neither" or not certain) and self._is_slip(difference):
+            return None
+        if vote != "reference" and self._is_page_number(difference) and difference.added:
             return None
         return "Fail" if min(sure, difference.added) >= PASSAGE and not _is_near(theirs, ours) else "Review"
 
     def is_misread(self, difference: Difference) -> bool:
         """Whether it is a mistake that OCR is known for, so that no second reading is needed."""
         theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        start, end = difference.source
+        # An upright letter may have been read as a bar or a bracket.
+        left, right = ("i" * (bar in _BARS) for bar in (self._source.before(start)[-1:], self._source.before(end)[:1]))
+        if (left or right) and not digits(ours) and _shape(left + theirs + right) == _shape(ours):
+            return True
         if not theirs.isdigit() and digits(ours) and self._is_page_number(difference):
             return True
         if digits(theirs) and digits(ours) and (theirs.isdigit() or not ours.isdigit()):
@@ -159,14 +168,14 @@ class Doubt:
         for attempt in range(_ATTEMPTS):
             text = self._read(difference, attempt)
             if text is None:
-                break
+                return "undecided"
             read = key_of(text)
             to_markdown = Levenshtein.distance(read, converted)
             to_reference = Levenshtein.distance(read, source[left:right])
             if to_markdown < to_reference and digits(ours) in digits(read):
                 return "markdown"
             for_reference += to_reference < to_markdown and source[start:end] in read
-        return "reference" if 2 * for_reference > _ATTEMPTS else "neither"
+        return "reference" if 2 * for_reference > _ATTEMPTS else "undecided" if for_reference else "neither"
 
     def _with_neighbours(self, span: Range) -> Range:
         return self._source.widened(max(0, span[0] - 1), min(len(self._source.key), span[1] + 1))

@@ -53,6 +53,9 @@ class Excuses:
         )
         return left if (left.lost or left.added) and not self._is_mark(left) else None
 
+    def is_furniture(self, span: Range) -> bool:
+        return {self._source.line(span[0]), self._source.line(span[1] - 1)} <= self._furniture
+
     def _is_spelling(self, difference: Difference) -> bool:
         """Whether the two print the same, as far as the text layer can tell."""
         if max(difference.lost, difference.added) > 2 * FIRM:
@@ -102,7 +105,7 @@ class Excuses:
 
     def _may_be_dropped(self, piece: Range) -> bool:
         key = self._source.key[slice(*piece)]
-        if self._source.line(piece[0]) in self._furniture:
+        if self.is_furniture(piece):
             return True
         return (len(key) >= FIRM or self._source.is_segment(*piece)) and key in self._asides
 

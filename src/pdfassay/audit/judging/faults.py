@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference, find_differences
@@ -37,8 +38,12 @@ def uncovered_faults(
     """Faults in what only one side has."""
     source, markdown = reference.stream, converted.stream
     excuses = Excuses(reference, converted)
-    for difference in filter(None, map(excuses.remainder, find_differences(tiling))):
+    differences = (part for whole in find_differences(tiling) for part in _apart_from_pictures(reference, whole))
+    for difference in filter(None, map(excuses.remainder, differences)):
         fault = Fault(difference, *classify(source, markdown, difference))
+        if not difference.added and reference.is_pictured(*difference.source):
+            yield Fault(difference, "omission", "picture_text_dropped", "Note")
+            continue
         if not markdown.key:
             fault.reason = "dropped_page"
         elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
@@ -47,7 +52,9 @@ def uncovered_faults(
         if severity is None:
             continue
         fault.severity = severity
-        if unseen := _unseen_text(reference, converted, difference):
+        if fault.reason == "changed_word" and excuses.is_furniture(difference.source):
+            fault.severity, fault.reason = "Note", "misspelt_running_head"
+        elif unseen := _unseen_text(reference, converted, difference):
             fault.severity, fault.reason = "Note", unseen
         elif fault.reason == "invented_text" and SEGMENT in (markdown.seams[at] for at in difference.markdown):
             if not reference.errs and reference.may_have_pictures and doubt.is_on_image(difference):
@@ -59,6 +66,19 @@ def uncovered_faults(
         yield fault
 
 
+def _apart_from_pictures(reference: Reference, difference: Difference) -> list[Difference]:
+    """Lost lines of pictures and lost lines of body text, as differences of their own."""
+    if reference.pictured is None or difference.lost <= 2 * difference.added:
+        return [difference]
+    lines = reference.stream.pieces(*difference.source, SEGMENT)
+    runs = [list(run) for _, run in groupby(lines, lambda line: reference.is_pictured(*line))]
+    nothing = (difference.markdown[0],) * 2
+    parts = [Difference((run[0][0], run[-1][1]), nothing) for run in runs]
+    body = next((part for part in parts if not reference.is_pictured(*part.source)), parts[0])
+    body.markdown = difference.markdown
+    return parts
+
+
 def _severity(fault: Fault, reference: Reference, doubt: Doubt) -> Severity | None:
     """By how far the reference can be trusted at this place. None where it is the one in the wrong."""
     difference = fault.difference
@@ -66,7 +86,9 @@ def _severity(fault: Fault, reference: Reference, doubt: Doubt) -> Severity | No
         if difference.lost and difference.added and doubt.is_misread(difference):
             return None
         return "Fail" if fault.reason == "dropped_page" and difference.lost > _EVIDENT else "Review"
-    if fault.kind != "repetition" and (reference.errs or _is_damaged(reference, difference)):
+    if fault.kind != "repetition" and (
+        reference.errs or _is_damaged(reference, difference) or _is_reread(reference, difference)
+    ):
         return doubt.weigh(difference)
     return "Fail"
 
@@ -85,7 +107,7 @@ def _reason_to_review(fault: Fault, reference: Reference, converted: Converted) 
 
 def _unseen_text(reference: Reference, converted: Converted, difference: Difference) -> str | None:
     """Extra text that the converter did not invent: the PDF holds it, although no reader sees it."""
-    if difference.lost or reference.reading.source != "text_layer":
+    if difference.lost or reference.errs:
         return None
     markdown, (start, end) = converted.stream, difference.markdown
     unseen = [key_of(damage.text) for damage in reference.damage if damage.kind in ("hidden_text", "stacked_text")]
@@ -118,7 +140,13 @@ def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, d
             # Dehyphenation and column borders are formatting, but a reader may be misled by these.
             severity = "Note"
         else:
-            severity = "Review" if weak else doubt.weigh_punctuation(difference) if reference.errs else "Fail"
+            severity = (
+                "Review"
+                if weak
+                else doubt.weigh_punctuation(difference)
+                if reference.errs or _is_reread(reference, difference)
+                else "Fail"
+            )
         if severity:
             yield Fault(difference, "changed_number", reason, severity)
     for reason, difference in misplaced(reference, converted, tiles):
@@ -130,6 +158,10 @@ def _is_damaged(reference: Reference, difference: Difference) -> bool:
     source, (start, end) = reference.stream, difference.source
     around = source.before(start) + source.slice(start, end) + source.before(end)
     return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE
+
+
+def _is_reread(reference: Reference, difference: Difference) -> bool:
+    return reference.is_pictured(*difference.source) and difference.lost > 0
 
 
 def _is_in_picture(reference: Reference, difference: Difference) -> bool:

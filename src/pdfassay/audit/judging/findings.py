@@ -32,9 +32,10 @@ def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[
     if len(ours) - len(theirs) >= FIRM and _is_repeated(ours, source.key):
         return "repetition", "repeated_text"
     small = max(len(theirs), len(ours)) <= _WORDS
-    if theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS) and digits(theirs) != digits(ours):
-        if (digits(theirs) and digits(ours)) or max(len(theirs), len(ours)) < FIRM:
-            return "changed_number", "changed_digits"
+    versions = theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS)
+    numeric = (digits(theirs) and digits(ours)) or max(len(theirs), len(ours)) < FIRM
+    if versions and numeric and digits(theirs) != digits(ours):
+        return "changed_number", "changed_digits"
     if without_accents(theirs) == without_accents(ours):
         return "changed_word", "changed_accent"
     if (
@@ -44,7 +45,7 @@ def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[
         and _in_a_line(markdown, difference.markdown)
     ):
         return "changed_word", "negation"
-    if theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS):
+    if versions:
         return "changed_word", "changed_word"
     if len(ours) < FIRM and not theirs and not digits(ours) and _in_a_line(markdown, difference.markdown):
         return "changed_word", "added_word"

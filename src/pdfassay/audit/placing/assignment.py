@@ -57,10 +57,14 @@ def _pages_of_sections(labels: list[int | None], votes: list[Counter[int]], land
             held.append(vote.most_common(1)[0][0] if elsewhere else expected)
             taken.add(held[0])
         last = held[-1]
-    # A page that nothing claims may follow a mark that went missing.
-    inner = {page: held for held in pages for page in held}
-    for page in range(1, count + 1):
-        if page not in taken and (held := inner.get(page - 1) or (page == 1 and inner.get(min(taken, default=0)))):
-            held.append(page)
-            inner[page] = held
+    _add_unclaimed(pages, count)
     return [sorted(held) for held in pages]
+
+
+def _add_unclaimed(pages: list[list[int]], count: int) -> None:
+    """A page that no section claims may follow a mark that went missing, so it joins the section before it."""
+    holder = {page: held for held in pages for page in held}
+    for page in range(1, count + 1) if holder else ():
+        if page not in holder:
+            holder[page] = holder[page - 1 if page > 1 else min(holder)]
+            holder[page].append(page)
