@@ -15,20 +15,21 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
+from scipy.optimize import least_squares  # type: ignore[import-untyped]
 
 from pdfassay.engines.mupdf import open_pdf, read_page
 from pdfassay.layout.arrange import lay_out
 from pdfassay.quality.context import read_document
 from pdfassay.quality.vocabulary import accept_vocabulary
 from pdfassay.quality.word_error import NOISE, SUPPORT, WEIGHTS_FILE, Estimator, Weights
-from pdfassay.settings import Settings
+from pdfassay.settings import load_settings
 from pdfassay.tables.sheets import read_text
 from pdfassay.text.markers import split_pages
 
 Array = NDArray[np.float64]
 Counts = NDArray[np.int64]  # a row for each page, and a column for each kind of token
 
+DEFAULTS = load_settings({})
 DAMAGED, SOUND = 0.15, 0.05
 # The loss is the absolute error, but for errors smaller than this.
 SMOOTHING = 0.01
@@ -49,7 +50,7 @@ class Sample:
 
 
 def count_kinds(texts: Sequence[str]) -> list[list[int]]:
-    context, tallies = read_document(texts, Settings(), frozenset())
+    context, tallies = read_document(texts, DEFAULTS, frozenset())
     for tally in tallies:
         accept_vocabulary(tally, context.vocabulary)
     return [tally.counts for tally in tallies]
@@ -58,14 +59,14 @@ def count_kinds(texts: Sequence[str]) -> list[list[int]]:
 def read_labelled(corpus: Path) -> Sample:
     labels = [json.loads(line) for line in read_text(corpus / "labels.jsonl").splitlines() if line.strip()]
     texts = {
-        name: split_pages(read_text(corpus / "texts" / f"{name}.txt"), Settings().max_pages)[0]
+        name: split_pages(read_text(corpus / "texts" / f"{name}.txt"), DEFAULTS.max_pages)[0]
         for name in sorted({label["document"] for label in labels})
     }
     counts = {name: count_kinds(pages) for name, pages in texts.items()}
     cleanest_first = sorted(texts, key=lambda name: np.mean([x["word_error"] for x in labels if x["document"] == name]))
     sources = group_by_source({name: texts[name] for name in cleanest_first})
     return Sample(
-        np.array([counts[label["document"]][label["page"] - 1] for label in labels]),
+        np.array([counts[label["document"]][label["page"] - 1] for label in labels], np.int64),
         np.array([label["word_error"] for label in labels]),
         np.array([sources[label["document"]] for label in labels]),
     )
@@ -130,7 +131,7 @@ def cross_validate(sample: Sample, sound: Counts) -> Array:
 
 
 def describe(estimates: Array, errors: Array) -> str:
-    over = estimates > Settings().max_word_error
+    over = estimates > DEFAULTS.max_word_error
     return (
         f"mean error {np.abs(estimates - errors).mean():.4f}; over the limit: {over[errors >= DAMAGED].mean():.1%} of "
         f"damaged pages, {over[errors <= SOUND].mean():.1%} of sound ones"

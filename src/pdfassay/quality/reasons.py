@@ -15,7 +15,7 @@ PLAIN_WORDS = {
     "word_errors": "Too many words are estimated to be wrong.",
     "unknown_words": "Few of the words are words of any language known here, as when a font is scrambled.",
     "junk_text": "Too much of the text has a shape that no language has.",
-    "look_alike_words": "The same words come in many spellings that differ in letters of like shape, as OCR leaves them.",
+    "look_alike_words": "The same words come in many spellings with letters of like shape, as OCR leaves them.",
     "unprintable_characters": "Too many characters are control codes, or have no meaning outside their font.",
     "low_char_yield": "Much of the page's print did not become text.",
     "low_spatial_coverage": "The text's words do not lie where the page's print is.",

@@ -20,6 +20,8 @@ _MOSTLY_KNOWN = 0.5
 # Another language's list is kept only if it leaves no more of the strange words than this.
 _STILL_STRANGE = 0.7
 _MOST_LANGUAGES = 4
+# Up to this share of a foreign language's words are one look-alike letter from a known word.
+_MISREAD_BY_CHANCE = 0.1
 # A page with this many words that nobody could pronounce is garbage, whatever language its document is in.
 _TELLING_WORDS = 30
 # The share of single letters at which runs of them are looked for, and what it takes for a run to spell words.
@@ -107,6 +109,9 @@ def _other_language(text: str, tally: Tally) -> str | None:
     other = further_language(text, tally.languages)
     if other is None and tally.known < _MOSTLY_KNOWN * (tally.known + tally.unknown):
         other = find_language(text)
+    misread = tally.counts[Kind.MISREAD] + tally.counts[Kind.MISREAD_NAME]
+    if other not in LISTED_LANGUAGES and misread > _MISREAD_BY_CHANCE * _strange(tally):
+        return None  # damage, which must not escape measurement by resembling some language
     return None if other in tally.languages else other
 
 

@@ -1,5 +1,9 @@
 """Stage score_noise: the noise measures, signals and verdict of every page as extracted."""
 
+from functools import lru_cache
+from pathlib import Path
+
+from pdfassay.pipeline.corpus import InputFile
 from pdfassay.pipeline.job import Job
 from pdfassay.quality.scoring import score_document
 from pdfassay.records.pages import Page
@@ -19,4 +23,10 @@ def run(job: Job) -> None:
 
 def user_words(job: Job) -> frozenset[str]:
     """The words in the files under wordlists/."""
-    return frozenset(term_of(word) for path in job.input_files("wordlists") for word in read_word_list(path)) - {""}
+    return _read_once(job.settings.data, tuple(job.stamp().files["wordlists"]))
+
+
+@lru_cache(maxsize=1)
+def _read_once(data: Path, files: tuple[InputFile, ...]) -> frozenset[str]:
+    """Later stages ask for the words with every document. An edited file has another size or time."""
+    return frozenset(term_of(word) for file in files for word in read_word_list(data / file.path)) - {""}

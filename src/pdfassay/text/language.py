@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cache
 from math import fsum
+from string import ascii_lowercase
 
 from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, alternation, look_alike_share
 from pdfassay.text.language_scripts import script_of
@@ -59,10 +60,10 @@ _RIVAL_MARGIN = 1.5
 # With fewer of its words known, clean text is in another language. English has no close relative to mistake it for.
 _KNOWN, _KNOWN_IN_ENGLISH = 0.7, 0.2
 _KNOWN_IN_ENGLISH_LIST = 0.5
-_FEWEST_WORDS = 8
+_FEWEST_WORDS, _TELLING_WORDS = 8, 30
 _SHORTEST_MEAN_WORD = 4
-# Languages have 0.57 to 0.85. Letters drawn at random have 0.35.
-_LEAST_ALTERNATION = 0.55
+# Languages have about 0.6 to 0.85. Letters drawn at random have 0.35.
+_LEAST_ALTERNATION = 0.6
 
 
 def find_language(text: str) -> str | None:
@@ -182,6 +183,17 @@ def _known_share(words: Counter[str], language: str) -> float:
     return known / sum(weights.values()) if weights else 0.0
 
 
+def _is_disguised_english(words: Counter[str]) -> bool:
+    """Written backwards, or shifted along the alphabet. Either can leave the vowels in plausible places."""
+    frequent = words.most_common(_TELLING_WORDS)
+    disguises = [Counter({word[::-1]: count for word, count in frequent})]
+    for shift in range(1, len(ascii_lowercase)):
+        table = str.maketrans(ascii_lowercase, ascii_lowercase[shift:] + ascii_lowercase[:shift])
+        disguises.append(Counter({word.translate(table): count for word, count in frequent}))
+    total = words.total()
+    return any(_evidence(disguise, ENGLISH, total) >= _PLAIN_ENGLISH / 2 for disguise in disguises)
+
+
 def _reads_like_language(tokens: Counter[str], words: Counter[str], script: str) -> bool:
     """Clean shapes and, in an alphabet, vowels that alternate with consonants. A scrambled font has neither."""
     total = words.total()
@@ -199,8 +211,7 @@ def _reads_like_language(tokens: Counter[str], words: Counter[str], script: str)
         return False
     if script not in ("LATIN", "CYRILLIC"):
         return True
-    backwards = Counter({word[::-1]: count for word, count in words.items()})
-    if _evidence(backwards, ENGLISH, total) >= _PLAIN_ENGLISH / 2:
+    if _is_disguised_english(words):
         return False
     long_enough = sum(count * len(word) for word, count in words.items()) >= _SHORTEST_MEAN_WORD * total
     return long_enough and alternation(words.elements()) >= _LEAST_ALTERNATION

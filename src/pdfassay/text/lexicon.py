@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 
-import msgpack
+import msgpack  # type: ignore[import-untyped]
 import numpy as np
 
 from pdfassay.errors import MissingToolError
