@@ -24,6 +24,7 @@ class Outcome:
 class Project:
     folder: Path
     environment: dict = field(default_factory=dict)
+    wrapper: list = field(default_factory=list)  # a command that Snakemake runs under
     python_path: list = field(default_factory=list)
 
     def __post_init__(self):
@@ -33,7 +34,7 @@ class Project:
 
     def start(self, *options, cores=2, **settings):
         config = {"data": self.data, "results": self.results, "quality": "fast", "shards": 2} | settings
-        command = [sys.executable, "-m", "snakemake", "--cores", str(cores), *options, "--config"]
+        command = [*self.wrapper, sys.executable, "-m", "snakemake", "--cores", str(cores), *options, "--config"]
         paths = [*self.python_path, ROOT / "tests" / "faults", os.environ.get("PYTHONPATH", "")]
         environment = {"FAULTS_LOG": str(self.log), "PYTHONPATH": os.pathsep.join(filter(None, map(str, paths)))}
         self.log.write_bytes(b"")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from types import FrameType
 
 from snakemake.exceptions import WorkflowError
+from snakemake.workflow import Workflow
 
 from pdfassay.engines.workers import close_shared_workers
 from pdfassay.errors import PdfassayError, SettingsError
@@ -27,13 +28,14 @@ RESERVED = "{}<>"
 class Rules:
     """Inputs, outputs and actions for the rules. The main process also locks the results and writes the stamps."""
 
-    def __init__(self, config: Mapping[str, object], *, is_main_process: bool) -> None:
+    def __init__(self, config: Mapping[str, object], workflow: Workflow) -> None:
+        self._workflow = workflow
         self._strays: list[str] = []
         with _as_workflow_error():
             self.settings = load_settings(config)
             if set(RESERVED) & set(str(self.settings.results)):
                 raise SettingsError(f"Setting 'results' cannot hold any of {RESERVED}.")
-            if is_main_process:
+            if workflow.is_main_process:
                 corpus = plan.survey(self.settings)
                 self._lock = lock_results(Results(self.settings.results))
                 plan.update_stamps(self.settings, corpus)
@@ -51,7 +53,9 @@ class Rules:
     def targets(self) -> list[str]:
         return [path for stage in STAGES.values() if stage.files for path in self.outputs(stage.name)]
 
-    def run(self, stage: str, wildcards: Mapping[str, str], cores: int) -> None:
+    def run(self, stage: str, wildcards: Mapping[str, str], threads: int) -> None:
+        # Jobs in the main process share one pool of all cores. A job elsewhere has only its own threads.
+        cores = self._workflow.cores if self._workflow.is_main_process else threads
         with _as_workflow_error():
             plan.run_job(stage, wildcards.get("shard", WHOLE_CORPUS), self.settings, cores)
 

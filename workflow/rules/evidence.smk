@@ -5,7 +5,7 @@ rule verify_anchors:
     output:
         assay.outputs("verify_anchors"),
     run:
-        assay.run("verify_anchors", wildcards, workflow.cores)
+        assay.run("verify_anchors", wildcards, threads)
 
 
 rule audit_markdown:
@@ -15,7 +15,7 @@ rule audit_markdown:
     output:
         assay.outputs("audit_markdown"),
     run:
-        assay.run("audit_markdown", wildcards, workflow.cores)
+        assay.run("audit_markdown", wildcards, threads)
 
 
 rule rank_converters:
@@ -25,4 +25,4 @@ rule rank_converters:
     output:
         assay.outputs("rank_converters"),
     run:
-        assay.run("rank_converters", wildcards, workflow.cores)
+        assay.run("rank_converters", wildcards, threads)

@@ -5,7 +5,7 @@ rule extract:
     output:
         assay.outputs("extract"),
     run:
-        assay.run("extract", wildcards, workflow.cores)
+        assay.run("extract", wildcards, threads)
 
 
 rule score_noise:
@@ -15,7 +15,7 @@ rule score_noise:
     output:
         assay.outputs("score_noise"),
     run:
-        assay.run("score_noise", wildcards, workflow.cores)
+        assay.run("score_noise", wildcards, threads)
 
 
 rule recover:
@@ -25,7 +25,7 @@ rule recover:
     output:
         assay.outputs("recover"),
     run:
-        assay.run("recover", wildcards, workflow.cores)
+        assay.run("recover", wildcards, threads)
 
 
 rule mark_pages:
@@ -35,7 +35,7 @@ rule mark_pages:
     output:
         assay.outputs("mark_pages"),
     run:
-        assay.run("mark_pages", wildcards, workflow.cores)
+        assay.run("mark_pages", wildcards, threads)
 
 
 rule check_page_counts:
@@ -45,7 +45,7 @@ rule check_page_counts:
     output:
         assay.outputs("check_page_counts"),
     run:
-        assay.run("check_page_counts", wildcards, workflow.cores)
+        assay.run("check_page_counts", wildcards, threads)
 
 
 rule line_lengths:
@@ -55,7 +55,7 @@ rule line_lengths:
     output:
         assay.outputs("line_lengths"),
     run:
-        assay.run("line_lengths", wildcards, workflow.cores)
+        assay.run("line_lengths", wildcards, threads)
 
 
 rule count_traps:
@@ -65,4 +65,4 @@ rule count_traps:
     output:
         assay.outputs("count_traps"),
     run:
-        assay.run("count_traps", wildcards, workflow.cores)
+        assay.run("count_traps", wildcards, threads)

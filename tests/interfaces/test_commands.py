@@ -1,0 +1,150 @@
+"""The command line, the API and the workflow agree."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from pdfs import write_pdf
+from PIL import Image
+from runs import ROOT
+
+import pdfassay
+from pdfassay.cli.main import main
+from pdfassay.cli.output import records
+from pdfassay.errors import DocumentError, SettingsError
+from pdfassay.pipeline.lock import lock_results
+from pdfassay.pipeline.results import Results
+
+DATA = ROOT / "data"
+SURVEY, SCAN = DATA / "pdfs" / "harrow-creek.pdf", DATA / "pdfs" / "mill-record.pdf"
+
+
+def command(*arguments, code=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def as_json(*arguments, code=0):
+    return json.loads(command(*arguments, "--json", code=code).stdout)
+
+
+def published(sample, name, where):
+    return records(pdfassay.read_table(sample.results, name).query(where))
+
+
+def without(rows, *columns):
+    return [{name: value for name, value in row.items() if name not in columns} for row in rows]
+
+
+def test_pages_agree(sample):
+    expected = published(sample, "pages", "document in ('harrow-creek', 'mill-record')")
+    analysis = pdfassay.analyze([SURVEY, SCAN])
+    assert without(records(analysis.pages), "text") == expected
+    assert as_json("analyze", SURVEY, SCAN)["pages"] == expected
+    assert [page.text for page in pdfassay.extract(SURVEY)] == analysis.pages.text.tolist()[:4]
+    assert command("extract", SCAN).stdout == (sample.results / "text" / "mill-record.txt").read_text()
+
+
+def test_anchors_agree(sample):
+    files = [SURVEY, SCAN, *(DATA / "texts").iterdir()]
+    verdicts = as_json("verify", DATA / "anchors" / "anchors.csv", *files, code=1)["anchors"]
+    assert verdicts == records(pdfassay.verify_anchors(DATA / "anchors" / "anchors.csv", files).anchors)
+    expected = published(sample, "anchors", "id == id")
+    assert [(row["id"], row["status"], row["found_page"]) for row in verdicts] == [
+        (row["id"], row["status"], row["found_page"]) for row in expected
+    ]
+
+
+def test_audits_agree(sample):
+    careless, faithful = (DATA / "markdown" / name / "harrow-creek.md" for name in ("careless", "faithful"))
+    findings = as_json("audit", SURVEY, careless, code=1)["findings"]
+    assert findings == records(pdfassay.audit_conversion(SURVEY, careless).findings)
+    assert without(findings, "file") == without(published(sample, "audit_findings", "page > 0"), "file", "converter")
+    assert "1,520" in command("audit", SURVEY, careless, code=1).stdout
+    command("audit", SURVEY, faithful)
+
+
+def test_what_cannot_be_trusted_never_exits_with_zero():
+    assert "Quarantined, not to be trusted: page 1-2" in command("extract", SCAN, "--quality", "fast", code=1).stderr
+    assert "corrupt" in command("analyze", DATA / "pdfs" / "failed-download.pdf", code=1).stdout
+    with pytest.raises(DocumentError, match="not a PDF") as raised:
+        pdfassay.extract(DATA / "pdfs" / "failed-download.pdf")
+    assert raised.value.status == "corrupt"
+
+
+def test_bad_usage_is_explained(tmp_path):
+    assert "There is no file" in command("extract", tmp_path / "none.pdf", code=2).stderr
+    assert "Unknown setting 'time_out'" in command("extract", SURVEY, "--set", "time_out=1", code=2).stderr
+    assert "There is no page 9" in command("show", SURVEY, "--page", 9, code=2).stderr
+    assert "results folder" in command("diff", tmp_path, tmp_path, code=2).stderr
+    with lock_results(Results(tmp_path)):
+        assert "Another run" in command("run", DATA, "--results", tmp_path, code=4).stderr
+    with pytest.raises(SettingsError, match="single files"):
+        pdfassay.extract(SURVEY, results=tmp_path)
+
+
+def test_a_missing_program_is_named_with_its_install_command(tmp_path):
+    script = f"import sys; sys.executable = {str(tmp_path / 'python')!r}; from pdfassay.cli.main import main; main()"
+    for arguments in (["extract", SURVEY], ["doctor"]):
+        done = subprocess.run(
+            [sys.executable, "-c", script, *arguments], env=os.environ | {"PATH": ""}, capture_output=True, text=True
+        )
+        assert done.returncode == 3
+        assert "apt-get install poppler-utils" in done.stdout + done.stderr
+
+
+def test_help_loads_no_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "pdfassay", "--help"], capture_output=True, text=True
+    )
+    assert "Exit codes" in done.stdout
+    assert not any(name in done.stderr for name in ("numpy", "pydantic", "snakemake", "pymupdf"))
+
+
+def test_bench_sets_extractors_side_by_side():
+    rows = pd.DataFrame(as_json("bench", SCAN)).set_index(["page", "extractor"])
+    assert {"pdfassay", "pdftotext -layout", "pdftotext -raw", "tesseract"} <= set(rows.loc[2].index)
+    assert (rows.quality[2, "pdftotext -raw"], rows.quality[2, "tesseract"]) == ("BAD", "GOOD")
+
+
+def test_show_draws_a_page_or_a_quote(tmp_path):
+    quote = as_json("show", SURVEY, "--quote", "The vein does not continue", "-o", tmp_path / "quote.png")
+    page = as_json("show", SCAN, "--page", 2, "-o", tmp_path / "page.png")
+    assert [(view["page"], view["status"]) for view in (quote, page)] == [(2, "verified"), (2, "GOOD")]
+    with Image.open(quote["image"]) as strip, Image.open(page["image"]) as whole:
+        assert (strip.width > strip.height, whole.width > whole.height) == (True, False)
+
+
+def test_diff_after_a_new_extraction(sample, tmp_path):
+    assert command("diff", sample.results, sample.results).stdout == "No change.\n"
+    shutil.copytree(DATA, tmp_path / "data")
+    (tmp_path / "data" / "pdfs" / "failed-download.pdf").rename(tmp_path / "data" / "pdfs" / "new.pdf")
+    summary = pdfassay.run(tmp_path / "data", tmp_path / "results", quality="fast", shards=1)
+    assert "Anchors quarantined: on-a-scan" in summary.failures
+    changes = [tuple(row.values()) for row in as_json("diff", sample.results, tmp_path / "results", code=1)]
+    assert ("documents", "new", None, None, "added", None, "corrupt") in changes
+    assert ("pages", "mill-record", 1, None, "quality", "GOOD", "EMPTY") in changes
+    assert ("anchors", "mill-record", 1, "on-a-scan", "status", "verified", "quarantined") in changes
+    assert not any(change[:2] == ("pages", "harrow-creek") for change in changes)
+
+
+def test_init_makes_a_project_that_snakemake_runs(tmp_path):
+    command("init", tmp_path)
+    config = tmp_path / "config" / "config.yaml"
+    config.write_text(
+        config.read_text().replace('quality: "standard"', "quality: fast").replace("shards: 8", "shards: 1")
+    )
+    assert as_json("init", tmp_path)["written"] == []
+    write_pdf(tmp_path / "data" / "pdfs" / "a.pdf")
+    subprocess.run([sys.executable, "-m", "snakemake", "--cores", "2"], cwd=tmp_path, check=True)
+    assert json.loads((tmp_path / "results" / "run.json").read_text())["settings"]["quality"] == "fast"
+    again = subprocess.run(
+        [sys.executable, "-m", "pdfassay", "run", "data"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "1 of 1 steps" in again.stderr
