@@ -27,8 +27,16 @@ rule publish:
         assay.inputs("publish"),
     output:
         [
-            report(path, "../report/table.rst", "Tables", labels={"Content": REPORTED_TABLES[Path(path).name]})
-            if Path(path).name in REPORTED_TABLES else path
+            (
+                report(
+                    path,
+                    "../report/table.rst",
+                    "Tables",
+                    labels={"Content": REPORTED_TABLES[Path(path).name]},
+                )
+                if Path(path).name in REPORTED_TABLES
+                else path
+            )
             for path in assay.outputs("publish")
         ],
     run:

@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfassay.records.report import View
-from pdfassay.report.standing import DOUBTFUL, QUARANTINED, Indexes, Standing, positions
+from pdfassay.report.standing import DOUBTFUL, QUARANTINED, UNCHECKED, Indexes, Standing, positions
 
 T = TypeVar("T")
 
 # These make wrong facts, where a damaged word only makes a search miss.
 GRAVE_DAMAGE = ("corrupted_numeral", "unconfirmed_number", "merged_columns", "broken_table", "lost_content")
 AUDIT_STATUSES = ["Fail", "Review", "Pass"]  # a page that passed may have notes
-# What a crop shows around a quote, in points: about two lines, and the rest of a column.
-CROP_ABOVE, CROP_BESIDE = 26, 90
+# What a crop shows around a quote, in points: about two lines, and for a short quote the words beside it.
+CROP_ABOVE, CROP_BESIDE, CROP_WIDTH = 26, 12, 340
 BOX_COLUMNS = ("box_left", "box_top", "box_right", "box_bottom")
 
 
@@ -34,8 +34,11 @@ def flagged_pages(standing: Standing) -> Indexes:
     """Rows of the pages table, most useful first."""
     rows = standing.flagged()
     states, grave = standing.states[rows], standing.has_damage(GRAVE_DAMAGE)[rows]
-    gravity = np.select([states == QUARANTINED, states == DOUBTFUL, grave], [0, 1, 2], 3)
-    return rows[in_turns(standing.owners[rows], gravity)]
+    tiers = np.select([states == QUARANTINED, states == DOUBTFUL, grave], [0, 1, 2], 3)
+    confidences = standing.pages["confidence"].fill_null(0).to_numpy()[rows].astype(np.int64)
+    order = in_turns(standing.owners[rows], 101 * tiers + confidences)
+    # An unchecked page has no trouble to point at, so it comes after every other.
+    return rows[order[np.argsort(states[order] == UNCHECKED, kind="stable")]]
 
 
 def in_turns(groups: Indexes, gravity: Indexes) -> Indexes:
@@ -70,11 +73,14 @@ def anchor_crops(anchors: pa.Table) -> dict[int, View]:
     rows = pc.indices_nonzero(
         pc.and_(pc.not_equal(anchors["status"], "verified"), anchors["box_left"].is_valid()).combine_chunks()
     )
+    # A quote that only cites the wrong page can be mended without a look at the print.
+    rows = rows.take(pc.sort_indices(pc.equal(anchors["status"].take(rows), "wrong_page")))
     crops = {}
     located = anchors.select(["document", "box_page", *BOX_COLUMNS]).take(rows).to_pylist()
     for row, anchor in zip(rows.to_pylist(), located, strict=True):
         left, top, right, bottom = (anchor[name] for name in BOX_COLUMNS)
-        clip = (left - CROP_BESIDE, top - CROP_ABOVE, right + CROP_BESIDE, bottom + CROP_ABOVE)
+        beside = max(CROP_BESIDE, (CROP_WIDTH - (right - left)) / 2)
+        clip = (left - beside, top - CROP_ABOVE, right + beside, bottom + CROP_ABOVE)
         crops[row] = View(anchor["document"], anchor["box_page"], clip)
     return crops
 

@@ -15,9 +15,8 @@ from pdfassay.serving.reviews import REASONS
 Indexes = NDArray[np.int64]
 
 # A page's state is one letter, so that a report's strip of pages is a short string.
-QUARANTINED, DOUBTFUL, UNCHECKED, SPOTTED, ACCEPTED, GOOD, EMPTY = b"QBUSAGE"
-FLAGGED = (QUARANTINED, DOUBTFUL, UNCHECKED, SPOTTED)
-UNCHECKED_REASON = "no_word_list"
+QUARANTINED, DOUBTFUL, SPOTTED, UNCHECKED, ACCEPTED, GOOD, EMPTY = b"QBSUAGE"
+FLAGGED = (QUARANTINED, DOUBTFUL, SPOTTED, UNCHECKED)
 
 
 @dataclass(slots=True)
@@ -75,9 +74,9 @@ def _states(pages: pa.Table) -> NDArray[np.uint8]:
         QUARANTINED: pages["quarantined"],
         ACCEPTED: pc.match_substring(pages["reasons"], REASONS["accept"]),
         DOUBTFUL: pc.equal(pages["quality"], "BAD"),
-        UNCHECKED: pc.match_substring(pages["reasons"], UNCHECKED_REASON),
         SPOTTED: pc.not_equal(pages["damage"], 0),
         EMPTY: pc.equal(pages["quality"], "EMPTY"),
+        UNCHECKED: pages["est_word_error"].is_null(),
     }
     conditions = [np.asarray(holds, np.bool_) for holds in first_that_holds.values()]
     return np.select(conditions, list(first_that_holds), GOOD).astype(np.uint8)

@@ -7,6 +7,8 @@ const MOST_COMPARED_WORDS = 600;
 async function anchorsView({ show, document: name }) {
   const part = await loadPart(overview.anchors);
   const rows = rowsOf(part.anchors).filter((anchor) => name == null || anchor.document === name);
+  const statuses = Object.keys(ANCHOR_STATES);
+  rows.sort((a, b) => statuses.indexOf(a.status) - statuses.indexOf(b.status));
   const [figures, keyOf] = [new Map(), (row) => JSON.stringify([row.file, row.id])];
   for (const figure of rowsOf(part.figures)) figures.set(keyOf(figure), [...(figures.get(keyOf(figure)) ?? []), figure]);
   const figuresOf = (anchor) => figures.get(keyOf(anchor)) ?? [];
@@ -48,7 +50,7 @@ function anchorCard(anchor, crop, figures) {
       anchor.reason && h("p", null, anchor.reason),
       facts([
         anchor.quote && ["Quote", h("span", { dir: "auto" }, quote)],
-        suggestion && ["Served text", h("span", { dir: "auto" }, nearest)],
+        suggestion && ["Nearest", copyable("the nearest passage", nearest)],
         !verified && ["Fix", anchorFix(anchor)],
         verified && found !== page && ["Found on", pageLink(name, found, `page ${found}`)],
         verified && anchor.normalisations && ["Differs only in", anchor.normalisations],
@@ -63,7 +65,7 @@ function anchorFix({ status, document: name, page, found_page: found, box_page: 
   if (status === "wrong_page") return h("b", null, `Cite page ${found}.`);
   if (status === "quarantined") return ["Quote another page or, if its text is right, accept ", pageLink(name, found ?? page, `page ${found ?? page}`), "."];
   if (status === "damaged") return "Quote a passage without damage.";
-  if (suggestion) return [`If the page agrees, ${near === page ? "" : `cite page ${near} and `}quote this:`, copyable("the suggested quote", suggestion)];
+  if (suggestion) return h("b", null, `If the print agrees, quote the nearest passage${near === page ? "" : ` and cite page ${near}`}.`);
   if (status === "unknown_document") return ["Name a report as the ", link("reports", {}, "list"), " spells it."];
   return status === "not_found" ? "No passage is near it. Check the report's name, or choose another quote." : "Mend what the message names.";
 }

@@ -85,14 +85,15 @@ async function conversionView({ converter, document: name, page: given }) {
   const row = given == null ? gravest : rows.find((one) => one.page === Number(given));
   if (!row) return unknownView();
   const evidence = await loadCase(name, row.page, converter);
-  const flagged = rows.filter((one) => one.status === "Fail" || one.status === "Review").map((one) => one.page);
+  const flagged = rows.filter((one) => one.status === "Fail" || one.status === "Review");
+  const addressOf = (one) => one && conversionAddress(converter, name, one.page);
   const measures = row.recall == null ? [] : [`Recall ${percent(row.recall)}`, `Precision ${percent(row.precision)}`];
   const drawable = details.kind === "pdf" && row.page <= report.strip.length;
   const absence = row.findings > 0 && notice(`Its ${count(row.findings, "finding")} and its image are beyond the budget (report_pages=${settings.report_pages}). See `, code("tables/audit_findings.csv"), ".");
   return [
     crumbs(link("audit", {}, "Conversions"), reportLink(name)),
     h("div.title", null, heading(`Page ${row.page} `, h("small", null, "by ", named(converter))),
-      stepper(flagged, row.page, "flagged", (other) => conversionAddress(converter, name, other))),
+      stepper(addressOf(flagged.findLast((one) => one.page < row.page)), addressOf(flagged.find((one) => one.page > row.page)))),
     h("p.lead", null, badge(AUDIT_STATES[row.status]), " ", row.findings != null && `${row.findings ? count(row.findings, "finding") : "No finding"}. `, evidence?.findings.some((one) => one.reason === row.reason) ? "" : auditReason(row)),
     aside(joined([...measures, row.file && named(row.file), ...fileLinks(report, details, row.page)], " · ")),
     evidence ? conversionPanes(evidence, row.page, drawable) : absence,

@@ -90,7 +90,7 @@ function confidenceChart(pages) {
 
 const BIN = 10;
 
-function lineLengthChart({ bins, median_line: median, line_peak: peak, second_line_peak: second }) {
+function lineLengthChart({ bins, median_line: median, line_peak: peak, second_line_peak: second, merged_pages: merged }) {
   if (!bins.length) return aside("The report has no lines of text.");
   // A few very long lines share the last bar, so that they do not squeeze the rest.
   const last = Math.min(Math.max(100, bins.at(-1).bin_start), Math.max(250, 1.3 * (second ?? peak)));
@@ -105,8 +105,8 @@ function lineLengthChart({ bins, median_line: median, line_peak: peak, second_li
       label && plotText(plotX((start + BIN / 2) / width), plotY(lines / tallest) - 6, "middle", label),
     ];
   });
-  const summary = `The peak is at ${range(peak)} characters and the median is ${number(median)}. `
-    + (second == null ? "There is no second peak." : `A second peak at ${range(second)}, near double the first, can mean merged columns.`);
+  const summary = `The ${second == null ? "" : "first "}peak is at ${range(peak)} characters and the median is ${number(median)}. `
+    + (second == null ? "There is no second peak." : `A second peak at ${range(second)}, near double the first, can mean merged columns. They were found on ${merged ? count(merged, "page") : "no page"}.`);
   const ticks = [0, ...roundSteps(end)].map((length) => [length / width, length]);
   const top = tallest < 10_000 ? number(tallest) : `${number(tallest / 1000)}k`;
   return [plot(summary, "Characters in a line", ticks, [[0, 0], [1, top]], marks), aside(summary)];

@@ -76,9 +76,15 @@ const KINDS = gravestFirst(overview.kinds).map((kind) => [kind, 2 ** overview.ki
 const damageOf = (row) => KINDS.filter(([, bit]) => Math.floor(row.damage / bit) % 2).map(([kind]) => kind);
 const stateOf = (page) => reports[page.owner].strip[page.page - 1];
 
-// Every reason and kind of damage on a page, in plain words.
+function reasonsInWords(page) {
+  const unexplained = stateOf(page) === "U" && !page.reasons;
+  return unexplained ? ["No word on the page could be checked."] : reasonsOf(page).map((key) => plain("reasons", key));
+}
+
+// Every reason and kind of damage on a page, in plain words. Some kinds only repeat a reason.
 function troubleOf(page) {
-  return [...reasonsOf(page).map((key) => plain("reasons", key)), ...damageOf(page).map((key) => `${spelled(plain("damage", key))}.`)];
+  const kinds = damageOf(page).filter((kind) => !reasonsOf(page).includes(kind));
+  return [...reasonsInWords(page), ...kinds.map((kind) => `${spelled(plain("damage", kind))}.`)];
 }
 
 const escapedPath = (path) => path.split("/").map(encodeURIComponent).join("/");

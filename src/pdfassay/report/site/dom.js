@@ -76,7 +76,7 @@ function copyable(label, text) {
   const field = h("code", { dir: "auto" }, text);
   async function copy() {
     getSelection().selectAllChildren(field);
-    const done = await (navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false);
+    const done = await (navigator.clipboard?.writeText(field.textContent).then(() => true, () => false) ?? false);
     button.textContent = done || document.execCommand("copy") ? "Copied" : "Selected";
     announce(button.textContent);
   }

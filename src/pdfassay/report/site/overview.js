@@ -12,7 +12,7 @@ function overviewView({ show }) {
       h("b", null, number(sizes.get(key) ?? 0)), badge(verdict), h("small", null, verdict.meaning)));
   const pages = sum(reports.map((report) => report.strip.length));
   const byOcr = sum(reports.map((report) => report.ocr_pages ?? 0));
-  const effort = settings.quality === "fast" ? ". No OCR was run (quality=fast)." : `, ${byOcr ? number(byOcr) : "none"} read by OCR.`;
+  const effort = settings.quality === "fast" ? ". With quality=fast no OCR is run, so scans and damaged pages were not read again." : `, ${byOcr ? number(byOcr) : "none"} read by OCR.`;
   return [
     h("div.summary", null,
       h("div", null, heading(`${number(usable)} of ${count(reports.length, "report")} can be used`), aside(count(pages, "page"), effort), h("div.tiles", null, tiles), ranking()),
@@ -26,20 +26,20 @@ function overviewView({ show }) {
 }
 
 function lookAt() {
-  const pagesOf = (letters) => sum(reports.flatMap((report) => letters.map((letter) => pagesIn(report.strip, letter))));
+  const pagesOf = (letter) => sum(reports.map((report) => pagesIn(report.strip, letter)));
   const failedAnchors = sum(Object.values(counts.anchors)) - (counts.anchors.verified ?? 0);
   const items = [
     [reports.filter((report) => report.verdict === "failed").length, "file", "could not be read", "bad", address("reports", { show: "failed" })],
     [reports.filter(hasProblem).length, "page count", "not confirmed", "bad", address("reports", { show: "count" })],
-    [pagesOf(["Q"]), "page", "quarantined", "bad", address("pages", { show: "Q" })],
+    [pagesOf("Q"), "page", "quarantined", "bad", address("pages", { show: "Q" })],
     [failedAnchors, "anchor", "failed", "bad", address("anchors")],
     [counts.audited.Fail, "converted page", "failed the audit", "bad", address("audit", { show: "Fail" })],
     [overview.reviews.length, "review", "lapsed or did not apply", "warn", address("reviews")],
     [counts.audited.Review, "converted page", "to review", "warn", address("audit", { show: "Review" })],
     [counts.bad_handles, "anchor", "with a handle that does not match", "warn", address("anchors", { show: "handle" })],
-    [pagesOf(["B"]), "page", "doubtful", "warn", address("pages", { show: "B" })],
-    [pagesOf(["U"]), "page", "with words not checked", "warn", address("pages", { show: "U" })],
-    [pagesOf(["S"]), "page", "damaged in places", "spot", address("pages", { show: "S" })],
+    [pagesOf("B"), "page", "doubtful", "warn", address("pages", { show: "B" })],
+    [pagesOf("S"), "page", "damaged in places", "spot", address("pages", { show: "S" })],
+    [pagesOf("U"), "page", "with words not checked", "spot", address("pages", { show: "U" })],
     [counts.audited.Skipped, "page audit", "skipped", "none", address("audit", { show: "skipped" })],
   ].filter(([size]) => size);
   const signs = { bad: "✕", warn: "!", spot: "•", none: "–" };

@@ -9,7 +9,6 @@ async function pageView({ document: name, page: given }) {
   if (!report?.strip[at - 1]) return unknownView();
   const [details, evidence] = await Promise.all([loadDetails(report), loadCase(name, at)]);
   const page = details.pages[at - 1];
-  const flagged = details.pages.filter((one) => FLAGGED.includes(stateOf(one))).map((one) => one.page);
   const measures = [
     SOURCES[page.source],
     count(page.words, "word"),
@@ -18,14 +17,14 @@ async function pageView({ document: name, page: given }) {
     page.printed_page && ["Printed as ", named(page.printed_page)],
     page.figure_page && "Figure page",
   ];
-  const reasons = evidence ? reasonsOf(page).map((key) => plain("reasons", key)) : troubleOf(page);
-  const absence = flagged.includes(at)
+  const reasons = evidence ? reasonsInWords(page) : troubleOf(page);
+  const absence = FLAGGED.includes(stateOf(page))
     ? `This page's text and image are beyond the budget (report_pages=${settings.report_pages}).`
     : "Only flagged pages have their text and image in the report.";
   return [
     crumbs(link("reports", {}, "Reports"), reportLink(name)),
     h("div.title", null, heading(`Page ${at} `, h("small", null, `of ${number(report.strip.length)}`)),
-      stepper(flagged, at, "flagged", (other) => address("page", { document: name, page: other }))),
+      stepper(nextFlagged(report, at, -1), nextFlagged(report, at, 1))),
     h("p.lead", null, badge(PAGE_STATES[stateOf(page)]), " ", reasons.join(" ")),
     aside(joined([...measures, ...fileLinks(report, details, at)], " · ")),
     rowsOf(overview.reviews).filter((review) => review.document === name && review.page === at).map((review) => notice(`Your review was not applied. ${review.message}`)),
@@ -33,6 +32,17 @@ async function pageView({ document: name, page: given }) {
     reviewSection(name, page),
     report.strip.length > 1 && section("Other pages", reportStrip(report, at)),
   ];
+}
+
+// The address of the nearest flagged page in a direction, in this report or another.
+function nextFlagged(report, page, step) {
+  for (let here = report; here; here = reports[here.index + step]) {
+    const first = here === report ? page + step : step > 0 ? 1 : here.strip.length;
+    for (let at = first; here.strip[at - 1]; at += step) {
+      if (FLAGGED.includes(here.strip[at - 1])) return address("page", { document: here.document, page: at });
+    }
+  }
+  return null;
 }
 
 function pagePanes(evidence, page, isPdf) {

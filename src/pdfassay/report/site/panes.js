@@ -80,10 +80,8 @@ function reveal(body, element) {
   if (inner.width < outer.width && (inner.left < outer.left || inner.right > outer.right)) body.scrollLeft += inner.left - outer.left - outer.width / 3;
 }
 
-// Links to the nearest wanted page on each side. The keys p and n follow them.
-function stepper(pages, current, what, href) {
-  const step = (page, rel, text) => page != null && h("a.button", { href: href(page), rel, "aria-keyshortcuts": rel[0], title: `Key: ${rel[0]}` }, text);
-  return h("div.stepper", null,
-    step(pages.findLast((page) => page < current), "prev", `← Previous ${what}`),
-    step(pages.find((page) => page > current), "next", `Next ${what} →`));
+// Either address may be missing. The keys p and n follow these links.
+function stepper(previous, next) {
+  const step = (href, key, text) => href && h("a.button", { href, "aria-keyshortcuts": key, title: `Key: ${key}` }, text);
+  return h("div.stepper", null, step(previous, "p", "← Previous flagged"), step(next, "n", "Next flagged →"));
 }

@@ -81,7 +81,7 @@ function reasonsSection(name, pages) {
       else found.ranges.push([page.page, page.page]);
     }
   }
-  const rows = [...byReason.values()].sort((a, b) => b.quarantined / b.size - a.quarantined / a.size || b.size - a.size);
+  const rows = [...byReason.values()].sort((a, b) => b.quarantined - a.quarantined || b.size - a.size);
   const range = ([first, last]) => pageLink(name, first, first === last ? first : `${first}–${last}`);
   const where = ({ ranges }) => [joined(ranges.slice(0, LISTED_RANGES).map(range), ", "), ranges.length > LISTED_RANGES && ", …"];
   const columns = [{ title: "What was found", value: (row) => row.reason }, numberColumn("Pages", "size"), { title: "Where", show: where }];

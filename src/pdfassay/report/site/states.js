@@ -6,13 +6,13 @@ const state = (label, tone, sign) => ({ label, tone, sign });
 const PAGE_STATES = {
   Q: state("Quarantined", "bad", "✕"),
   B: state("Doubtful", "warn", "!"),
-  U: state("Words not checked", "warn", "?"),
   S: state("Damaged in places", "spot", "•"),
+  U: state("Words not checked", "spot", "?"),
   A: state("Accepted", "good", "✓"),
   G: state("Good", "good", ""),
   E: state("Empty", "none", "–"),
 };
-const FLAGGED = ["Q", "B", "U", "S"];
+const FLAGGED = ["Q", "B", "S", "U"];
 
 const VERDICTS = {
   ready: { ...state("Ready", "good", "✓"), meaning: "Nothing flagged" },
@@ -31,9 +31,9 @@ const AUDIT_STATES = {
 
 const ANCHOR_STATES = {
   not_found: state("Not found", "bad", "✕"),
-  wrong_page: state("Wrong page", "warn", "!"),
   damaged: state("Damaged", "bad", "✕"),
   quarantined: state("Quarantined", "bad", "✕"),
+  wrong_page: state("Wrong page", "warn", "!"),
   unknown_document: state("Unknown report", "none", "?"),
   unreadable: state("Unreadable", "none", "∅"),
   verified: state("Verified", "good", "✓"),
@@ -53,7 +53,7 @@ function verdictReason(report) {
   const said = (letter, words) => report.strip.includes(letter) && `${count(pagesIn(report.strip, letter), "page")} ${words}`;
   const kinds = damageOf(report).map((kind) => plain("damage", kind));
   const spots = kinds.length > 2 ? `${kinds.slice(0, 2).join(", ")} or other damage` : kinds.join(" or ");
-  const pages = [said("Q", "quarantined"), said("B", "doubtful"), said("U", "with words not checked"), said("S", `with ${spots}`)];
+  const pages = [said("Q", "quarantined"), said("B", "doubtful"), said("S", `with ${spots}`), said("U", "with words not checked")];
   const flagged = pages.filter(Boolean).join(", ");
   const textless = report.verdict === "unusable" && /^E*$/.test(report.strip) && "No page has text.";
   return [report.page_count_error, report.error, textless, flagged && `${flagged}.`].filter(Boolean).join(" ");

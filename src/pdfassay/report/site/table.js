@@ -1,6 +1,8 @@
 // Lists that can be searched, filtered, sorted and paged. Only one screenful is ever in the page.
 
 const ROWS_AT_ONCE = 50;
+// A list this short needs no search.
+const FEW_ROWS = 8;
 const COLLATOR = new Intl.Collator("en", { numeric: true });
 // What each list was set to, so that going back finds it as it was left.
 const remembered = new Map();
@@ -45,7 +47,7 @@ function browser({ id, rows, noun, filters, chosen, text, order, draw, tools, st
   const search = h("input", { type: "search", value: view.query, placeholder: "Search", "aria-label": `Search ${noun}s`, input });
   update();
   return h("div.browser", null,
-    h("div.tools", null, divides && h("div.chips", { role: "group", "aria-label": "Filter" }, chips), search, tools?.(() => matching)),
+    h("div.tools", null, divides && h("div.chips", { role: "group", "aria-label": "Filter" }, chips), (divides || rows.length > FEW_ROWS) && search, tools?.(() => matching)),
     body,
     h("div.pager", null, range, previous, next));
 }
