@@ -86,11 +86,11 @@ class Examination:
     """All that looking at one page again has brought. `reasons` and `damage` hold whichever reading is served."""
 
     page: int
-    layer: Candidate  # the text layer, as it is or with parts of it read again
+    layer: Candidate  # the text layer as it was extracted
+    mended: Candidate | None = None  # the same, with parts of it read again
     others: list[Candidate] = field(default_factory=list)  # readings of the whole page
     reasons: list[str] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
     languages: str | None = None  # the models that Tesseract read it with
     pictured: bool = False  # it has ink that is no print
-    mended: bool = False  # `layer` is no longer what was extracted
     worked: bool = False  # the cache did not hold it all

@@ -1,13 +1,14 @@
 """Choosing the reading of a page that is served. All are scored by the same functions."""
 
 from dataclasses import replace
-
-from rapidfuzz.distance import Indel
+from typing import NamedTuple
 
 from pdfassay.quality.scoring import Context, score_reading
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import Score
+from pdfassay.recovery.digital import letter_agreement, word_agreement
+from pdfassay.recovery.routing import is_scan
 
 # A reading must have this much less of the page wrong or missing than a scan's own layer. Less is within the
 # error of the scores.
@@ -16,66 +17,76 @@ SCAN_MARGIN = 0.02
 DIGITAL_MARGIN = 0.1
 # Ink is counted so roughly that a yield or a coverage this high is complete.
 COMPLETE = 0.9
-# Where OCR finds this share of a digital layer's characters, the layer is what is printed, however odd its words.
-AGREEMENT = 0.9
+# Where OCR finds this share of a digital layer's words, the layer is what is printed, however odd they are.
+SAME_WORDS = 0.9
+# Where no word list can show OCR's own mistakes, a digital layer stays if OCR finds this share of its letters.
+SAME_LETTERS = 0.65
 
 
-def likeliest(examination: Examination, scanned: bool) -> Reading:
+class _Scored(NamedTuple):
+    candidate: Candidate
+    score: Score
+
+    @property
+    def passes(self) -> bool:
+        return not self.score.quarantined
+
+    @property
+    def merit(self) -> float:
+        """About what share of the page's words it has right."""
+        score = self.score
+        if score.est_word_error is None:
+            return (score.confidence or 0.0) / 100
+        found = min(share for share in (score.char_yield, score.spatial_coverage, COMPLETE) if share is not None)
+        return found / COMPLETE * (1 - score.est_word_error)
+
+
+def likeliest(page: Page, examination: Examination) -> Reading:
     """The reading to learn a document's language and vocabulary from, before any can be scored."""
-    layer = examination.layer.reading
-    read = [other.reading for other in examination.others if other.reading.text.strip()]
-    return read[0] if read and (scanned or not _confirms(read[0], layer)) else layer
+    for other in examination.others:
+        if is_scan(page) or letter_agreement(other.reading.text, page.reading.text) < SAME_LETTERS:
+            return other.reading
+    return page.reading
 
 
 def choose(page: Page, examination: Examination, context: Context) -> Recovery:
-    def scored(candidate: Candidate) -> tuple[Candidate, Score]:
+    def scored(candidate: Candidate) -> _Scored:
         score = score_reading(candidate.reading, page.surface, context, candidate.ink)
         listed = {(damage.start, damage.end) for damage in score.damage}
-        damage = [found for found in candidate.damage if found.start is None or (found.start, found.end) not in listed]
-        return candidate, replace(
-            score,
-            quarantined=score.quarantined or candidate.unchecked,
-            reasons=score.reasons + candidate.reasons,
-            damage=score.damage + damage,
-        )
+        score.damage += [one for one in candidate.damage if one.start is None or (one.start, one.end) not in listed]
+        score.quarantined |= candidate.unchecked
+        score.reasons += candidate.reasons
+        return _Scored(candidate, score)
 
-    best = layer = scored(examination.layer)
-    scanned = page.surface is not None and page.surface.scanned
+    layer = scored(examination.layer)
+    if examination.mended and ((mended := scored(examination.mended)).passes or not layer.passes):
+        layer = mended
     others = [scored(other) for other in examination.others if other.reading.text.strip()]
-    if others and (scanned or not any(_confirms(other.reading, page.reading) for other, _ in others)):
-        rival = max(others, key=lambda pair: _merit(pair[1]))
-        if _beats(rival[1], layer[1], scanned):
-            best = rival
-    candidate, score = best
-    reasons = score.reasons + examination.reasons
+    best = layer
+    if is_scan(page) or not any(_confirms(other, layer) for other in others):
+        for rival in others:
+            margin = SCAN_MARGIN if is_scan(page) or best is not layer else DIGITAL_MARGIN
+            best = rival if _beats(rival, best, margin) else best
+    reasons = best.score.reasons + examination.reasons
     if best is not layer and page.reading.text.strip():
         reasons.append("layer_replaced")
     if examination.pictured:
         reasons = ["no_print" if reason == "blank" else reason for reason in reasons]
-    score = replace(score, reasons=list(dict.fromkeys(reasons)), damage=score.damage + examination.damage)
-    changed = best is not layer or examination.mended
-    return Recovery(page.document, page.page, score, candidate.reading if changed else None)
+    score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
+    changed = best.candidate is not examination.layer
+    return Recovery(page.document, page.page, score, best.candidate.reading if changed else None)
 
 
-def _merit(score: Score) -> tuple[bool, float]:
-    """Whether it passes, and about what share of the page's words it has right."""
-    found = min(share / COMPLETE for share in (score.char_yield, score.spatial_coverage, COMPLETE) if share is not None)
-    if score.est_word_error is None:
-        return not score.quarantined, (score.confidence or 0.0) / 100
-    return not score.quarantined, found * (1 - score.est_word_error)
+def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
+    if not present.score.words:
+        return bool(rival.score.words) or not present.candidate.reading.text
+    if rival.passes != present.passes:
+        return rival.passes and rival.merit >= present.merit
+    return rival.merit - present.merit >= margin
 
 
-def _beats(rival: Score, layer: Score, scanned: bool) -> bool:
-    if not layer.words:
-        return True
-    if rival.quarantined and not layer.quarantined:
-        return False
-    if layer.quarantined and not rival.quarantined:
-        return True
-    return _merit(rival)[1] - _merit(layer)[1] >= (SCAN_MARGIN if scanned else DIGITAL_MARGIN)
-
-
-def _confirms(read: Reading, layer: Reading) -> bool:
-    """In whatever order either has its words. OCR may find more than the layer holds only by a little."""
-    ours, theirs = ("".join(sorted(reading.text.split())) for reading in (read, layer))
-    return bool(theirs) and Indel.normalized_similarity(ours, theirs, score_cutoff=AGREEMENT) > 0
+def _confirms(read: _Scored, layer: _Scored) -> bool:
+    texts = read.candidate.reading.text, layer.candidate.reading.text
+    if read.score.est_word_error is None:
+        return letter_agreement(*texts) >= SAME_LETTERS
+    return word_agreement(*texts) >= SAME_WORDS

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
-from PIL import ImageOps
 
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.recovery import Survey
 from pdfassay.recovery.boxes import areas
 from pdfassay.recovery.ink import survey
-from pdfassay.recovery.picture import WHITE, Picture
+from pdfassay.recovery.negatives import dark_on_light
+from pdfassay.recovery.picture import Picture
 
 # Pixels to the point: 288 dpi. The survey sees half of that.
 USUAL_SCALE = 4.0
@@ -28,7 +27,7 @@ def look_at(draw: Draw, area: Boxes, masks: Boxes | None = None, only: Boxes | N
     """Whatever lies under `masks`, or outside `only`, is left out."""
 
     def look(picture: Picture) -> tuple[Picture, Survey]:
-        picture = _dark_on_light(picture)
+        picture = dark_on_light(picture)
         picture = picture if masks is None else picture.without(masks)
         picture = picture if only is None else picture.only(only)
         left, top = picture.matrix[:2, 2]
@@ -41,13 +40,3 @@ def look_at(draw: Draw, area: Boxes, masks: Boxes | None = None, only: Boxes | N
     else:
         too_coarse = found.type_size * scale < SMALL_LETTER_PIXELS
     return look(draw(scale * 1.7)) if too_coarse else (picture, found)
-
-
-def _dark_on_light(picture: Picture) -> Picture:
-    """Negatives and dark slides are inverted: in their middle, most is dark and a little is much lighter."""
-    width, height = picture.image.size
-    middle = np.asarray(picture.image.resize((200, 200), 0, (width / 5, height / 5, width * 0.8, height * 0.8)))
-    darkest, ground, lightest = np.percentile(middle, (1, 60, 99.5))
-    if ground < WHITE / 2 and lightest - ground > 2 * (ground - darkest) + 20:
-        return replace(picture, image=ImageOps.invert(picture.image))
-    return picture

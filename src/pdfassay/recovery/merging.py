@@ -10,12 +10,14 @@ from pdfassay.records.pages import Damage, Reading, Words
 from pdfassay.records.recovery import Candidate, Scan
 from pdfassay.recovery.blots import group
 from pdfassay.recovery.boxes import around, covered_share, grow
+from pdfassay.recovery.digital import letter_agreement
 from pdfassay.recovery.picture import move, rotation
 from pdfassay.recovery.scans import as_reading
 from pdfassay.recovery.words import lengths, line_confidences, mean_confidence, pick, sureness
 
 # A part is only put into a sound layer from this confidence up.
 SURE = 80
+MOSTLY_RIGHT = 0.5
 # Within such a part, a word or a number under these is listed as damage.
 DOUBTFUL_WORD, DOUBTFUL_NUMBER = 60, 90
 # A line this long and this like one of the layer's is that line, with its boxes out of place.
@@ -57,14 +59,18 @@ def line_boxes(reading: Reading, lines: list[int]) -> dict[int, Boxes]:
     return found
 
 
-def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan) -> list[Patch]:
-    """For each damaged line, what OCR read in its place, if that is sure and about as long."""
+def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan, *, exact: bool) -> list[Patch]:
+    """For each damaged line, what OCR read in its place, if that is sure and about as long.
+
+    An `exact` layer's line stays unless it is mostly wrong: OCR would spoil a formula or a number to mend one glyph.
+    """
     old_lines, boxes, patches = layer.text.split("\n"), move(scan.words.boxes, rotation(scan.angle)), []
     free = np.ones(len(boxes), bool)
     for line, place in places.items():
         own = free & (covered_share(boxes, place) > 0.6)
         words, old = pick(scan.words, own), old_lines[line - 1]
-        if mean_confidence(words) >= SURE and lengths(words).sum() >= 0.6 * len("".join(old.split())):
+        stays = exact and letter_agreement(old, "".join(words.text)) >= MOSTLY_RIGHT
+        if mean_confidence(words) >= SURE and lengths(words).sum() >= 0.6 * len("".join(old.split())) and not stays:
             new, indent = as_reading(replace(scan, words=words), "tesseract"), len(old) - len(old.lstrip(" "))
             patches.append(Patch(line - 1, replace(new, text=" " * indent + new.text, spans=new.spans + indent), True))
             free &= ~own

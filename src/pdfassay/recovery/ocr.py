@@ -13,11 +13,12 @@ from pdfassay.recovery.languages import LATIN_MODELS, main_model, model_for, wit
 from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.scripts import reconsider, right_way_up
 from pdfassay.recovery.second_look import add_missed, drop_noise, reread_doubtful
+from pdfassay.recovery.spacing import join_unspaced
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
 from pdfassay.recovery.words import line_confidences, mean_confidence, no_words, pick, renumbered
 from pdfassay.text.language import find_language
 
-# Running text in Latin letters reads as well through QUICK as through FULL, in three quarters of the time. Tables do not.
+# Running text in Latin letters reads as well through QUICK as through FULL, and faster. Tables do not.
 QUICK, FULL = Lens(16, 0.85), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
@@ -61,9 +62,12 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
 
     ink = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
-    if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
+    without_noise = drop_noise(words, ink, sheet.type_size)
+    if missing is None and (mean_confidence(without_noise) >= HOPELESS or not without_noise.text):
         words = add_missed(drop_noise(reread_doubtful(words, sheet), ink, sheet.type_size), ink, sheet)
-    return Scan(renumbered(words), sheet.picture.angle, sheet.languages, language, missing)
+    else:
+        words = without_noise
+    return Scan(renumbered(join_unspaced(words, sheet)), sheet.picture.angle, sheet.languages, language, missing)
 
 
 def level(picture: Picture, found: Survey) -> Picture:

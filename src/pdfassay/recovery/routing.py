@@ -21,8 +21,8 @@ FEW_WORDS = 30
 SMALLEST_IMAGE_SIDE = 8
 # Less print than this, in characters, is a label or dirt.
 LITTLE_PRINT = 20
-# An image is a passage or a table, and no map or photograph, if this share of its ink is print.
-MOSTLY_PRINT = 0.4
+# An image is a passage or a table, and no map or photograph, if this share of its ink is print, of so many characters.
+MOSTLY_PRINT, SHORTEST_PASSAGE = 0.4, 40
 
 
 def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
@@ -35,6 +35,10 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"
     return "parts" if damaged_lines(score) or len(large_images(page, settings.min_image_share)) else None
+
+
+def is_scan(page: Page) -> bool:
+    return page.surface is not None and page.surface.scanned
 
 
 def damaged_lines(score: Score) -> list[int]:
@@ -58,5 +62,6 @@ def has_print(found: Survey) -> bool:
     return bool(found.characters.sum() >= LITTLE_PRINT)
 
 
-def is_mostly_print(found: Survey) -> bool:
-    return has_print(found) and found.print_share >= MOSTLY_PRINT * (found.print_share + found.other_share)
+def is_passage(found: Survey) -> bool:
+    enough = found.characters.sum() >= SHORTEST_PASSAGE
+    return bool(enough) and found.print_share >= MOSTLY_PRINT * (found.print_share + found.other_share)

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pdfassay.layout.arrange import lay_out
 from pdfassay.records.pages import Reading
 from pdfassay.records.recovery import Scan
 from pdfassay.recovery.picture import move, rotation
-from pdfassay.recovery.words import mean_confidence
+from pdfassay.recovery.words import lengths, line_confidences, mean_confidence, pick
 
 # Under this mean confidence a reading holds no real word. It is what a model makes of a script that it does not know.
 ILLEGIBLE = 42
+SURE_LINE, SHORTEST_SURE_LINE = 85, 6
 
 
 def as_reading(scan: Scan, reader: str) -> Reading:
@@ -22,3 +25,12 @@ def as_reading(scan: Scan, reader: str) -> Reading:
 
 def is_illegible(scan: Scan) -> bool:
     return bool(scan.words.text) and mean_confidence(scan.words) < ILLEGIBLE
+
+
+def legible_part(scan: Scan) -> Scan:
+    """Of an illegible reading, only the lines that are sure, such as a letter's printed head."""
+    if not is_illegible(scan):
+        return scan
+    words = scan.words
+    long_enough = np.bincount(words.lines, lengths(words))[words.lines] >= SHORTEST_SURE_LINE
+    return replace(scan, words=pick(words, (line_confidences(words) >= SURE_LINE) & long_enough))

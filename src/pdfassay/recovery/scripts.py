@@ -20,6 +20,8 @@ LEGIBLE = 65
 CLEAR_GAIN = 10
 # Below this, the detector names a script for handwriting and dirt too.
 SURE_SCRIPT = 1.5
+# The Thai and Japanese models give scribbles up to 70, so a script must do better, the more if no detector named it.
+NAMED_SCRIPT, UNNAMED_SCRIPT = 72, 82
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +43,9 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
     sample = _sample(lines, PROBE_LENGTH * sheet.type_size)
     present, turned = _both_ways(sheet, sample)
 
-    def winner(trials: Iterable[Trial]) -> Sheet | None:
+    def winner(trials: Iterable[Trial], least: float = LEGIBLE) -> Sheet | None:
         best = max(trials, key=_confidence, default=present)
-        if best.confidence < max(LEGIBLE, present.confidence + CLEAR_GAIN):
+        if best.confidence < max(least, present.confidence + CLEAR_GAIN):
             return None
         if best is turned:
             return turned.sheet
@@ -59,15 +61,15 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
         return _upright(present, turned, winner([turned]))
     script = sheet.detect_script(_sample(lines, DETECTOR_LENGTH * sheet.type_size), DETECTOR)
     named = SCRIPT_MODELS.get(script.name, ()) if script else ()
-    if found := winner([turned, *trials(named or [ENGLISH])]):
+    if found := winner([turned, *trials(named or [ENGLISH])], NAMED_SCRIPT):
         return found
-    if max(present.confidence, turned.confidence) < LEGIBLE:
-        sure = script is not None and script.confidence >= SURE_SCRIPT
+    sure = script is not None and script.confidence >= SURE_SCRIPT
+    if max(present.confidence, turned.confidence) < LEGIBLE and (named or not sure):
         if sure and named and not sheet.engine.installed.intersection(named):
             return named[0]
-        if found := winner(trials(model for model in COMMON_MODELS if model not in named)):
+        if found := winner(trials(model for model in COMMON_MODELS if model not in named), UNNAMED_SCRIPT):
             return found
-    return _upright(present, turned, None)
+    return _upright(present, turned, winner([turned]))
 
 
 def _upright(present: Trial, turned: Trial, found: Sheet | None) -> Sheet:

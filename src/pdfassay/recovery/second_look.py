@@ -44,11 +44,15 @@ def drop_noise(words: Words, ink: Boxes, type_size: float) -> Words:
     says_something = (letters + digits > 1) | ((on_print >= 0.2) & (letters + digits > 0))
     dash = np.array([word in _DASHES for word in words.text])
     sure = line_confidences(replace(words, lines=phrases)) >= NOISE
-    firm = (sureness(words) >= FIRM) & np.array([len(word) > 1 and word[-2:].strip(".,").isalnum() for word in words.text])
+    firm = (sureness(words) >= FIRM) & np.array(
+        [len(word) > 1 and word[-2:].strip(".,").isalnum() for word in words.text]
+    )
     # What stands on print in a row with firm words is a cell or a word of that row, however badly it was read.
     middles = np.sort((words.boxes[firm, 1] + words.boxes[firm, 3]) / 2)
     in_row = np.searchsorted(middles, words.boxes[:, 3]) - np.searchsorted(middles, words.boxes[:, 1]) >= 3
     real = real[phrases] | (in_row & (covered_share(words.boxes, ink) >= 0.5))
+    # Tesseract also tries to read a binding's edge, from top to bottom.
+    real &= words.boxes[:, 3] - words.boxes[:, 1] < np.maximum(8 * type_size, words.boxes[:, 2] - words.boxes[:, 0])
     return pick(words, firm | real | (sure & (says_something[phrases] | dash)))
 
 

@@ -7,17 +7,19 @@ import numpy as np
 from pdfassay.engines.tesseract_install import language_install_command
 from pdfassay.pipeline.job import Job
 from pdfassay.quality.scoring import build_context
+from pdfassay.records.arrays import no_boxes
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Damage, Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Recovery, Scan, Survey
 from pdfassay.records.scores import Ink, Score
 from pdfassay.recovery.boxes import grow, into_lines, joined
 from pdfassay.recovery.choosing import choose, likeliest
+from pdfassay.recovery.digital import disputed_numbers, fill_unmapped
 from pdfassay.recovery.ink import measure_ink, read_share
 from pdfassay.recovery.languages import model_for
 from pdfassay.recovery.merging import Patch, additions, line_boxes, patched, replacements
-from pdfassay.recovery.routing import LITTLE_PRINT, Route, damaged_lines, has_print, is_mostly_print, large_images
-from pdfassay.recovery.scans import as_reading, is_illegible
+from pdfassay.recovery.routing import LITTLE_PRINT, Route, damaged_lines, has_print, is_passage, is_scan, large_images
+from pdfassay.recovery.scans import as_reading, is_illegible, legible_part
 from pdfassay.stages.rereading import View
 from pdfassay.stages.score_noise import user_words
 from pdfassay.text.language import UNDETERMINED
@@ -26,6 +28,8 @@ from pdfassay.text.language import UNDETERMINED
 MOSTLY_COVERED = 0.7
 # A page without print is blank unless other ink covers this share of it.
 PICTURE_SHARE = 0.004
+# Text from an image is added to a sound layer only if no more than this share of its print stays unread.
+MOST_UNREAD = 0.25
 
 
 def examine(job: Job, document: Document, page: Page, score: Score, route: Route, models: str | None) -> Examination:
@@ -36,12 +40,12 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
     models = models or view.models(score.language)
     if route != "parts":
         ink = examination.layer.ink = ink_under(page.reading, view.survey())
-        if page.surface and page.surface.scanned and ink.covered is not None and ink.covered < MOSTLY_COVERED:
+        if is_scan(page) and ink.covered is not None and ink.covered < MOSTLY_COVERED:
             route = "whole"
     if lacking and (route == "whole" or damaged_lines(score)):
         _name_missing(examination, lacking)
     elif route == "whole":
-        _read_whole(examination, view, models, score)
+        _read_whole(examination, view, page, score, models)
     else:
         _read_parts(examination, view, page, score, route, None if lacking else models)
     examination.worked |= view.worked
@@ -52,8 +56,7 @@ def judge(job: Job, pages: list[Page], examinations: list[Examination]) -> list[
     """`pages` are all of a document's, since its language and vocabulary may only now be known."""
     readings, by_number = {page.page: page.reading for page in pages}, {page.page: page for page in pages}
     for examination in examinations:
-        surface = by_number[examination.page].surface
-        readings[examination.page] = likeliest(examination, surface is not None and surface.scanned)
+        readings[examination.page] = likeliest(by_number[examination.page], examination)
     context = build_context(list(readings.values()), job.settings, user_words(job))
     return [choose(by_number[examination.page], examination, context) for examination in examinations]
 
@@ -64,20 +67,24 @@ def ink_under(reading: Reading, found: Survey) -> Ink:
     return measure_ink(found, reading.boxes if len(reading.boxes) or not reading.text else None)
 
 
-def _read_whole(examination: Examination, view: View, models: str, score: Score) -> None:
+def _read_whole(examination: Examination, view: View, page: Page, score: Score, models: str) -> None:
     scan, found = view.scan(models), view.survey()
-    guessing = view.job.settings.ocr_language == "auto"
+    examination.pictured = found.other_share > PICTURE_SHARE
     if scan.missing_language:
         _name_missing(examination, scan.missing_language)
-    if is_illegible(scan):
-        examination.layer.reasons += ["illegible"] if has_print(found) else []
-    elif score.words and score.language == UNDETERMINED and not model_for(scan.language) and guessing:
+    if is_illegible(scan) and has_print(found):
+        examination.layer.reasons.append("illegible")
+    guessed = view.job.settings.ocr_language == "auto"
+    if guessed and score.words and score.language == UNDETERMINED and not model_for(scan.language):
         examination.reasons.append("unknown_ocr_language")
-    elif scan.words.text:
-        reading = as_reading(scan, "tesseract")
-        examination.others.append(Candidate(reading, ink_under(reading, found)))
+    elif (legible := legible_part(scan)).words.text:
+        reading, layer = as_reading(legible, "tesseract"), page.reading
+        examination.others.append(Candidate(reading, ink_under(reading, found), list(examination.layer.reasons)))
         examination.languages = scan.languages
-    examination.pictured = found.other_share > PICTURE_SHARE
+        if not is_scan(page):
+            examination.others[0].damage = disputed_numbers(reading, layer)
+            if filled := fill_unmapped(layer, reading):
+                examination.mended = Candidate(filled, examination.layer.ink, ["partly_reread"])
 
 
 def _read_parts(
@@ -95,17 +102,22 @@ def _read_parts(
 
     places = line_boxes(layer, damaged_lines(score))
     if places and (scan := scan_of(replace(view, only=np.vstack(list(places.values()))))):
-        patches += replacements(layer, places, scan)
+        layer = layer if is_scan(page) else fill_unmapped(layer, as_reading(scan, "tesseract")) or layer
+        patches += replacements(layer, places, scan, exact=not is_scan(page))
     lacked = 0.0
     for part in _lacking(view, page, route):
         found = part.survey()
-        added = additions(layer, scan) if is_mostly_print(found) and (scan := scan_of(part)) else []
-        boxes = np.vstack([layer.boxes[:0], *(patch.reading.boxes for patch in added)])
-        lacked += float((read_share(found, boxes) < 0.5) @ found.characters)
-        patches += added
-    if patches:
-        examination.layer, examination.mended = patched(layer, patches), True
-        examination.layer.ink = ink_under(examination.layer.reading, view.survey()) if route == "check" else None
+        added = additions(layer, scan) if is_passage(found) and (scan := scan_of(part)) else []
+        boxes = np.vstack([no_boxes(), *(patch.reading.boxes for patch in added)])
+        unread = float((read_share(found, boxes) < 0.5) @ found.characters)
+        # A few labels picked from a figure would only be noise in the text.
+        if unread > MOST_UNREAD * found.characters.sum():
+            added, unread = [], float(found.characters.sum())
+        patches, lacked = patches + added, lacked + unread
+    if patches or layer is not page.reading:
+        mended = examination.mended = patched(layer, patches)
+        mended.ink = ink_under(mended.reading, view.survey()) if route == "check" else None
+        examination.layer.reasons += ["unread_figure_text"] * any(not patch.replaces for patch in patches)
     if lacked >= LITTLE_PRINT:
         examination.reasons.append("unread_figure_text")
         examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))

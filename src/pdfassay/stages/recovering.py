@@ -101,7 +101,7 @@ class _Recovering:
         return self._perform(task(self.pages[number - 1]) for number in numbers)
 
     def _brought_news(self, examination: Examination) -> bool:
-        return self.routes[examination.page][0] != "parts" or examination.mended or bool(examination.reasons)
+        return self.routes[examination.page][0] != "parts" or bool(examination.mended or examination.reasons)
 
     def _judge(self, examinations: Iterable[Examination]) -> dict[int, Recovery]:
         chosen = list(examinations)

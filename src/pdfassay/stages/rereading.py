@@ -24,15 +24,14 @@ from pdfassay.recovery.languages import first_guess
 from pdfassay.recovery.look import look_at
 from pdfassay.recovery.ocr import read_picture
 from pdfassay.recovery.picture import Picture
-from pdfassay.recovery.scans import as_reading, is_illegible
-from pdfassay.recovery.words import no_words
+from pdfassay.recovery.scans import as_reading, legible_part
 from pdfassay.settings.ocr import Driver, OcrSettings
 from pdfassay.tables.cache import key_of
 
 R = TypeVar("R")
 
 # Part of every cache key. Raise it with any change to how pictures are surveyed or read.
-METHOD = 2
+METHOD = 3
 # Pixels across the shorter side of a crop.
 CROP_PIXELS = 72
 
@@ -41,7 +40,7 @@ def read_page(job: Job, document: Document, number: int, language: str | None, m
     """The whole page but for what lies under `masks`. Empty where the page needs a language that is not installed."""
     view = View(job, document, number, masks)
     scan = view.scan(view.models(language))
-    return as_reading(Scan(no_words()) if is_illegible(scan) else scan, "tesseract")
+    return as_reading(legible_part(scan), "tesseract")
 
 
 def read_crop(
