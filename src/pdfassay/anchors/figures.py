@@ -1,9 +1,10 @@
 """The numbers in an anchor, and their second occurrences in a matching context."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
 from pdfassay.anchors.boxes import Box, box_of, words_at
@@ -17,7 +18,7 @@ from pdfassay.text.numbers import GROUPED_NUMBER, without_grouping
 _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
-_TOKEN = re.compile(rf"([^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])|({GROUPED_NUMBER.pattern})")
+_TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
 _BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
 _HAS_DIGIT = re.compile(r"[\d¼-¾]")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
@@ -66,9 +67,8 @@ class Figure:
 
 @dataclass(slots=True, order=True)
 class Sighting:
-    """A second occurrence. The least is the best: in the figure's own document, and early."""
+    """A second occurrence."""
 
-    elsewhere: bool
     document: str
     page: int
     text: str
@@ -93,49 +93,55 @@ def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
 
 
 class SecondOccurrences:
-    """Looks for all figures in one pass. Quarantined pages, damage and running heads confirm nothing."""
+    """Looks for many figures in one pass. Quarantined pages, damage and running heads confirm nothing."""
 
-    def __init__(self, figures: Sequence[Figure], least_shared: int, copies: dict[str, str]) -> None:
-        """`copies` maps each document that has identical twins to one name for them all."""
-        self._figures, self._least_shared, self._copies = figures, least_shared, copies
-        # By value and by a word of its context, the figures that an occurrence could still confirm.
-        self._wanted: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
-        for index, figure in enumerate(figures):
-            for word in figure.context.words:
-                self._wanted[figure.context.value][word].add(index)
-        self.found: dict[int, Sighting] = {}
+    def __init__(self, figures: Iterable[Figure], least_shared: int, copies: Mapping[str, str] | None = None) -> None:
+        """Without `copies`, the pages are those of the figures' own document. With them, of any other.
+
+        `copies` gives each document that has an identical twin its checksum. A twin confirms nothing.
+        """
+        self._least_shared, self._copies = least_shared, copies
+        self._figures = list(dict.fromkeys(figures))
+        # By value and by a word that a matching context may hold, the figures that are wanted.
+        self._wanted: dict[str, dict[str, list[int]]] = {}
+        for index, figure in enumerate(self._figures):
+            context = figure.context
+            for word in context.words if _is_distinctive(context.value) else context.neighbours:
+                self._wanted.setdefault(context.value, {}).setdefault(word, []).append(index)
+        self._found: dict[int, Sighting] = {}
+
+    def found(self) -> dict[Figure, Sighting]:
+        """Of each figure, the first occurrence in the first document by name."""
+        return {self._figures[index]: sighting for index, sighting in self._found.items()}
 
     def add(self, page: ServedPage) -> None:
         if page.score.quarantined or not self._wanted:
             return
         text = _trusted_text(page)
-        for start, end in _sentences(text):
-            if not _HAS_DIGIT.search(text, start, end):
-                continue
+        for start, end in _sentences_with_digits(text):
             tokens = _tokens(text[start:end])
-            for at, token in enumerate(tokens):
-                by_word = self._wanted.get(token)
-                if by_word and (words := by_word.keys() & tokens[max(at - _REACH, 0) : at + _REACH + 1]):
-                    candidates = set().union(*(by_word[word] for word in words))
-                    if candidates:
-                        self._confirm(candidates, _context(tokens, at), page, Place(page.page, start, end))
+            for at in [at for at, token in enumerate(tokens) if token in self._wanted]:
+                by_word, after = self._wanted[tokens[at]], "".join(tokens[at + 1 : at + 2])
+                near = tokens[max(at - _REACH, 0) : at + _REACH + 1] if _is_distinctive(tokens[at]) else []
+                if words := by_word.keys() & [*near, f"<{tokens[at - 1]}", f">{_UNITS.get(after, after)}"]:
+                    candidates = {index for word in words for index in by_word[word]}
+                    self._confirm(candidates, _context(tokens, at), page, Place(page.page, start, end))
 
     def _confirm(self, candidates: set[int], context: Context, page: ServedPage, sentence: Place) -> None:
         for index in candidates:
-            figure = self._figures[index]
-            elsewhere = figure.document != page.document
-            best = self.found.get(index)
-            if best and (best.elsewhere, best.document) <= (elsewhere, page.document):
-                continue
-            if elsewhere and self._copies.get(figure.document, "") == self._copies.get(page.document):
-                continue
-            if not elsewhere and figure.place.page == page.page and sentence.start <= figure.place.start < sentence.end:
-                continue
-            if _matches(figure.context, context, self._least_shared, elsewhere):
+            figure, best = self._figures[index], self._found.get(index)
+            if (
+                (best is None or page.document < best.document)
+                and _matches(figure.context, context, self._least_shared, self._copies is not None)
+                and self._is_independent(figure, page.document, sentence)
+            ):
                 shown = _around(page.reading.text[sentence.start : sentence.end], figure.text)
-                self.found[index] = Sighting(elsewhere, page.document, page.page, shown)
-                for word in () if elsewhere else figure.context.words:
-                    self._wanted[context.value][word].discard(index)
+                self._found[index] = Sighting(page.document, page.page, shown)
+
+    def _is_independent(self, figure: Figure, document: str, sentence: Place) -> bool:
+        if self._copies is None:
+            return figure.place.page != sentence.page or not sentence.start <= figure.place.start < sentence.end
+        return self._copies.get(figure.document, figure.document) != self._copies.get(document, document)
 
 
 def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool) -> bool:
@@ -149,24 +155,26 @@ def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool)
     return same_neighbour and shared >= least_shared + elsewhere
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_distinctive(value: str) -> bool:
     return len(re.sub(r"\D", "", value).strip("0")) >= 3 - ("." in value) and not _YEAR.fullmatch(value)
 
 
 def _tokens(text: str) -> list[str]:
     plain = _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower().replace("per cent", "%")
-    return [word or without_grouping(number) for word, number in _TOKEN.findall(plain)]
+    return [without_grouping(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
 
 
 def _context(tokens: list[str], at: int) -> Context:
     before, after = tokens[at - 1] if at else "", tokens[at + 1] if at + 1 < len(tokens) else ""
     unit = _UNITS.get(after)
     near = tokens[max(at - _REACH, 0) : at + _REACH + 1]
-    words = frozenset(token for token in near if token != tokens[at] and _is_telling(token))
+    words = frozenset(filter(_is_telling, near)) - {tokens[at]}
     neighbours = [f"<{before}"] * (before in words) + [f">{unit or after}"] * bool(unit or after in words)
     return Context(tokens[at], unit, frozenset(neighbours), words)
 
 
+@lru_cache(maxsize=1 << 16)
 def _is_telling(token: str) -> bool:
     if token.isalpha():
         return len(token) > 2 and token not in _EMPTY_WORDS and token not in _UNITS
@@ -183,12 +191,9 @@ def _trusted_text(page: ServedPage) -> str:
     return text
 
 
-def _sentences(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for stop in SENTENCE_END.finditer(text):
-        yield start, stop.end()
-        start = stop.end()
-    yield start, len(text)
+def _sentences_with_digits(text: str) -> Iterator[tuple[int, int]]:
+    edges = [0, *(stop.end() for stop in SENTENCE_END.finditer(text)), len(text)]
+    return (sentence for sentence in pairwise(edges) if _HAS_DIGIT.search(text, *sentence))
 
 
 def _around(sentence: str, figure: str) -> str:

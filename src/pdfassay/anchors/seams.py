@@ -14,7 +14,7 @@ from pdfassay.records.served import ServedPage
 # Running heads stand within this many lines of a page's edge.
 _HEAD_LINES = 5
 # Full-page figures and tables that a sentence may be carried past.
-_MOST_PAGES_BETWEEN = 3
+MOST_PAGES_BETWEEN = 3
 # Ways to end or resume on one page. The nearest to the edge are tried.
 _MOST_CUTS = 8
 
@@ -52,7 +52,7 @@ class Seams:
             yield ending, self._openings(page, ending)
 
     def _openings(self, page: int, ending: Cut) -> Iterator[Cut]:
-        for following in range(page + 1, page + 2 + _MOST_PAGES_BETWEEN):
+        for following in range(page + 1, page + 2 + MOST_PAGES_BETWEEN):
             if following not in self._pages:
                 break
             yield from self._cut(following, at_foot=False)

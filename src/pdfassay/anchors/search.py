@@ -1,13 +1,14 @@
 """Every place in one document where a quote stands."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from pdfassay.anchors.body import runs
 from pdfassay.anchors.equivalence import says_the_same
-from pdfassay.anchors.seams import Seams
+from pdfassay.anchors.seams import MOST_PAGES_BETWEEN, Seams
 from pdfassay.anchors.stream import Stream, Stretch, bare
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
@@ -79,10 +80,18 @@ class DocumentSearch:
             match
             for page in sorted(set(first_pages))
             for parts in _readings(quote)
-            for part in parts
-            for stream in self._seams.streams(page, bare(fold_text(part)))
+            for needle in (bare(fold_text(part)) for part in parts)
+            if self._has_both_halves(page, needle)
+            for stream in self._seams.streams(page, needle)
             for match in self._matches(stream, parts)
         ][:1]
+
+    def _has_both_halves(self, page: int, needle: str) -> bool:
+        """A quick test: the string opens on the page, and what is left of it stands there or soon after."""
+        text, (start, end) = self.body.bare, self.body.extent(page, page)
+        opening = bisect_left(range(1, len(needle) + 1), True, key=lambda n: text.find(needle[:n], start, end) < 0)
+        _, reach = self.body.extent(page, page + 1 + MOST_PAGES_BETWEEN)
+        return opening > 0 and text.find(needle[opening:], start, reach) >= 0
 
     @cached_property
     def _seams(self) -> Seams:

@@ -17,14 +17,16 @@ from pdfassay.stages.figure_images import read_figure_images
 
 # Each document's anchors, by their position among all anchors.
 ByDocument = dict[str, dict[int, Anchor]]
+Sightings = dict[Figure, Sighting]
 
 
 def verify(job: Job, anchors: list[Anchor]) -> tuple[list[AnchorCheck], list[FigureCheck]]:
     documents = job.documents()
-    verdicts = _judge_all(job, anchors, documents)
-    figures = [figure for verdict in verdicts for figure in verdict.figures]
+    verdicts, sightings = _judge_all(job, anchors, documents)
+    unconfirmed = [figure for verdict in verdicts for figure in verdict.figures if figure not in sightings]
     handles = sorted({handle for verdict in verdicts for handle in verdict.handles})
-    counts, sightings = _search_corpus(job, handles, figures, documents)
+    counts, elsewhere = _search_corpus(job, handles, unconfirmed, documents)
+    sightings |= elsewhere
     images = read_figure_images(job, verdicts, documents)
     for verdict in verdicts:
         verdict.check.handle = best_handle(verdict.handles, counts)
@@ -33,7 +35,7 @@ def verify(job: Job, anchors: list[Anchor]) -> tuple[list[AnchorCheck], list[Fig
     return [verdict.check for verdict in verdicts], rows
 
 
-def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) -> list[Verdict]:
+def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) -> tuple[list[Verdict], Sightings]:
     names = DocumentNames(documents.values())
     verdicts: dict[int, Verdict] = {}
     by_shard: dict[str, ByDocument] = defaultdict(dict)
@@ -50,27 +52,35 @@ def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) 
             verdicts[index] = refuse(anchor, "unreadable", reason, name)
             if document.status == "ok" or document.kind == "chunks":
                 by_shard[shard_of(name, job.settings.shards)].setdefault(name, {})[index] = anchor
-    for judged in job.workers.map(_judge_shard, ((job, *item) for item in by_shard.items())):
-        verdicts.update(judged.result())
-    return list(verdicts.values())
+    sightings: Sightings = {}
+    for task in job.workers.map(_judge_shard, ((job, *item) for item in by_shard.items())):
+        judged, found = task.result()
+        verdicts |= judged
+        sightings |= found
+    return list(verdicts.values()), sightings
 
 
-def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> dict[int, Verdict]:
+def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> tuple[dict[int, Verdict], Sightings]:
+    """Also gives the second occurrences that stand in a figure's own document."""
     verdicts: dict[int, Verdict] = {}
+    sightings: Sightings = {}
     for name, pages in job.by_document("mark_pages", "pages", ServedPage, shard=shard):
         if anchors := wanted.get(name):
-            search = DocumentSearch(
-                pages, job.settings.ellipsis_skip, (anchor.quote or "" for anchor in anchors.values())
-            )
+            search = DocumentSearch(pages, job.settings.ellipsis_skip, (a.quote or "" for a in anchors.values()))
             verdicts |= {index: judge(anchor, name, search, job.settings) for index, anchor in anchors.items()}
-    return verdicts
+            figures = (figure for index in anchors for figure in verdicts[index].figures)
+            seconds = SecondOccurrences(figures, job.settings.figure_context)
+            for page in pages:
+                seconds.add(page)
+            sightings |= seconds.found()
+    return verdicts, sightings
 
 
 def _search_corpus(
     job: Job, handles: list[str], figures: list[Figure], documents: dict[str, Document]
-) -> tuple[Counter[str], dict[Figure, Sighting]]:
+) -> tuple[Counter[str], Sightings]:
     counts: Counter[str] = Counter()
-    sightings: dict[Figure, Sighting] = {}
+    sightings: Sightings = {}
     if not handles and not figures:
         return counts, sightings
     files = Counter(document.sha256 for document in documents.values())
@@ -81,17 +91,17 @@ def _search_corpus(
     for task in job.workers.map(_search_shards, tasks):
         found_counts, found = task.result()
         counts += found_counts
-        for index, sighting in found.items():
-            sightings[figures[index]] = min(sighting, sightings.get(figures[index], sighting))
+        for figure, sighting in found.items():
+            sightings[figure] = min(sighting, sightings.get(figure, sighting))
     return counts, sightings
 
 
 def _search_shards(
     job: Job, shards: list[str], handles: list[str], figures: list[Figure], copies: dict[str, str]
-) -> tuple[Counter[str], dict[int, Sighting]]:
+) -> tuple[Counter[str], Sightings]:
     counter, seconds = HandleCounter(handles), SecondOccurrences(figures, job.settings.figure_context, copies)
     for shard in shards:
         for page in job.read("mark_pages", "pages", ServedPage, words=False, shard=shard):
             counter.add(page.reading.text)
             seconds.add(page)
-    return counter.counts, seconds.found
+    return counter.counts, seconds.found()

@@ -32,9 +32,9 @@ def _check(text: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             name, before = opened.pop()
             sizes[name] = values - before
-        elif isinstance(event, yaml.ScalarEvent) and event.value and not event.style and (end := event.end_mark):
+        elif isinstance(event, yaml.ScalarEvent) and (end := event.end_mark):
             # `quote: Hole #3 was dry` would quietly be the quote "Hole".
-            if end.line < len(lines) and _NUMBER_SIGN.match(lines[end.line], end.column):
+            if event.value and not event.style and _NUMBER_SIGN.match(lines[min(end.line, len(lines) - 1)], end.column):
                 raise ValueError(f"# starts a comment in the middle of line {end.line + 1}. Put the text in quotes")
         if len(opened) > _MAX_DEPTH or values > _MAX_VALUES:
             raise ValueError(f"it is nested more than {_MAX_DEPTH} deep, or has more than {_MAX_VALUES:,} values")

@@ -35,8 +35,7 @@ _PLAIN = {
 _SHAPE_TAGS = ("<isolated>", "<initial>", "<medial>", "<final>", "<wide>")
 _PLAIN_DIGITS = str.maketrans(_RAISED_OR_LOWERED, "0123456789+-0123456789")
 
-# A run outside ASCII with the character before it, which may carry its accent or decide what a raised digit means.
-_UNUSUAL = re.compile(r"[\x00-\x7f]?[^\x00-\x5f\x61-\x7f]+")
+_UNUSUAL = re.compile(r"[^\x00-\x5f\x61-\x7f][^\x00-\x5f\x61-\x7f]*")
 _CLUSTER = regex.compile(rf"[{_RAISED_OR_LOWERED}]+|\u0e4d\u0e32|.[\p{{M}}--\u0e4d]*", regex.DOTALL | regex.V1)
 _SPACING = re.compile(r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad)|\s{2,}|[^\S ]")
 
@@ -84,9 +83,10 @@ def _character_edits(text: str) -> list[Edit]:
         return []
     edits = []
     for run in _UNUSUAL.finditer(text):
-        at = run.start()
+        # The character before a run may carry its accent, or decide what a raised digit means.
+        at = max(run.start() - 1, 0)
         before_digit = text[run.end() : run.end() + 1].isdigit()
-        edits += [(at + start, at + end, plain) for start, end, plain in _run_edits(run[0], before_digit)]
+        edits += [(at + start, at + end, plain) for start, end, plain in _run_edits(text[at : run.end()], before_digit)]
     return edits
 
 
