@@ -9,7 +9,7 @@ from pdfassay.records.served import ServedPage
 
 _CLOSERS = "\"')]”’»"
 # A stop followed by a capital, or a blank line. `Dr. Smith` splits too, which only makes a sentence shorter.
-SENTENCE_END = re.compile(r"[.!?。][\"')\]”’»]*\s+(?=[^\sa-z\d])|\n[^\S\n]*\n")
+SENTENCE_END = re.compile(r"[.!?。\n](?:(?<=\n)[^\S\n]*\n|(?<!\n)[\"')\]”’»]*\s+(?=[^\sa-z\d]))")
 # A line of running prose has at least this many words. Headings and table cells mostly have fewer.
 _PROSE_WORDS = 6
 

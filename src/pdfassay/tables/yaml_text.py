@@ -32,9 +32,14 @@ def _check(text: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             name, before = opened.pop()
             sizes[name] = values - before
-        elif isinstance(event, yaml.ScalarEvent) and (end := event.end_mark):
-            # `quote: Hole #3 was dry` would quietly be the quote "Hole".
-            if event.value and not event.style and _NUMBER_SIGN.match(lines[min(end.line, len(lines) - 1)], end.column):
-                raise ValueError(f"# starts a comment in the middle of line {end.line + 1}. Put the text in quotes")
+        elif isinstance(event, yaml.ScalarEvent) and event.value and not event.style:
+            _check_whole(event, lines)
         if len(opened) > _MAX_DEPTH or values > _MAX_VALUES:
             raise ValueError(f"it is nested more than {_MAX_DEPTH} deep, or has more than {_MAX_VALUES:,} values")
+
+
+def _check_whole(scalar: yaml.ScalarEvent, lines: list[str]) -> None:
+    """`quote: Hole #3 was dry` would quietly be the quote "Hole"."""
+    end = scalar.end_mark
+    if end and end.line < len(lines) and _NUMBER_SIGN.match(lines[end.line], end.column):
+        raise ValueError(f"# starts a comment in the middle of line {end.line + 1}. Put the text in quotes")
