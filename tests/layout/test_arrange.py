@@ -74,8 +74,8 @@ def test_a_label_between_two_rows_joins_no_numbers():
 def test_a_caption_at_the_top_of_a_column_does_not_split_a_sentence():
     caption = "Figure 3. The terrace below the falls"
     start, end = (
-        LEFT + " Beyond the dykes the ground rises steeply and without a break to the",
-        "foot of the pass. " + RIGHT,
+        LEFT + " Beyond the dykes the ground rises steeply and without a break to",
+        "the foot of the pass. " + RIGHT,
     )
     lines = column(start, 50, 100) + column(caption, 260, 100, 40) + column(end, 260, 130)
     assert flat(text_of(lines)) == f"{start} {end} {caption}"

@@ -166,10 +166,8 @@ def with_unicode(mapping, operators):
     pdf, table = page.parent, page.parent.get_new_xref()
     pairs = " ".join(f"<{ord(code):02x}> <{target}>" for code, target in mapping.items())
     pdf.update_object(table, "<<>>")
-    pdf.update_stream(
-        table,
-        f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(mapping)} beginbfchar {pairs} endbfchar endcmap".encode(),
-    )
+    codes = "1 begincodespacerange <00> <ff> endcodespacerange"
+    pdf.update_stream(table, f"begincmap {codes} {len(mapping)} beginbfchar {pairs} endbfchar endcmap".encode())
     pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{table} 0 R")
     return page
 

@@ -156,7 +156,7 @@ def _sort_words(marks: Marks, surface: Surface, paint: Painter) -> tuple[Words, 
 
 
 def _cropped_away(page: mupdf.FzPage, surface: Surface) -> list[str]:
-    """Words on the part of the sheet that a crop box cuts off. They take a second reading, since the first is clipped."""
+    """Words on the part of the sheet that a crop box cuts off. They take a second reading, without clipping."""
     sheet = mupdf.fz_bound_page_box(page, mupdf.FZ_MEDIA_BOX)
     if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < surface.width + surface.height + LEAST_CROP:
         return []

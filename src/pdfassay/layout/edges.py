@@ -62,4 +62,4 @@ def _in_margin(reading: Reading, surface: Surface, start: int, end: int, margin:
         return True
     # A page that is turned for a wide table keeps its head along one side.
     sideways = abs(last[1] - top) > abs(last[0] - left) + right - left
-    return sideways and (right < margin * surface.width or left > (1 - margin) * surface.width)
+    return bool(sideways and (right < margin * surface.width or left > (1 - margin) * surface.width))

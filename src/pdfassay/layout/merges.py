@@ -35,7 +35,7 @@ LONG_RUN = 8  # lines of double length that are evidence by themselves
 
 def column_width(texts: Iterable[str]) -> float | None:
     """The length of a column's line, in a document whose running lines have a second peak near double that."""
-    lengths = measure_lines("\n".join(RUNNING_LINE.findall(text)) for text in texts)
+    lengths = measure_lines({line for text in texts for line in RUNNING_LINE.findall(text)})  # a head counts once
     if lengths.peak is None or lengths.second_peak is None or 2 * (lengths.peak + BIN) <= SHORTEST_MERGED:
         return None
     return lengths.peak + BIN / 2

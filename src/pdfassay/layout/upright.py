@@ -39,7 +39,8 @@ def _inferred_turns(words: Words) -> Indexes:
     if not has_right_to_left("".join(words.text)):
         turns[(turns == 0) & (dx < 0)] = 2
     turns[counts == 1] = np.bincount(turns, counts - 1).argmax()
-    return turns.repeat(counts)
+    by_word: Indexes = turns.repeat(counts)
+    return by_word
 
 
 def _line_ends(lines: NDArray[np.int32]) -> tuple[Indexes, Indexes]:

@@ -55,7 +55,8 @@ def _are_flush(lines: list[Cell]) -> bool:
     """The lines of one cell share their left edge, give or take an indent, their middle or their right edge."""
     lefts, rights = zip(*map(edges, lines), strict=True)
     middles = [(left + right) / 2 for left, right in zip(lefts, rights, strict=True)]
-    return min(max(places) - min(places) for places in (lefts, middles, rights)) < INDENT * lines[0][0].height
+    spread: float = min(max(places) - min(places) for places in (lefts, middles, rights))
+    return spread < INDENT * lines[0][0].height
 
 
 def _merge(rows: list[list[Cell]]) -> list[Cell] | None:
