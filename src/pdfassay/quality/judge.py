@@ -83,10 +83,11 @@ class Judge(dict[str, int]):
             if kind <= Kind.RARE_WORD:
                 kind = self._word_kind(max(parts, key=len))
             elif parts:
-                kind = min(kind, max(map(self._word_kind, parts_of(core.replace("-", "")))))
+                joined = max(map(self._word_kind, parts_of(core.replace("-", ""))))
+                kind = joined if joined is Kind.MISREAD and kind > Kind.FOREIGN else min(kind, joined)
         if cut_short and Kind.CAPITALS <= kind < Kind.MALFORMED:
             return Kind.ATTESTED
-        may_be_junk = Kind.ATTESTED <= kind <= Kind.MALFORMED
+        may_be_junk = Kind.FOREIGN <= kind <= Kind.MALFORMED
         return kind + JUNK * (may_be_junk and any(has_no_vowel(part) or has_inner_capital(part) for part in parts))
 
     def _word_kind(self, word: str) -> Kind:

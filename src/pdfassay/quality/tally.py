@@ -8,13 +8,13 @@ import numpy as np
 
 from pdfassay.quality.judge import judge_for
 from pdfassay.quality.kinds import COUNTED, JUNK, KNOWN, UNKNOWN, Kind
-from pdfassay.text.language import find_language, further_language, uses_latin_script
-from pdfassay.text.language_patterns import alternation
+from pdfassay.text.language import find_language, further_language, is_scrambled, uses_latin_script
+from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, alternation, look_alike_share
 from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES
-from pdfassay.text.tokens import split_tokens
+from pdfassay.text.tokens import split_tokens, term_of
 
 # A page with this many strange words, and this share of them, may hold another language.
-_STRANGE_WORDS, _STRANGE_SHARE = 6, 0.04
+_STRANGE_WORDS, _STRANGE_SHARE = 5, 0.035
 # With fewer of its words known than this, the page as a whole may be in another language.
 _MOSTLY_KNOWN = 0.5
 # Another language's list is kept only if it leaves no more of the strange words than this.
@@ -22,8 +22,6 @@ _STILL_STRANGE = 0.7
 _MOST_LANGUAGES = 4
 # Up to this share of a foreign language's words are one look-alike letter from a known word.
 _MISREAD_BY_CHANCE = 0.1
-# A page with this many words that nobody could pronounce is garbage, whatever language its document is in.
-_TELLING_WORDS = 30
 # The share of single letters at which runs of them are looked for, and what it takes for a run to spell words.
 _LOOSE_LETTERS, _DIFFERENT_LETTERS, _SPELLS_WORDS = 0.1, 6, 0.5
 _SINGLES = re.compile(b"\1{8,}")
@@ -68,34 +66,32 @@ def selection(kinds: Collection[int]) -> bytes:
     return bytes(code in kinds for code in range(256))
 
 
+_FOREIGN = selection({Kind.FOREIGN})
+
+
 def tally_page(text: str, language: str | None) -> Tally:
     """`language` is the document's. A page in another one, or with passages in others, is judged in those too."""
-    tokens = split_tokens(text)
     lists = _lists_for(language or ENGLISH)
-    if not lists and ((own := find_language(text)) == ENGLISH or (own is None and _is_scrambled(tokens))):
+    if not lists and find_language(text) == ENGLISH:
         lists = (ENGLISH,)
-    tally = _tally(tokens, lists)
-    while 0 < len(tally.languages) < _MOST_LANGUAGES and (other := _other_language(text, tally)):
-        if other not in LISTED_LANGUAGES:
-            # In another script its words are set aside already. In the same one they cannot be told from damage.
-            return (
-                _tally(tokens, ())
-                if uses_latin_script(other) and _strange(tally) > tally.counts[Kind.FOREIGN]
-                else tally
-            )
-        wider = _tally(tokens, (*tally.languages, other))
-        if _strange(wider) + wider.counts[Kind.FOREIGN] > _STILL_STRANGE * (
-            _strange(tally) + tally.counts[Kind.FOREIGN]
-        ):
-            break
-        tally = wider
+    tally = _with_other_languages(text, _tally(split_tokens(text), lists))
+    if tally.counts[Kind.FOREIGN] > tally.known and is_scrambled(text):
+        for position in list(tally.positions(_FOREIGN)):
+            tally.change(position, Kind.UNKNOWN)
     return tally
 
 
-def _is_scrambled(tokens: list[str]) -> bool:
-    words = [token.lower() for token in tokens if token.isalpha()]
-    latin = list(filter(str.isascii, words))
-    return 2 * len(latin) > len(words) >= _TELLING_WORDS and alternation(latin) < _SPELLS_WORDS
+def _with_other_languages(text: str, tally: Tally) -> Tally:
+    while 0 < len(tally.languages) < _MOST_LANGUAGES and (other := _other_language(text, tally)):
+        foreign = tally.counts[Kind.FOREIGN]
+        if other not in LISTED_LANGUAGES:
+            # In another script its words are set aside already. In the same one they cannot be told from damage.
+            return _tally(tally.tokens, ()) if uses_latin_script(other) and _strange(tally) > foreign else tally
+        wider = _tally(tally.tokens, (*tally.languages, other))
+        if _strange(wider) + wider.counts[Kind.FOREIGN] > _STILL_STRANGE * (_strange(tally) + foreign):
+            break
+        tally = wider
+    return tally
 
 
 def _strange(tally: Tally) -> int:
@@ -104,15 +100,24 @@ def _strange(tally: Tally) -> int:
 
 
 def _other_language(text: str, tally: Tally) -> str | None:
-    if _strange(tally) + tally.counts[Kind.FOREIGN] < max(_STRANGE_WORDS, _STRANGE_SHARE * tally.known):
+    strange = _strange(tally) + tally.counts[Kind.FOREIGN]
+    if strange < _STRANGE_WORDS or strange + tally.counts[Kind.SCRAP] < _STRANGE_SHARE * tally.known:
         return None
     other = further_language(text, tally.languages)
     if other is None and tally.known < _MOSTLY_KNOWN * (tally.known + tally.unknown):
         other = find_language(text)
+    if other is None or other in tally.languages or (other not in LISTED_LANGUAGES and _looks_misread(tally)):
+        return None
+    return other
+
+
+def _looks_misread(tally: Tally) -> bool:
+    """Damage must not escape measurement by resembling a language that has no word list."""
     misread = tally.counts[Kind.MISREAD] + tally.counts[Kind.MISREAD_NAME]
-    if other not in LISTED_LANGUAGES and misread > _MISREAD_BY_CHANCE * _strange(tally):
-        return None  # damage, which must not escape measurement by resembling some language
-    return None if other in tally.languages else other
+    return (
+        misread > _MISREAD_BY_CHANCE * _strange(tally)
+        or look_alike_share(map(term_of, tally.tokens)) > MOST_LOOK_ALIKES / 2
+    )
 
 
 def _lists_for(language: str) -> tuple[str, ...]:

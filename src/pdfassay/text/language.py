@@ -63,7 +63,7 @@ _KNOWN_IN_ENGLISH_LIST = 0.5
 _FEWEST_WORDS, _TELLING_WORDS = 8, 30
 _SHORTEST_MEAN_WORD = 4
 # Languages have about 0.6 to 0.85. Letters drawn at random have 0.35.
-_LEAST_ALTERNATION = 0.6
+_LEAST_ALTERNATION, _CHANCE_ALTERNATION = 0.6, 0.52
 
 
 def find_language(text: str) -> str | None:
@@ -90,8 +90,12 @@ def find_language(text: str) -> str | None:
 
 def further_language(text: str, found: Collection[str]) -> str | None:
     """A language of which the text seems to hold a passage, beside the listed ones already found."""
-    words = _count_words(Counter(text.split()))
     explained = set[str]().union(*map(_function_words, found))
+    present = set(text.lower().split()) - explained
+    latin = map(_function_words, _BY_WORDS["LATIN"].split())
+    if _is_mostly_ascii(text) and all(len(weights.keys() & present) < _LEAST_DISTINCT for weights in latin):
+        return None
+    words = _count_words(Counter(text.split()))
     others = Counter({word: count for word, count in words.items() if word not in explained})
     script = _main_script(others)
     if script not in _BY_WORDS:
@@ -101,15 +105,29 @@ def further_language(text: str, found: Collection[str]) -> str | None:
     return hinted if hinted in LISTED_LANGUAGES else _best_language(others, script, _LEAST_EVIDENCE)
 
 
+def is_scrambled(text: str) -> bool:
+    """Whether text in an alphabet is surely in no language at all."""
+    words = _count_words(Counter(text.split()))
+    script = _main_script(words)
+    if words.total() < _TELLING_WORDS or script not in ("LATIN", "CYRILLIC", "GREEK") or find_language(text):
+        return False
+    # Greek has no relatives, and it is what the Symbol font makes of Latin letters.
+    return script == "GREEK" or alternation(words.elements()) < _CHANCE_ALTERNATION or _is_disguised_english(words)
+
+
 def uses_latin_script(language: str) -> bool:
     """As far as is known: any language that is not told by another script is taken to."""
     others = [code for script, codes in _BY_WORDS.items() if script != "LATIN" for code in codes.split()]
     return language not in others and language not in _BY_SCRIPT.values()
 
 
+def _is_mostly_ascii(text: str) -> bool:
+    return len(text.encode("ascii", "ignore")) >= _MOSTLY_ASCII * len(text)
+
+
 def _is_plain_english(text: str) -> bool:
     """A shortcut for the usual case, which needs no other language's words."""
-    if len(text.encode("ascii", "ignore")) < _MOSTLY_ASCII * len(text):
+    if not _is_mostly_ascii(text):
         return False
     words = list(filter(str.isalpha, text.lower().split()))
     return (
