@@ -1,21 +1,47 @@
 """Checking, before a run starts, that every reader it may need is there. None of them is loaded."""
 
-from importlib.metadata import version
+import os
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from urllib.parse import urlsplit
 
 from pdfassay.engines.tesseract_install import choose_driver, find_tesseract, language_install_command
-from pdfassay.errors import MissingToolError
+from pdfassay.errors import MissingToolError, SettingsError
 from pdfassay.settings import Settings
-from pdfassay.settings.ocr import OcrSettings
+from pdfassay.settings.ocr import Driver, OcrSettings
+from pdfassay.settings.recovery import CONVERSION, RecoverySettings
+
+KEY_VARIABLE = "PDFASSAY_VISION_KEY"
 
 
 def check_readers(settings: Settings) -> dict[str, str]:
-    """What decides the readers' results. Raises MissingToolError with the install command."""
-    return tesseract_versions(settings)
+    """What decides the readers' results. Raises MissingToolError with the install command, or SettingsError."""
+    _check_endpoint(settings)
+    versions = tesseract_versions(settings)
+    for name in further_readers(settings):
+        if name == "rapidocr":
+            versions |= rapidocr_versions()
+        elif name == "vision":
+            _check_vision(settings)
+        elif not (folder := settings.data / "markdown" / name.removeprefix(CONVERSION)).is_dir():
+            raise SettingsError(f"Setting 'readers' names {name}, but there is no folder {folder}.")
+    return versions
+
+
+def further_readers(settings: Settings) -> list[str]:
+    """Those that follow Tesseract in this run, in order."""
+    names = dict.fromkeys(settings.readers if settings.quality == "high" else ())
+    return [name for name in names if name != "vision" or settings.vision_endpoint]
 
 
 def tesseract_versions(settings: OcrSettings) -> dict[str, str]:
-    found, driver = find_tesseract(), choose_driver(settings.ocr_driver)
-    asked = [] if settings.ocr_language == "auto" else settings.ocr_language.split("+")
+    return dict(_tesseract_versions(settings.ocr_language, settings.ocr_driver))
+
+
+@cache
+def _tesseract_versions(language: str, asked_driver: Driver) -> dict[str, str]:
+    found, driver = find_tesseract(), choose_driver(asked_driver)
+    asked = [] if language == "auto" else language.split("+")
     for model in asked if found.languages - {"osd"} else [*asked, "eng"]:
         if model not in found.languages:
             raise MissingToolError(
@@ -25,3 +51,41 @@ def tesseract_versions(settings: OcrSettings) -> dict[str, str]:
     # A model's size tells Tesseract's fast, best and standard editions apart.
     models = (f"{name}:{found.model_size(name)}" for name in sorted(found.languages))
     return {"tesseract": found.version, driver: version(driver), "tesseract_languages": " ".join(models)}
+
+
+@cache
+def rapidocr_versions() -> dict[str, str]:
+    try:
+        return {package: version(package) for package in ("rapidocr", "onnxruntime")}
+    except PackageNotFoundError as error:
+        raise MissingToolError(
+            f'The reader rapidocr needs the package {error.name}. Install it with `pip install "pdfassay[high]"`, '
+            "or take rapidocr out of the setting 'readers'."
+        ) from None
+
+
+def vision_key() -> str:
+    return os.environ.get(KEY_VARIABLE, "").strip()
+
+
+def _check_endpoint(settings: RecoverySettings) -> None:
+    """The URL is recorded with the results, so it may hold no secret. The message does not repeat it."""
+    if settings.vision_endpoint is None:
+        return
+    try:
+        parts = urlsplit(settings.vision_endpoint)
+        plain = parts.scheme in ("http", "https") and parts.hostname and not (parts.query or "@" in parts.netloc)
+    except ValueError:
+        plain = False
+    if not plain:
+        raise SettingsError(
+            "Setting 'vision_endpoint' must be an http:// or https:// URL without a password or a query. "
+            f"Put the key in the environment variable {KEY_VARIABLE}."
+        )
+
+
+def _check_vision(settings: RecoverySettings) -> None:
+    if not settings.vision_model:
+        raise SettingsError("Setting 'vision_endpoint' needs 'vision_model' too: the model's name at that endpoint.")
+    if not (vision_key().isascii() and vision_key().isprintable()):
+        raise SettingsError(f"{KEY_VARIABLE} holds a line break or another character that no key has.")

@@ -92,5 +92,6 @@ class Examination:
     reasons: list[str] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
     languages: str | None = None  # the models that Tesseract read it with
+    needed: str | None = None  # the model that it needs, where that is not installed
     pictured: bool = False  # it has ink that is no print
     worked: bool = False  # the cache did not hold it all

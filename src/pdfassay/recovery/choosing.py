@@ -8,7 +8,7 @@ from pdfassay.records.pages import Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import Score
 from pdfassay.recovery.digital import letter_agreement, word_agreement
-from pdfassay.recovery.routing import is_scan
+from pdfassay.recovery.routing import FEW_WORDS, is_scan
 
 # A reading must have this much less of the page wrong or missing than a scan's own layer. Less is within the
 # error of the scores.
@@ -21,6 +21,7 @@ COMPLETE = 0.9
 SAME_WORDS = 0.9
 # Where no word list can show OCR's own mistakes, a digital layer stays if OCR finds this share of its letters.
 SAME_LETTERS = 0.65
+FAR_MORE = 4
 
 
 class _Scored(NamedTuple):
@@ -63,13 +64,16 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
         layer = mended
     others = [scored(other) for other in examination.others if other.reading.text.strip()]
     best = layer
-    if is_scan(page) or not any(_confirms(other, layer) for other in others):
+    confirmed = not is_scan(page) and any(_confirms(other, layer) for other in others)
+    if not confirmed:
         for rival in others:
             margin = SCAN_MARGIN if is_scan(page) or best is not layer else DIGITAL_MARGIN
             best = rival if _beats(rival, best, margin) else best
     reasons = best.score.reasons + examination.reasons
     if best is not layer and page.reading.text.strip():
         reasons.append("layer_replaced")
+    if confirmed and not layer.passes and "unprintable_characters" not in reasons:
+        reasons.append("layer_confirmed")
     if examination.pictured:
         reasons = ["no_print" if reason == "blank" else reason for reason in reasons]
     score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
@@ -82,6 +86,11 @@ def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
         return bool(rival.score.words) or not present.candidate.reading.text
     if rival.passes != present.passes:
         return rival.passes and rival.merit >= present.merit
+    # A few sound words are not given up for a few more that are no sounder.
+    no_sounder = (rival.score.est_word_error or 0.0) >= (present.score.est_word_error or 0.0)
+    few = present.score.words < FEW_WORDS and rival.score.words < FAR_MORE * present.score.words
+    if no_sounder and few and not rival.passes:
+        return False
     return rival.merit - present.merit >= margin
 
 

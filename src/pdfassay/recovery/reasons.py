@@ -2,6 +2,7 @@
 
 PLAIN_WORDS = {
     "layer_replaced": "The page's own text layer was damaged, and a better reading is served in its place.",
+    "layer_confirmed": "OCR reads much the same as the text layer has, so its odd words are probably as printed.",
     "partly_reread": "Part of the text was read by OCR: damaged lines, or print that the text layer lacks.",
     "illegible": "OCR could make nothing of the print. It may be handwriting, or a script with no model installed.",
     "missing_ocr_language": "The OCR model for this page's language is not installed, so the text was left alone.",
@@ -12,6 +13,7 @@ PLAIN_WORDS = {
     "page_not_drawn": "The page cannot be drawn, so it could not be read again.",
     "vision_failed": "The vision endpoint gave no usable reply for this page. Set retry=true to ask again.",
     "vision_budget_spent": "The page was not sent to the vision endpoint, as vision_pages have been sent already.",
+    "conversion_unreadable": "The conversion that was named as a reader cannot be read.",
     "model_rejected": "A model's reading contradicted what OCR read surely, and is not served.",
     "model_unconfirmed": "The text is a model's reading, and OCR could confirm too little of it.",
     "unconfirmed_numbers": "The text is a model's reading, with numbers that no second reader confirms.",

@@ -20,4 +20,4 @@ class OcrSettings(Section):
     ocr_driver: Driver = Field(
         "auto", description="tesserocr runs Tesseract in process, which is faster. auto uses it where it is installed."
     )
-    ocr_timeout: float = Field(default=300, gt=0, description="Seconds allowed for one reader on one page.")
+    ocr_timeout: float = Field(300, gt=0, description="Seconds allowed for one reader on one page.")

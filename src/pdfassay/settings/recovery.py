@@ -1,7 +1,6 @@
 """Re-reading damaged pages."""
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from pydantic import Field, StringConstraints, field_validator
 
@@ -24,12 +23,13 @@ class RecoverySettings(Section):
         description="On a sound digital page, text is looked for in images this share of it or larger.",
     )
     readers: list[ReaderName] = Field(
-        ["rapidocr"],
+        ["rapidocr", "vision"],
         description="For quality=high, the readers that follow Tesseract, in order, while a page stays under "
-        "min_confidence: rapidocr, vision, and markdown:NAME for the conversions under markdown/NAME.",
+        "min_confidence: rapidocr, vision (only if vision_endpoint is set), and "
+        "markdown:NAME for the conversions under markdown/NAME.",
     )
     min_model_support: float = Field(
-        0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR finds this share of its words too."
+        0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR bears out this share of it."
     )
     vision_endpoint: str | None = Field(
         None,
@@ -49,11 +49,3 @@ class RecoverySettings(Section):
     def _listed(cls, value: object) -> object:
         """So that `--config readers=rapidocr,vision` works."""
         return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
-
-    @field_validator("vision_endpoint")
-    @classmethod
-    def _plain_url(cls, url: str | None) -> str | None:
-        parts = urlsplit(url or "")
-        if url and (parts.scheme not in ("http", "https") or not parts.hostname):
-            raise ValueError("it must start with http:// or https://")
-        return url or None

@@ -140,5 +140,6 @@ def _lacking(view: View, page: Page, route: Route) -> list[View]:
 def _name_missing(examination: Examination, model: str) -> None:
     advice = f"Tesseract has no model '{model}'. Install it with `{language_install_command(model)}`."
     if "missing_ocr_language" not in examination.reasons:
+        examination.needed = model
         examination.reasons.append("missing_ocr_language")
         examination.damage.append(Damage("missing_ocr_language", advice))

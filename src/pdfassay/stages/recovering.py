@@ -1,44 +1,30 @@
 """Taking each document of a shard through recovery. This only waits: every page is a task for a worker."""
 
-import json
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
 from weakref import WeakKeyDictionary
 
+from pdfassay.engines.readiness import further_readers
 from pdfassay.engines.workers import Workers
-from pdfassay.errors import DocumentError
-from pdfassay.pipeline.job import FILE_CHANGED, Job
+from pdfassay.errors import DocumentError, InputError
+from pdfassay.pipeline.conversions import Conversion, find_conversions
+from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
-from pdfassay.records.pages import Damage, Page
+from pdfassay.records.pages import Page
 from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import PageScore, Score
 from pdfassay.recovery.routing import Route, route
+from pdfassay.settings.recovery import CONVERSION
 from pdfassay.stages.examining import examine, judge
+from pdfassay.stages.page_tasks import Task, note, perform
 from pdfassay.stages.progress import Progress
-from pdfassay.tables.cache import key_of
 
 # Of a document whose language is unknown, so many pages are read first, to tell the rest where to start.
 LEAD_PAGES = 3
-FAILURES = {"timed_out": "ocr_timed_out", "crashed": "ocr_crashed", "too_large": "ocr_too_large"}
-# Damage that the user can do something about at once, and so is told of.
-ANNOUNCED = ("missing_ocr_language", "vision_failed")
 
 _progress: WeakKeyDictionary[Workers, Progress] = WeakKeyDictionary()
-
-
-@dataclass(frozen=True, slots=True)
-class Task:
-    """A function for a worker, and the examination that stands if it fails."""
-
-    reader: str
-    function: Callable[..., Examination]
-    arguments: tuple[Any, ...]
-    fallback: Examination
-    timeout: float
 
 
 def recoveries(job: Job) -> Iterator[Recovery]:
@@ -49,11 +35,16 @@ def recoveries(job: Job) -> Iterator[Recovery]:
     if not routes:
         return
     documents = job.documents()
+    conversions = find_conversions(job.stamp().files["markdown"], documents)
     threads, ahead = ThreadPoolExecutor(job.workers.size + 1), deque[Future[list[Recovery]]]()
     try:
         for name, pages in job.by_document("extract", "pages", Page):
             if name in routes:
-                ahead.append(threads.submit(_Recovering(job, documents[name], pages, routes.pop(name), progress).run))
+                ahead.append(
+                    threads.submit(
+                        _Recovering(job, documents[name], pages, routes.pop(name), conversions, progress).run
+                    )
+                )
             if len(ahead) > 2 * job.workers.size:
                 yield from ahead.popleft().result()
         while ahead:
@@ -77,6 +68,7 @@ class _Recovering:
     document: Document
     pages: list[Page]
     routes: dict[int, tuple[Route, Score]]
+    conversions: list[Conversion]
     progress: Progress
 
     def run(self) -> list[Recovery]:
@@ -88,7 +80,49 @@ class _Recovering:
         examined += self._examine(rest, votes.most_common(1)[0][0] if votes else None)
         examinations = {one.page: one for one in examined if self._brought_news(one)}
         found = self._judge(examinations.values())
+        for reader in further_readers(self.job.settings):
+            hard = [examinations[number] for number, recovery in found.items() if self._is_hard(recovery)]
+            examinations |= {one.page: one for one in self._escalate(reader, hard, found)}
+            found = self._judge(examinations.values()) if hard else found
         return [found[number] for number in sorted(found)]
+
+    def _is_hard(self, recovery: Recovery) -> bool:
+        score = recovery.score
+        return score.quarantined and not {"page_not_drawn", "layer_confirmed"}.intersection(score.reasons)
+
+    def _escalate(self, reader: str, hard: list[Examination], found: dict[int, Recovery]) -> list[Examination]:
+        if not hard:
+            return []
+        from pdfassay.stages.escalating import escalate
+        from pdfassay.stages.readers import time_limit
+
+        texts = self._converted(reader, hard, found) if reader.startswith(CONVERSION) else None
+        hard = [one for one in hard if texts is None or one.page in texts]
+        self.progress.expect(self.job.shard, len(hard))
+
+        def task(one: Examination) -> Task:
+            arguments = (self.job, self.document, self.pages[one.page - 1], one, reader, texts and texts[one.page])
+            return Task(reader, escalate, arguments, one, time_limit(reader, self.job.settings))
+
+        return perform(self.job, self.document, map(task, hard), self.progress)
+
+    def _converted(self, reader: str, hard: list[Examination], found: dict[int, Recovery]) -> dict[int, str]:
+        """The text that a conversion has for each page. The best readings so far tell where its pages begin."""
+        from pdfassay.stages.escalating import read_conversion
+
+        wanted = (reader.removeprefix(CONVERSION), self.document.document, "conversion")
+        file = next((one.file for one in self.conversions if (one.converter, one.document, one.role) == wanted), None)
+        if file is None:
+            return {}
+        readings = [(page.page in found and found[page.page].reading) or page.reading for page in self.pages]
+        seconds, memory = self.job.settings.ocr_timeout, self.job.settings.max_memory_mb
+        try:
+            task = self.job.workers.submit(read_conversion, self.job, file, readings, timeout=seconds, memory_mb=memory)
+            return task.result()
+        except (InputError, DocumentError) as error:
+            for examination in hard:
+                note(examination, "conversion_unreadable", f"{reader}: {error}")
+            return {}
 
     def _examine(self, numbers: list[int], models: str | None) -> list[Examination]:
         def task(page: Page) -> Task:
@@ -98,7 +132,7 @@ class _Recovering:
             arguments = (self.job, self.document, page, score, way, models)
             return Task("tesseract", examine, arguments, fallback, self.job.settings.ocr_timeout)
 
-        return self._perform(task(self.pages[number - 1]) for number in numbers)
+        return perform(self.job, self.document, (task(self.pages[number - 1]) for number in numbers), self.progress)
 
     def _brought_news(self, examination: Examination) -> bool:
         return self.routes[examination.page][0] != "parts" or bool(examination.mended or examination.reasons)
@@ -107,49 +141,3 @@ class _Recovering:
         chosen = list(examinations)
         found = self.job.workers.submit(judge, self.job, self.pages, chosen).result() if chosen else []
         return {recovery.page: recovery for recovery in found}
-
-    def _perform(self, tasks: Iterable[Task]) -> list[Examination]:
-        """Only a few are queued ahead, so that other documents get their turn."""
-        done, ahead = [], deque[tuple[Task, Future[Examination]]]()
-        for task in tasks:
-            ahead.append((task, self._start(task)))
-            if len(ahead) > 4 * self.job.workers.size:
-                done.append(self._finish(*ahead.popleft()))
-        return done + [self._finish(*started) for started in ahead]
-
-    def _start(self, task: Task) -> Future[Examination]:
-        cache, sha256, entry = self.job.cache, self.document.sha256 or "", self._failure_entry(task)
-        if self.job.settings.retry:
-            cache.discard(sha256, entry)
-        elif failure := cache.get(sha256, entry):
-            failed = Future[Examination]()
-            failed.set_exception(DocumentError(*json.loads(failure)))
-            return failed
-        limit = self.job.settings.max_memory_mb
-        return self.job.workers.submit(task.function, *task.arguments, timeout=task.timeout, memory_mb=limit)
-
-    def _finish(self, task: Task, future: Future[Examination]) -> Examination:
-        try:
-            examination = future.result()
-        except DocumentError as error:
-            examination, reason = task.fallback, FAILURES.get(error.status, "page_not_drawn")
-            examination.reasons.append(reason)
-            examination.damage.append(Damage(reason, f"{task.reader}: {error.reason}"))
-            if error.reason != FILE_CHANGED:
-                failure = json.dumps(error.args).encode()
-                self.job.cache.put(self.document.sha256 or "", self._failure_entry(task), failure)
-        for damage in examination.damage:
-            if damage.kind in ANNOUNCED:
-                self.progress.say_once(damage.text)
-        self.progress.advance(examination.worked, self.job.settings.shards)
-        return examination
-
-    def _failure_entry(self, task: Task) -> str:
-        """So that a page which hangs its reader does not cost the time limit in every run."""
-        settings = self.job.settings
-        key = key_of(task.reader, task.timeout, settings.max_memory_mb, settings.ocr_language, self._readers)
-        return f"failed-{task.fallback.page}-{key}"
-
-    @cached_property
-    def _readers(self) -> object:
-        return self.job.stamp().tools["readers"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -25,7 +25,6 @@ from pdfassay.recovery.look import look_at
 from pdfassay.recovery.ocr import read_picture
 from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.scans import as_reading, legible_part
-from pdfassay.settings.ocr import Driver, OcrSettings
 from pdfassay.tables.cache import key_of
 
 R = TypeVar("R")
@@ -84,17 +83,19 @@ class View:
         return self.remembered("ocr", self.engine_key, Scan, lambda: self._read(models))
 
     def cached_scan(self) -> Scan | None:
-        return self.recalled("ocr", self.engine_key, Scan)
+        return self._recalled(self._entry("ocr", self.engine_key), Scan)
 
-    def remembered(self, kind: str, key: object, record: type[R], work: Callable[[], R]) -> R:
-        if (found := self.recalled(kind, key, record)) is None:
+    def remembered(self, kind: str, key: object, record: type[R], work: Callable[[], R], lasting: bool = False) -> R:
+        """A `lasting` result is kept through changes to how pages are drawn and surveyed."""
+        entry = self._entry(kind, key, lasting)
+        if (found := self._recalled(entry, record)) is None:
             found, self.worked = work(), True
             self.job.path(self.document)  # Raises if the file changed meanwhile.
-            self.job.cache.put_records(self.document.sha256 or "", self._entry(kind, key), record, [found])
+            self.job.cache.put_records(self.document.sha256 or "", entry, record, [found])
         return found
 
-    def recalled(self, kind: str, key: object, record: type[R]) -> R | None:
-        rows = self.job.cache.get_records(self.document.sha256 or "", self._entry(kind, key), record)
+    def _recalled(self, entry: str, record: type[R]) -> R | None:
+        rows = self.job.cache.get_records(self.document.sha256 or "", entry, record)
         return rows[0] if rows else None
 
     def models(self, language: str | None) -> str:
@@ -120,7 +121,7 @@ class View:
 
     @property
     def engine_key(self) -> str:
-        return _engine_key(self.job.settings.ocr_language, self.job.settings.ocr_driver)
+        return key_of(self.job.settings.ocr_language, tesseract_versions(self.job.settings))
 
     @cached_property
     def _pdf(self) -> pymupdf.Document:
@@ -135,9 +136,9 @@ class View:
         self.survey()
         return read_picture(picture, found, self.tesseract, models, guess=self.job.settings.ocr_language == "auto")
 
-    def _entry(self, kind: str, key: object) -> str:
-        parts = (METHOD, pymupdf.VersionBind, _rounded(self.masks), _rounded(self.only), key)
-        return f"{kind}-{self.number}-{key_of(*parts)}"
+    def _entry(self, kind: str, key: object, lasting: bool = False) -> str:
+        method = None if lasting else (METHOD, pymupdf.VersionBind)
+        return f"{kind}-{self.number}-{key_of(method, _rounded(self.masks), _rounded(self.only), key)}"
 
 
 @lru_cache(1)
@@ -145,11 +146,6 @@ def _opened(path: Path, _sha256: str | None) -> pymupdf.Document:
     """A worker mostly gets page after page of one document, and opening a long one costs more than a crop."""
     pymupdf.TOOLS.store_shrink(100)
     return open_pdf(path)
-
-
-@cache
-def _engine_key(language: str, driver: Driver) -> str:
-    return key_of(language, tesseract_versions(OcrSettings(ocr_language=language, ocr_driver=driver)))
 
 
 def _rounded(boxes: Boxes | None) -> list[int] | None:

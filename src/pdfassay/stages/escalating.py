@@ -1,0 +1,73 @@
+"""What a worker does in quality=high: one further reader on one page, or the pages of a user's conversion."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pdfassay.audit.document import markdown_by_page
+from pdfassay.errors import InputError
+from pdfassay.pipeline.corpus import InputFile, storable
+from pdfassay.pipeline.job import Job
+from pdfassay.records.documents import Document
+from pdfassay.records.pages import Page, Reading
+from pdfassay.records.recovery import Candidate, Examination, Scan
+from pdfassay.recovery.digital import disputed_numbers
+from pdfassay.recovery.routing import is_scan
+from pdfassay.recovery.scans import as_reading
+from pdfassay.recovery.vouching import vouch
+from pdfassay.recovery.words import no_words
+from pdfassay.stages.examining import ink_under
+from pdfassay.stages.readers import READERS, conversion_reader
+from pdfassay.stages.rereading import View
+from pdfassay.tables.sheets import read_text
+
+MEGABYTE = 1 << 20
+
+
+def escalate(
+    job: Job, document: Document, page: Page, examination: Examination, name: str, converted: str | None
+) -> Examination:
+    """The examination with one more reading. `converted` is the page's text where the reader is a conversion."""
+    view, reader = View(job, document, page.page), READERS[name] if converted is None else conversion_reader(converted)
+    first = view.cached_scan() or Scan(no_words())
+    scan = reader.read(view, replace(first, missing_language=examination.needed or first.missing_language))
+    examination.worked = view.worked
+    if scan is None:
+        return examination
+    if name == "vision":
+        name = f"vision:{job.settings.vision_model}"
+        scan = replace(scan, text=_plain(scan.text or ""))
+    reading = as_reading(scan, name)
+    ink = ink_under(reading, view.survey())
+    if not reader.is_model:
+        examination.others.append(
+            Candidate(reading, ink, damage=[] if is_scan(page) else disputed_numbers(reading, page.reading))
+        )
+    elif vouched := vouch(reading, _witnesses(page, examination), ink, job.settings.min_model_support):
+        examination.others.append(vouched)
+    else:
+        examination.reasons.append("model_rejected")
+    return examination
+
+
+def read_conversion(job: Job, file: InputFile, readings: list[Reading]) -> dict[int, str]:
+    """Raises InputError, which names the file."""
+    settings = job.settings
+    try:
+        if file.size > settings.max_markdown_mb * MEGABYTE:
+            raise InputError(f"the file is larger than {settings.max_markdown_mb:g} MB (max_markdown_mb)")
+        return markdown_by_page(read_text(settings.data / file.path), Path(file.path).suffix, readings, settings)
+    except InputError as error:
+        raise InputError(f"{storable(file.path)}: {error}") from error
+
+
+def _plain(markdown: str) -> str:
+    try:
+        return markdown_by_page(markdown, ".md", [Reading("", "ocr")]).get(1, "")
+    except InputError:
+        return ""
+
+
+def _witnesses(page: Page, examination: Examination) -> list[Reading]:
+    """Readings made from the page itself. One model does not vouch for another, as both guess alike."""
+    readings = [page.reading, *(other.reading for other in examination.others)]
+    return [reading for reading in readings if len(reading.spans)]

@@ -1,0 +1,99 @@
+"""The readers that follow Tesseract in quality=high. Like it, each turns a View of a page into a Scan."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pdfassay.engines.readiness import rapidocr_versions
+from pdfassay.engines.vision_errors import BudgetError, UnansweredError
+from pdfassay.records.recovery import Scan
+from pdfassay.recovery.languages import LATIN_MODELS, main_model
+from pdfassay.recovery.picture import Picture
+from pdfassay.recovery.strips import USUAL_TYPE_SIZE
+from pdfassay.recovery.words import no_words
+from pdfassay.settings import Settings
+from pdfassay.stages.rereading import View
+
+RAPID_MODELS = LATIN_MODELS | {"chi_sim", "chi_tra", "jpn"}
+RAPID_LETTER_PIXELS = 12
+# Providers shrink a larger picture to about this anyway.
+VISION_SIDE = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    # Takes the page and Tesseract's scan of it. None where the page is not for this reader.
+    read: Callable[[View, Scan], Scan | None]
+    # It writes text without boxes or confidences, which may be invented, so OCR must vouch for it.
+    is_model: bool
+
+
+def _rapidocr(view: View, first: Scan) -> Scan | None:
+    from pdfassay.engines.rapid import read_words
+
+    if (first.missing_language or main_model(first.languages or "eng")) not in RAPID_MODELS:
+        return None
+
+    def read() -> Scan:
+        picture = _upright(view, first)
+        factor = min(RAPID_LETTER_PIXELS / ((view.survey().type_size or USUAL_TYPE_SIZE) * picture.scale), 1)
+        picture = picture.scaled(factor, factor)
+        words = read_words(picture.image)
+        return Scan(replace(words, boxes=picture.to_places(words.boxes)), picture.angle)
+
+    return view.remembered("rapidocr", (rapidocr_versions(), first.angle), Scan, read)
+
+
+def _vision(view: View, first: Scan) -> Scan:
+    from pdfassay.engines.vision import PROMPT, transcribe
+
+    settings = view.job.settings
+
+    def read() -> Scan:
+        picture = _upright(view, first)
+        factor = min(VISION_SIDE / max(picture.image.size), 1)
+        with _one_of(view.job.results.private / "vision_pages", settings.vision_pages):
+            return Scan(no_words(), text=transcribe(picture.scaled(factor, factor).image, settings))
+
+    # A reply is dear, so it outlasts any change to how pictures are made.
+    key = (settings.vision_endpoint, settings.vision_model, PROMPT)
+    return view.remembered("vision", key, Scan, read, lasting=True)
+
+
+READERS = {"rapidocr": Reader(_rapidocr, is_model=False), "vision": Reader(_vision, is_model=True)}
+
+
+def conversion_reader(text: str) -> Reader:
+    return Reader(lambda _view, _first: Scan(no_words(), text=text), is_model=True)
+
+
+def time_limit(name: str, settings: Settings) -> float:
+    if name != "vision":
+        return settings.ocr_timeout
+    from pdfassay.engines.vision import longest_call
+
+    return settings.ocr_timeout + 2 * longest_call(settings)
+
+
+def _upright(view: View, first: Scan) -> Picture:
+    return view.look[0].levelled(first.angle)
+
+
+@contextmanager
+def _one_of(folder: Path, budget: int) -> Iterator[None]:
+    """Spend one of a budget that all processes and machines share: a file that only one of them can create."""
+    folder.mkdir(parents=True, exist_ok=True)
+    spent = {entry.name for entry in folder.iterdir()}
+    for token in (folder / str(number) for number in range(budget) if str(number) not in spent):
+        with suppress(FileExistsError):
+            os.close(os.open(token, os.O_CREAT | os.O_EXCL))
+            break
+    else:
+        raise BudgetError(f"All {budget} pages of vision_pages have been sent.")
+    try:
+        yield
+    except UnansweredError:
+        token.unlink()
+        raise
