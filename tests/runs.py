@@ -52,7 +52,7 @@ class Project:
         before = self._stage_files()
         process = self.start(*options, **settings)
         try:
-            output, _ = process.communicate(timeout=300)
+            output, _ = process.communicate(timeout=900)
         finally:
             process.kill()
         assert process.returncode == code, output

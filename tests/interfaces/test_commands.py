@@ -1,7 +1,6 @@
 """The command line, the API and the workflow agree."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -89,12 +88,10 @@ def test_bad_usage_is_explained(tmp_path):
         pdfassay.extract(SURVEY, results=tmp_path)
 
 
-def test_a_missing_program_is_named_with_its_install_command(tmp_path):
-    script = f"import sys; sys.executable = {str(tmp_path / 'python')!r}; from pdfassay.cli.main import main; main()"
+def test_a_missing_program_is_named_with_its_install_command():
+    script = "import shutil; shutil.which = lambda *_, **__: None; from pdfassay.cli.main import main; main()"
     for arguments in (["extract", SURVEY], ["doctor"]):
-        done = subprocess.run(
-            [sys.executable, "-c", script, *arguments], env=os.environ | {"PATH": ""}, capture_output=True, text=True
-        )
+        done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
         assert done.returncode == 3
         assert "apt-get install poppler-utils" in done.stdout + done.stderr
 

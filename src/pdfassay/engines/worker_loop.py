@@ -15,6 +15,8 @@ def serve(connection: Connection) -> None:
     # Our standard input closes when the parent dies, even by kill -9. A shell waits for that and ends the
     # whole process group. A thread could not: a hanging library holds the interpreter's lock.
     subprocess.Popen(["/bin/sh", "-c", "read _; kill -KILL 0"])
+    # pyarrow and pytesseract import pandas if they can. No task needs it, and it doubles a worker's start-up.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
     gc.set_threshold(COLLECT_AFTER)
     while True:
         task = connection.recv_bytes()
