@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
 from pdfassay.anchors.boxes import Box, box_of, words_at
@@ -12,14 +12,14 @@ from pdfassay.anchors.damage import DISQUALIFYING
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
 from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text, normalise
-from pdfassay.text.numbers import GROUPED_NUMBER, NUMBER, close_up_groups, without_grouping
+from pdfassay.text.numbers import GROUPED_NUMBER, without_grouping
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
 _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
-_TOKEN = re.compile(rf"{NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£]")
-_BROKEN_WORD = re.compile(r"[-‐\xad][^\S\n]*\n\s*(?=[a-z])")
+_TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
+_BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
 _HAS_DIGIT = re.compile(r"[\d¼-¾]")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _UNITS = {
@@ -161,13 +161,8 @@ def _is_distinctive(value: str) -> bool:
 
 
 def _tokens(text: str) -> list[str]:
-    plain = _BROKEN_WORD.sub("", text).lower().replace("per cent", "%")
-    return list(chain.from_iterable(map(_tokens_of_word, close_up_groups(plain).split())))
-
-
-@lru_cache(maxsize=1 << 16)
-def _tokens_of_word(word: str) -> list[str]:
-    return list(map(without_grouping, _TOKEN.findall(fold_text(word).replace(SOFT_HYPHEN, ""))))
+    plain = _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower().replace("per cent", "%")
+    return [without_grouping(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
 
 
 def _context(tokens: list[str], at: int) -> Context:

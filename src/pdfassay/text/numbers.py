@@ -12,13 +12,7 @@ NUMBER = re.compile(rf"{_START}{_DIGITS}{_REST}")
 # Also takes 1 500 000 as one number. Only for text that keeps table cells more than one space apart.
 GROUPED_NUMBER = re.compile(rf"{_START}(?:\d{{1,3}}(?: \d{{3}}(?!\d))+|{_DIGITS}){_REST}")
 
-_SPACED_GROUPS = re.compile(r"\d(?<![\d.,/:]\d)\d{0,2}(?:[ \xa0\u2007\u2009\u202f]\d{3}(?!\d))+")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
-
-
-def close_up_groups(text: str) -> str:
-    """1 500 000 as 1500000, so that the text can be split at spaces."""
-    return _SPACED_GROUPS.sub(lambda number: "".join(number[0].split()), text)
 
 
 def without_grouping(number: str) -> str:
