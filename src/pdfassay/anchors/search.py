@@ -19,6 +19,9 @@ _ELLIPSIS = re.compile(r"[\[(]\s*(?:…|\.\.\.|\. \. \.)\s*[\])]|…|\.{3,4}(?!\
 # Word lists hold nearly every letter and pair of letters. By length, the Zipf frequency of those that are words.
 _SHORT_WORD_FREQUENCY = {1: 6.2, 2: 5.5}
 _MARKS = f"[\"'{SINGLE_QUOTES}{DOUBLE_QUOTES}]"
+# A quote copied from the served text across a page break brings the marker along.
+_MARKER = re.compile(r"=== page \d+ ===")
+_MOST_PARTS = 20
 _ENCLOSED = re.compile(rf"{_MARKS}(.+){_MARKS}", re.DOTALL)
 
 
@@ -101,9 +104,14 @@ class DocumentSearch:
         folded = [fold_text(part).strip() for part in parts]
         needles = [bare(part) for part in folded]
 
+        sound: dict[tuple[str, int], bool] = {}
+
         def sound_hits(index: int, first: int = 0, last: int | None = None) -> Iterator[int]:
-            for at in stream.find(needles[index], first, last):
-                if says_the_same(folded[index], stream.excerpt(at, at + len(needles[index])), self._is_word):
+            part, needle = folded[index], needles[index]
+            for at in stream.find(needle, first, last):
+                if (part, at) not in sound:
+                    sound[part, at] = says_the_same(part, stream.excerpt(at, at + len(needle)), self._is_word)
+                if sound[part, at]:
                     yield at
 
         for start in sound_hits(0):
@@ -134,9 +142,10 @@ class DocumentSearch:
 
 def _readings(quote: str) -> Iterator[list[str]]:
     """The quote as it stands, then split at its ellipses, then without quotation marks around it."""
+    quote = _MARKER.sub("\n", quote)
     enclosed = _ENCLOSED.fullmatch(quote)
     for text in (quote, enclosed[1]) if enclosed else (quote,):
         whole, split = [text.strip()], [part.strip() for part in _ELLIPSIS.split(text)]
-        for parts in (whole, split) if len(split) > 1 else (whole,):
+        for parts in (whole, split) if 1 < len(split) <= _MOST_PARTS else (whole,):
             if parts := [part for part in parts if bare(fold_text(part))]:
                 yield parts

@@ -142,7 +142,7 @@ def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
     if quote in pages[first.page].reading.text[max(first.start - len(quote), 0) : first.start + len(quote) + 1]:
         return []
     names = []
-    if match.parts != [quote]:
+    if len(match.parts) > 1 or (match.parts[0] != quote and match.parts[0] in quote):
         skips = len(match.parts) > 1 or any(dots in quote.replace(match.parts[0], "") for dots in ".…")
         names.append("ellipsis" if skips else "quotation marks")
     for part, places in zip(match.parts, match.covered, strict=True):

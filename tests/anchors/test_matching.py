@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from served import check, page
+
+from pdfassay.text.numbers import NUMBER
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "named"),
+    [
+        ("ore was rich", "The ore was rich.", None),
+        ("-3 degrees", "at -3 degrees", None),
+        ("ore was rich", "The ore  was\nrich.", "whitespace"),
+        ("international", "inter-\nnational", "hyphenation"),
+        ("steady-state flow", "steady-\nstate flow", "hyphenation"),
+        ("inter- national", "international", "hyphenation"),
+        ("mineral", "min\xad\neral", "soft hyphens"),
+        ("the first", "the ﬁrst", "ligatures"),
+        ('the "Hope" mine', "the “Hope” mine", "quotation marks"),
+        ("“ore was rich”", "The ore was rich.", "quotation marks"),
+        ("1920-1925", "1920–1925", "dashes"),
+        ("ore--rich", "ore—rich", "dashes"),
+        ("5 m", "5\xa0m", "non-breaking spaces"),
+        ("12 km2", "12 km²", "character forms"),
+        ("with m inor pyrite", "with minor pyrite", "whitespace"),
+        ("dips to the west", "dips to the we st", "whitespace"),
+        ("The ore ... rich", "The ore of the upper level was rich.", "ellipsis"),
+        ("The ore […] rich…", "The ore of the upper level was rich.", "ellipsis"),
+        ("ร้อยละ 5 ของ", "คิดเป็นร้อย ละ 5 ของทั้งหมด", "whitespace"),
+    ],
+)
+def test_the_same_text_verifies_and_says_how(quote, text, named):
+    result = check(quote, text)
+    assert (result.status, result.normalisations) == ("verified", named)
+    assert result.match == ("normalised" if named else "verbatim")
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        ("grade 105", "grade 1.05"),
+        ("41.9", "141.95"),
+        ("was 41.9", "was 41.95"),
+        ("was 41", "was 41.95"),
+        ("5 g/t", "0.5 g/t"),
+        ("5 g/t", "only .5 g/t"),
+        ("500 tons", "1,500 tons"),
+        ("500 tons", "of 1 500 tons"),
+        ("of 1", "of 1½ tons"),
+        ("2 inch", "1/2 inch"),
+        ("3 degrees", "at -3 degrees"),
+        ("3 degrees", "at −3 degrees"),
+        ("at 3 degrees", "at \xad3 degrees"),
+        ("-3 degrees", "at 3 degrees"),
+        ("- 3 degrees", "at 3 degrees"),
+        ("from 5-3", "from 5--3"),
+        ("19201925", "1920-\n1925"),
+        ("314", "3 1 4"),
+        ("102 m", "10² m"),
+        ("was notable", "was not able"),
+        ("is now here", "is nowhere"),
+        ("to resign", "to re-sign"),
+        ("significant gold", "insignificant gold"),
+        ("significant gold", "in-\nsignificant gold"),
+        ("wide 5 m", "wide 5 mm"),
+        ("5 mg", "5 Mg"),
+        ("rich ... The ore", "The ore was rich."),
+        ("ore ... 1.9", "The ore ran 41.9"),
+    ],
+)
+def test_another_number_or_word_never_verifies(quote, text):
+    assert check(quote, text).status == "not_found"
+
+
+def test_an_ellipsis_skips_only_so_far():
+    text = "The ore " + "and more " * 20 + "was rich."
+    assert check("The ore ... was rich", text, ellipsis_skip=200).status == "verified"
+    assert check("The ore ... was rich", text, ellipsis_skip=100).status == "not_found"
+
+
+def test_an_ellipsis_takes_a_later_middle_part_if_the_first_is_too_far_from_the_end():
+    assert check("one ... two ... end", "one two and two and so on end", ellipsis_skip=8).status == "verified"
+
+
+def test_a_running_head_may_be_left_out_or_quoted():
+    pages = ("The vein was traced for\n12", "ANNUAL REPORT\n300 feet to the north.")
+    pages = (page(pages[0], furniture=[2]), page(pages[1], furniture=[1]))
+    result = check("traced for 300 feet", *pages)
+    assert (result.status, result.found_page, result.last_page, result.spans_pages) == ("verified", 1, 2, True)
+    assert "running heads" in result.normalisations
+    assert check("traced for\n12\n=== page 2 ===\nANNUAL REPORT\n300 feet", *pages).status == "verified"
+    assert check("ANNUAL REPORT", *pages, cited=2).match == "verbatim"
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        ("The vein was traced for\nReport 1", "some miles north.\nReport 2"),
+        ("The vein was traced for\n\n1 See the appendix.", "some miles north."),
+        ("The vein was traced for", "Figure 2. The mine.\n\nsome miles north."),
+        ("The vein was traced for", page("PLATE IV", figure=True), "some miles north."),
+        ("The vein of the mine was traced for\n\nFigure 2. The mine.\n\nsome miles north.",),
+    ],
+)
+def test_a_sentence_is_followed_past_an_interruption(pages):
+    result = check("was traced for some miles north", *pages)
+    assert (result.status, result.last_page) == ("verified", len(pages))
+    assert "interruption" in result.normalisations
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        ("The vein was traced for\nno more than", "some miles north."),
+        ("The vein was traced for", "no more than\n\nsome miles north."),
+        ("The vein was traced for", "no more than", "some miles north."),
+        ("The vein of the mine was traced for\n\nno more than\n\nsome miles north.",),
+    ],
+)
+def test_running_text_is_never_passed_over(pages):
+    assert check("was traced for some miles north", *pages).status == "not_found"
+
+
+SCRAPS = st.lists(st.sampled_from(["1", "2", "05", ".", ",", "-", " ", "\n", "ore", "\xad", "ﬁ", "²"]), max_size=12)
+
+
+@settings(derandomize=True, deadline=None)
+@given(SCRAPS.map("".join), SCRAPS.map("".join))
+def test_a_page_verifies_its_own_text(first, second):
+    text = f"Begin {first} and {second} end"
+    result = check(text, text)
+    assert (result.status, result.match) == ("verified", "verbatim")
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from("12.,"), *[st.sampled_from(["", " ", "-", "-\n", " -"])] * 2), max_size=5))
+def test_texts_that_differ_only_in_gaps_verify_only_with_equal_numbers(parts):
+    quote, text = ("Begin " + "".join(part[side] + part[0] for part in parts) + " end" for side in (1, 2))
+    assert check(quote, text).status == "not_found" or NUMBER.findall(quote) == NUMBER.findall(text)

@@ -1,0 +1,33 @@
+"""Served pages made from plain text, and the verdict on a quote in them."""
+
+from pdfassay.anchors.search import DocumentSearch
+from pdfassay.anchors.verdicts import judge
+from pdfassay.records.anchors import Anchor, Citation
+from pdfassay.records.pages import Reading
+from pdfassay.records.scores import Score
+from pdfassay.records.served import ServedPage
+from pdfassay.settings.anchors import AnchorSettings
+
+
+def page(text, *, furniture=(), damage=(), quarantined=False, printed=None, figure=False):
+    score = Score("BAD" if quarantined else "GOOD", quarantined, len(text.split()), language="en")
+    return ServedPage("", 0, Reading(text, "supplied"), None, score, list(damage), list(furniture), printed, figure)
+
+
+def document(*pages, name="report"):
+    """Each page is its text, or made by `page`."""
+    served = [page(item) if isinstance(item, str) else item for item in pages]
+    for number, item in enumerate(served, 1):
+        item.document, item.page = name, number
+    return served
+
+
+def verdict(quote, *pages, cited=1, handle=None, **settings):
+    citation = cited if isinstance(cited, Citation) else Citation(cited)
+    chosen = AnchorSettings(**settings)
+    search = DocumentSearch(document(*pages), chosen.ellipsis_skip, [quote])
+    return judge(Anchor("a", "anchors.csv", "report", citation, quote, handle), "report", search, chosen)
+
+
+def check(quote, *pages, **options):
+    return verdict(quote, *pages, **options).check
