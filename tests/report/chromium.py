@@ -98,6 +98,10 @@ class Browser:
         self.load(url)
         self.run(SHOWN)
 
+    def go(self, fragment):
+        self.run(f"location.hash = {json.dumps(fragment)}")
+        self.run(SHOWN)
+
     def run(self, script):
         reply = self.call(
             "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True, userGesture=True

@@ -42,6 +42,10 @@ def _column(values: pa.Array) -> object:
 
 def _numbers(values: pa.Array) -> Json:
     if pa.types.is_floating(values.type):
-        values = pc.if_else(pc.is_finite(values), pc.round(values, DECIMALS), None)
+        # Rounding to a whole number would turn "nearly all" into "all", or lift a score to its limit.
+        rounded = pc.round(values, DECIMALS)
+        values = pc.if_else(
+            pc.is_finite(values), pc.if_else(pc.equal(rounded, pc.floor(rounded)), values, rounded), None
+        )
     texts = values.cast(pa.string()).fill_null("null")
     return Json(f"[{pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), ',')[0].as_py()}]")
