@@ -15,9 +15,13 @@ from pdfassay.audit.placing.assignment import assign_pages
 from pdfassay.audit.placing.landmarks import Landmarks
 from pdfassay.audit.placing.strays import move_strays
 from pdfassay.audit.reference import Reference
+from pdfassay.errors import InputError
 from pdfassay.records.audit import Verdict
 from pdfassay.records.pages import Reading
 from pdfassay.settings.audit import AuditSettings
+
+# Page marks allowed beyond ten for each page. A model in a loop can write millions.
+_SPARE_SECTIONS = 10_000
 
 
 @dataclass(slots=True)
@@ -77,7 +81,12 @@ def _pair(number: int, reference: Reference, converted: Converted) -> _Pair:
 
 def _paired(sections: list[Section], landmarks: Landmarks, settings: AuditSettings) -> Iterator[_Pair]:
     references = landmarks.references
-    assigned = assign_pages([(one, plain_text(one.text, settings.max_markdown_nesting)) for one in sections], landmarks)
+    if len(sections) > _SPARE_SECTIONS + 10 * len(references):
+        raise InputError(f"it has {len(sections)} page marks, and the PDF has {len(references)} pages")
+    plain = [(section, plain_text(section.text, settings.max_markdown_nesting)) for section in sections]
+    if sum(len(text.text) for _, text in plain) > (limit := settings.max_markdown_characters):
+        raise InputError(f"it holds more than {limit} characters of text (max_markdown_characters)")
+    assigned = assign_pages(plain, landmarks)
     last = None
     for number in sorted({*assigned, *range(1, len(references) + 1)}):
         reference = (

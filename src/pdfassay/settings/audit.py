@@ -28,7 +28,10 @@ class AuditSettings(Section):
     audit_max_crops: int = Field(
         default=60, ge=0, description="Second readings of disputed places, per page and converter."
     )
-    max_markdown_mb: float = Field(default=50, gt=0, description="Size of one conversion file.")
+    max_markdown_mb: float = Field(default=100, gt=0, description="Size of one conversion file.")
+    max_markdown_characters: int = Field(
+        default=20_000_000, ge=1, description="Text in one conversion, without its markup and embedded images."
+    )
     max_markdown_nesting: int = Field(
         default=64, ge=1, le=256, description="Depth of nested HTML tables, or of nested blocks in a converter's JSON."
     )

@@ -12,6 +12,8 @@ from pdfassay.audit.comparing.wording import without_accents
 _PASSAGE = 40
 # Gaps searched for the halves of a broken word. Past it the texts have too little in common for that to matter.
 _MAX_BROKEN_GAPS = 200
+# Characters left over on both sides from which single words are not worth placing.
+_MAX_LOOSE = 50_000
 # Share of a stretch that must be unmatched for the short tiles within it to count as chance.
 _MOSTLY_FREE = 0.3
 # In a formula, a run of up to this many letters is symbols and not a word.
@@ -34,6 +36,8 @@ def align(source: Stream, markdown: Stream, formulas: list[Range]) -> Tiling:
 
 def _align_words(tiling: Tiling, formulas: list[Range]) -> None:
     """Place what is left: wrapped cells, labels, and the symbols of formulas, which have no one order."""
+    if min(tiling.source_free.count(1), tiling.markdown_free.count(1)) > _MAX_LOOSE:
+        return
     for shortest in (4, 1):
         tiling.match_in_place(shortest)
     for shortest in (6, 3, 1):

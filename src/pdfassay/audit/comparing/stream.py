@@ -4,6 +4,7 @@ import itertools
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -18,7 +19,8 @@ from pdfassay.text.normalise import fold
 JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
-_SPACED = 1 << 24  # above every code point
+_SPACED = 1 << 15  # above the code of every sign
+_BLOCK = 100_000
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
 UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
@@ -32,7 +34,7 @@ class Stream:
     starts: Ints
     ends: Ints
     seams: bytes
-    leads: NDArray[np.uint32]  # for a digit, a code for the sign, point or blank before it; otherwise 0
+    leads: NDArray[np.uint16]  # for a digit, a code for the sign, point or blank before it; otherwise 0
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where key[start:end] stands in the text. An empty range stands after the character before it."""
@@ -78,6 +80,27 @@ class Stream:
 
 def make_stream(text: str, laid_out: bool = False) -> Stream:
     """In text that is `laid_out` as on the page, two spaces separate cells."""
+    if len(text) <= _BLOCK:
+        return _block_stream(text, laid_out)
+    # Making a stream takes many times the memory of the result, so a long text is made in blocks of lines.
+    cuts = [0]
+    while (cut := text.find("\n", cuts[-1] + _BLOCK)) >= 0:
+        cuts.append(cut)
+    blocks = [_block_stream(text[start:end], laid_out) for start, end in pairwise([*cuts, len(text)])]
+    for block, start in zip(blocks, cuts, strict=True):
+        block.starts += start
+        block.ends += start
+    return Stream(
+        text,
+        "".join(block.key for block in blocks),
+        np.concatenate([block.starts for block in blocks]),
+        np.concatenate([block.ends for block in blocks]),
+        b"".join(block.seams[:-1] for block in blocks) + bytes([SEGMENT]),
+        np.concatenate([block.leads for block in blocks]),
+    )
+
+
+def _block_stream(text: str, laid_out: bool) -> Stream:
     folded = fold(text)
     codes = code_points(folded.text)
     kinds, keys = _classify(codes)
@@ -96,7 +119,7 @@ def make_stream(text: str, laid_out: bool = False) -> Stream:
     blank = (kind_before == _SPACE) | (kind_before == _BREAK) | (at == 0)
     two_before = np.maximum(at - 2, 0)
     after_blank = np.where(kinds[two_before] == _OTHER, keys[two_before] | _SPACED, ord(" "))
-    leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint32)
+    leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint16)
     key = keys[at].tobytes().decode("utf-32-le")
     return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
 
@@ -105,7 +128,7 @@ def bare_stream(key: str, seams: bytes, start: int, end: int) -> Stream:
     """Part of a key, without the text behind it. It can be tiled, and no more."""
     nothing = np.empty(0, np.int32)
     inner = seams[start + 1 : end] if end > start else b""
-    return Stream("", key[start:end], nothing, nothing, bytes([SEGMENT, *inner, SEGMENT]), nothing.view(np.uint32))
+    return Stream("", key[start:end], nothing, nothing, bytes([SEGMENT, *inner, SEGMENT]), nothing.astype(np.uint16))
 
 
 def key_of(text: str) -> str:

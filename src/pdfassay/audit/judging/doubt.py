@@ -28,8 +28,9 @@ PASSAGE = 2 * FIRM
 _HOLDS = 85
 # Characters that print alike, and then letters that worn type makes alike.
 _STROKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BARS = tuple("|[]!")
-_WORN = str.maketrans("tjcbu", "iiehn")
+_WORN = str.maketrans("tjcbuw", "iiehnv")
 # A word of one letter, read as a figure.
 _SMALL_WORDS = ("4a", "2a", "8a", "1i", "7i", "0o")
 
@@ -70,6 +71,8 @@ class Doubt:
         """Whether it is a mistake that OCR is known for, so that no second reading is needed."""
         theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
         start, end = difference.source
+        if ours in _ORDINAL_ENDINGS and len(theirs) <= 3 and self._source.key[start - 1 : start].isdigit():
+            return not digits(theirs)  # they are set small or raised
         # An upright letter may have been read as a bar or a bracket.
         left, right = ("i" * (bar in _BARS) for bar in (self._source.before(start)[-1:], self._source.before(end)[:1]))
         if (left or right) and not digits(ours) and _shape(left + theirs + right) == _shape(ours):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz import fuzz
 
@@ -20,11 +20,14 @@ from pdfassay.audit.reference import Reference
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
 _NUMBERED_ITEM = re.compile(r"\d{1,3}[.)] ")
-_DESCRIPTION = re.compile(rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^\W*\[[^\[\]]{{6,}}\]\W*$|^{ITALIC_LINE}.+", re.M)
+_DESCRIPTION = re.compile(
+    rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^[^\w\n]{{0,8}}\[[^\[\]]{{6,}}\][^\w\n]{{0,8}}$|^{ITALIC_LINE}.+", re.M
+)
 _LOOSE_ACCENT = re.compile("[¨´`ˆ˜¸ˇ˘˙˚˝¯]")
 _EMPTY_HEADING = re.compile(r"col\d{1,2}|unnamed\d{1,2}")
 # Similarity, of 100, from which the Markdown has its own version of a running head and has not dropped it.
 _VERSION = 60
+_LIST_INDENT = 40
 # The most letters that one glyph stands for.
 _LIGATURE = 3
 
@@ -94,7 +97,9 @@ class Excuses:
             line_start = source.text.rfind("\n", 0, source.starts[place]) + 1
             mark = _LIST_MARK.match(source.text, line_start)
             return bool(
-                mark and mark.end() >= source.span(*difference.source)[1] and _BULLET.search(markdown.before(at))
+                mark
+                and mark.end() >= source.span(*difference.source)[1]
+                and _BULLET.search(markdown.before(at)[-_LIST_INDENT:])
             )
         if not difference.lost and markdown.seams[at] == SEGMENT and markdown.key[at:end].isdigit():
             # A list with bullets on the page and numbers in the Markdown.
@@ -107,7 +112,7 @@ class Excuses:
         key = self._source.key[slice(*piece)]
         if self.is_furniture(piece):
             return True
-        return (len(key) >= FIRM or self._source.is_segment(*piece)) and key in self._asides
+        return (len(key) >= FIRM or self._source.is_segment(*piece)) and key in _asides_key(self._converted.asides)
 
     def _may_be_added(self, piece: Range) -> bool:
         if piece in self._converted.labels or self._is_description(piece):
@@ -137,10 +142,6 @@ class Excuses:
         return list(_DESCRIPTION.finditer(self._markdown.text))
 
     @cached_property
-    def _asides(self) -> str:
-        return key_of(self._converted.asides)
-
-    @cached_property
     def _spanned(self) -> set[Range]:
         """Pipe tables cannot span, so converters repeat a heading in each cell that it covers, or make one up."""
         key, spanned = self._markdown.key, set()
@@ -167,6 +168,12 @@ class Excuses:
     @cached_property
     def _furniture(self) -> set[int]:
         return furniture_lines(self._reference)
+
+
+@lru_cache(2)
+def _asides_key(asides: str) -> str:
+    """The pages of a file without marks all have the same."""
+    return key_of(asides)
 
 
 def _in_parts(key: str) -> list[str]:

@@ -133,5 +133,5 @@ def _best_shift(stream: Stream, span: Range) -> int:
 def _neatness(stream: Stream, at: int) -> int:
     if not stream.seams[at]:
         return -4
-    before = stream.before(at)
+    before = stream.before(at)[:_CONTEXT]
     return (stream.seams[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))

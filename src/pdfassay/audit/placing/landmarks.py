@@ -9,9 +9,10 @@ from pdfassay.audit.comparing.overlap import HASH_FACTOR
 from pdfassay.audit.comparing.stream import Stream, bare_stream, code_points
 from pdfassay.audit.reference import Reference
 
-# A landmark has 16 characters (four doublings). One in four is kept, chosen by its hash.
+# A landmark has 16 characters (four doublings). One in eight is kept, chosen by its hash.
 _DOUBLINGS = 4
-_KEPT_BELOW = np.uint64(1 << 62)
+_KEPT_BELOW = np.uint64(1 << 61)
+_BLOCK = 100_000  # characters hashed at a time
 
 Longs = NDArray[np.int64]
 
@@ -36,12 +37,13 @@ class Landmarks:
 
     def find(self, key: str) -> tuple[Longs, Longs]:
         """Where landmarks stand in a key, in order, and where in the PDF."""
-        hashes, at = _shingles(key)
-        if not len(self._hashes):
-            return at[:0], at[:0]
-        index = np.minimum(np.searchsorted(self._hashes, hashes), len(self._hashes) - 1)
-        hit = self._hashes[index] == hashes
-        return at[hit], self._places[index[hit]]
+        found = [(np.empty(0, np.int64),) * 2]
+        for start in range(0, len(key) if len(self._hashes) else 0, _BLOCK):
+            hashes, at = _shingles(key[start : start + _BLOCK])
+            index = np.minimum(np.searchsorted(self._hashes, hashes), len(self._hashes) - 1)
+            hit = self._hashes[index] == hashes
+            found.append((at[hit] + start, self._places[index[hit]]))
+        return np.concatenate([at for at, _ in found]), np.concatenate([places for _, places in found])
 
     def part(self, start: int, end: int) -> Stream:
         """What the PDF has between two places, even across pages."""
