@@ -40,7 +40,7 @@ class AuditSettings(Section):
         description="With quality=high: a sentence-embedding model in ONNX form, by Hugging Face name or as a folder.",
     )
     paraphrase_cosine: float = Field(
-        default=0.8,
+        default=0.7,
         ge=0,
         le=1,
         description="With quality=high: similarity from which reworded text is Review and not Fail.",

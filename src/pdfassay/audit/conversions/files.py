@@ -8,6 +8,8 @@ from pdfassay.audit.conversions.json_layouts import json_parts
 from pdfassay.audit.conversions.marks import Section, split_at_marks
 from pdfassay.errors import InputError
 
+_LAST_PAGE = 999_999
+
 
 def read_sections(text: str, suffix: str, max_nesting: int, pages: int | None = None) -> list[Section]:
     """`suffix` is the file's, and `pages` the PDF's count. Raises InputError with the cause."""
@@ -22,6 +24,8 @@ def read_sections(text: str, suffix: str, max_nesting: int, pages: int | None = 
         value = [parse_json(line, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     sections = []
     for page, parts in groupby(json_parts(value, max_nesting), key=lambda part: part[0]):
+        if page is not None and not 0 <= page <= _LAST_PAGE:
+            raise InputError(f"{page} is no page number")
         # JSON can spell half a surrogate pair, which no table can store.
         joined = "\n\n".join(part for _, part in parts).encode(errors="replace").decode()
         sections += split_at_marks(joined, pages) if page is None else [Section(joined, 1, page)]

@@ -23,7 +23,7 @@ def json_parts(value: Any, max_nesting: int) -> list[Part]:
     """Raises InputError for a layout that is not known, or that lacks what its converter always writes."""
     try:
         parts = list(_parts(value, max_nesting))
-    except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
+    except (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError) as error:
         raise InputError(f"the JSON is not as {_KNOWN} write it ({type(error).__name__}: {error})") from error
     if not all(isinstance(text, str) for _, text in parts):
         raise InputError("the text of a page is not a string")

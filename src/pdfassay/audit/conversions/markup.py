@@ -68,6 +68,7 @@ _TAG = re.compile(
     r"(?P<attributes>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)|\s++nowrap)*+)\s*+/?>",
     re.I,
 )
+_FIRST_CELL = re.compile(f"({ROW_START}[ \\t\\n]*+){CELL}")
 _STYLE = re.compile(r"<style\b[^<>]*+>[^<]*+</style>", re.I)
 _ALT = re.compile(r"""\balt\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
@@ -178,4 +179,4 @@ def _without_tags(text: str, asides: list[str], max_nesting: int) -> str:
             mark = BREAK if tag["block"] else " " if name in ("sup", "sub") else ""
         return mark + _line_breaks(tag)
 
-    return _TAG.sub(replace, text)
+    return _FIRST_CELL.sub(r"\1", _TAG.sub(replace, text))

@@ -23,6 +23,7 @@ _MAX_TEXT = 2000
 _CONTEXT = 40
 _LEADING = re.compile(r"[-−–‐<>≤≥±$€£(\[“\"]{0,2}\.?$")
 _TRAILING = re.compile(r"[%°.)\]”\"]{0,2}")
+_THAI_LEADING_VOWELS = tuple("เแโใไ")
 _SENTENCE_END = re.compile(r"[.!?]\W*\s")
 
 
@@ -131,7 +132,7 @@ def _best_shift(stream: Stream, span: Range) -> int:
 
 
 def _neatness(stream: Stream, at: int) -> int:
-    if not stream.seams[at]:
+    if not stream.seams[at] or stream.key[at - 1 : at] in _THAI_LEADING_VOWELS:
         return -4
     before = stream.before(at)[:_CONTEXT]
     return (stream.seams[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))

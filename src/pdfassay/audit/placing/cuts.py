@@ -13,11 +13,14 @@ from pdfassay.audit.placing.landmarks import Landmarks, Longs
 
 # Between landmarks further apart than this, a page's start is found by proportion and not by comparing.
 _MAX_COMPARED = 200_000
+_IN_STEP = 4
 
 
 def divided(text: Converted, numbers: list[int], at: Longs, places: Longs, landmarks: Landmarks) -> list[Converted]:
     stream, starts = text.stream, landmarks.starts
-    wanted = np.isin(landmarks.page_of(places), numbers)
+    # A phrase that two pages share gives a landmark or two. A passage gives many in step.
+    run = np.cumsum(np.diff(places - at, prepend=0) != 0)
+    wanted = np.isin(landmarks.page_of(places), numbers) & (np.bincount(run)[run] >= _IN_STEP)
     at, places = _in_page_order(at[wanted], places[wanted], landmarks)
     last_page = min(numbers[-1], len(starts) - 1)
     at = np.concatenate([[0], at, [len(stream.key)]])

@@ -1,0 +1,153 @@
+"""Each kind of fault is found, with the exact words."""
+
+import pytest
+from audit_pages import MARKDOWN, PAGE, PROSE, as_markdown, changed, found, reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pdfassay.audit.comparing.overlap import chrf_and_jaccard
+from pdfassay.audit.document import compare_page
+
+SENTENCE = "Repairs were carried out at the north yard and took 12 weeks."
+INVENTED = "Nobody on the island remembers a colder spring."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "finding"),
+    [
+        ("12 weeks", "13 weeks", ("changed_number", "12", "13")),
+        ("4.5 mm", "45 mm", ("changed_number", "4.5", "45")),
+        ("4.5 mm", "0.45 mm", ("changed_number", "4.5", "0.45")),
+        ("1,250", "1.250", ("changed_number", "1,250", "1.250")),
+        ("1,250", "12.50", ("changed_number", "1,250", "12.50")),
+        ("-3 degrees", "3 degrees", ("changed_number", "-3", "3")),
+        ("| 97 |", "| -97 |", ("changed_number", "97", "-97")),
+        ("| 0.5 |", "| <0.5 |", ("changed_number", "0.5", "<0.5")),
+        ("| 54 | 640 |", "| 54640 | |", ("changed_number", "54 640", "54640")),
+        ("| 640 |", "| 6400 |", ("changed_number", "640", "6400")),
+        ("is safe", "is not safe", ("changed_word", "", "not")),
+        ("is safe", "is unsafe", ("changed_word", "safe", "unsafe")),
+        ("north yard", "south yard", ("changed_word", "north", "south")),
+        ("safe only at", "safe at", ("omission", "only", "")),
+        (SENTENCE, "", ("omission", SENTENCE, "")),
+        ("| Mill steps | 388 | 7,245 | 1.5 |\n", "", ("omission", "Mill steps 388 7,245 1.5", "")),
+        (SENTENCE, f"{SENTENCE} {INVENTED}", ("hallucination", "", INVENTED)),
+        (SENTENCE, f"{SENTENCE} {SENTENCE} {SENTENCE}", ("repetition", "", f"{SENTENCE} {SENTENCE}")),
+    ],
+)
+def test_one_fault_gives_one_finding(old, new, finding):
+    assert found(changed(MARKDOWN, old, new)) == ("Fail", [finding])
+
+
+def test_a_finding_has_its_line_and_box():
+    (finding,) = compare_page(changed(MARKDOWN, "7,245", "7,246"), reference()).findings
+    assert (finding.markdown_line, finding.source_line, finding.box) == (8, 12, (228, 232, 258, 242))
+    assert "388 | 7,246 | 1.5" in finding.context
+
+
+def test_values_in_the_wrong_row():
+    swapped = MARKDOWN.replace("| 1.5 |", "| x |").replace("| 2.0 |", "| 1.5 |").replace("| x |", "| 2.0 |")
+    assert found(swapped) == ("Fail", [("misplaced", "1.5", "2.0"), ("misplaced", "2.0", "1.5")])
+
+
+def test_a_value_that_slips_into_an_empty_cell():
+    page = changed(PAGE, "7,245       1.5", "7,245")
+    markdown = changed(changed(MARKDOWN, "| 1.5 |", "| 2.0 |"), "1,102 | 2.0 |", "1,102 | |")
+    status, findings = found(markdown, reference(page))
+    assert (status, [(kind, ours) for kind, _, ours in findings]) == ("Fail", [("misplaced", "2.0")])
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        changed(MARKDOWN, "| 388 | 7,245 |", "| 7,245 | 388 |"),
+        changed(changed(MARKDOWN, "while five", "while seven"), "Seven of", "Five of"),
+        changed(MARKDOWN, "is safe only at high", "is only safe at high"),
+    ],
+)
+def test_words_that_change_places(markdown):
+    status, findings = found(markdown)
+    assert (status, {kind for kind, _, _ in findings}) == ("Fail", {"misplaced"})
+
+
+def test_spliced_columns():
+    left, right = (block.split("\n") for block in PROSE.split("\n\n"))
+    spliced = " ".join(line for pair in zip(left, [*right, ""], strict=True) for line in pair)
+    verdict = compare_page(spliced, reference(PROSE))
+    assert (verdict.status, verdict.reason) == ("Fail", "spliced_columns")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "page", "reason"),
+    [
+        ("", reference(), "dropped_page"),
+        (INVENTED, reference("", state="blank"), "text_on_blank_page"),
+        (MARKDOWN + "\n\n" + r"\_" * 900, reference(), "repeated_text"),
+    ],
+)
+def test_faults_of_a_whole_page(markdown, page, reason):
+    verdict = compare_page(markdown, page)
+    assert (verdict.status, verdict.reason) == ("Fail", reason)
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown", "finding"),
+    [
+        ("so that s(t) = 16t2 + 85 holds", "so that $s(t) = 16t^2 - 85$ holds", "changed_number"),
+        ("so that s(t) = 16t2 + 85 holds", "so that $s(t) = 16t^3 + 85$ holds", "changed_number"),
+        ("significant at p < 0.05 in all", "significant at p > 0.05 in all", "changed_number"),
+        ("between 249-251 m down the hole", "between 249251 m down the hole", "changed_number"),
+        ("and so the crew can't land there", "and so the crew can land there", "changed_word"),
+    ],
+)
+def test_signs_and_formulas(page, markdown, finding):
+    status, findings = found(markdown, reference(page))
+    assert (status, [kind for kind, _, _ in findings]) == ("Fail", [finding])
+
+
+THAI = "เรือข้ามฟากหยุดให้บริการในเดือนมีนาคม\nการซ่อมแซมใช้เวลา ๑๒ สัปดาห์และท่าเรือเก่ายังใช้งานได้ตามปกติ"
+CHINESE = "渡轮于三月停运，潜水员发现船体变薄。\n维修工作历时12周，旧码头在涨潮时是安全的。"
+
+
+@pytest.mark.parametrize(
+    ("page", "old", "new", "finding"),
+    [
+        (THAI, "๑๒", "๑๓", ("changed_number", "๑๒", "๑๓")),
+        (THAI, "ใช้งานได้", "ใช้งานไม่ได้", ("changed_word", "", "ไม่")),
+        (THAI, "ในเดือนมีนาคม", "", ("omission", "ในเดือนมีนาคม", "")),
+        (CHINESE, "12", "72", ("changed_number", "12", "72")),
+        (CHINESE, "是安全", "是不安全", ("changed_word", "", "不")),
+        (CHINESE, "三月", "五月", ("changed_word", "三", "五")),
+    ],
+)
+def test_scripts_without_spaces(page, old, new, finding):
+    markdown = page.replace("\n", "").replace(" ", "")
+    assert found(markdown, reference(page)) == ("Pass", [])
+    assert found(changed(markdown, old, new), reference(page)) == ("Fail", [finding])
+
+
+def test_recall_and_precision_fall_on_their_own_sides():
+    lost = compare_page(changed(MARKDOWN, SENTENCE, ""), reference()).overlap
+    added = compare_page(f"{MARKDOWN}\n\n{INVENTED}", reference()).overlap
+    assert (lost.precision, added.recall) == (1, 1)
+    assert lost.recall == pytest.approx(1 - 49 / sum(map(str.isalnum, PAGE)))
+    assert added.precision < 1
+
+
+def test_chrf_by_hand():
+    # Precision and recall are both the mean of 2/3, 1/2 and 0.
+    assert chrf_and_jaccard("abc", "abd") == (pytest.approx(7 / 18), 0)
+    assert chrf_and_jaccard("", "") == (None, None)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.sampled_from([at for at, character in enumerate(MARKDOWN) if character.isalnum()]), st.sampled_from("0479zq"))
+def test_no_changed_character_passes(at, character):
+    if MARKDOWN[at].lower() != character:
+        assert found(MARKDOWN[:at] + character + MARKDOWN[at + 1 :])[0] == "Fail"
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.permutations(PAGE.split("\n\n")))
+def test_blocks_may_come_in_any_order(blocks):
+    assert found(as_markdown("\n\n".join(blocks))) == ("Pass", [])

@@ -1,0 +1,153 @@
+"""What converters do to a page without getting it wrong."""
+
+import numpy as np
+import pytest
+from audit_pages import MARKDOWN, PAGE, TABLE, audit, changed, found, reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pdfassay.audit.conversions.markup import plain_text
+from pdfassay.audit.document import compare_page
+from pdfassay.errors import InputError
+from pdfassay.records.pages import Damage, Surface
+
+DESCRIPTION = "A white boat lies beside a stone pier under a cloudy sky"
+
+
+def with_picture(ratio):
+    surface = Surface(612, 792, np.array([[72, 400, 540, 700]], np.float32), ratio)
+    return reference(surface=surface, image_ratio=ratio)
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown"),
+    [
+        ("Annual report\nThe har-\nbour board met twice", "# **Annual** report\n\n> The _harbour_ board `met` twice"),
+        ("Smith & Sons sold ﬁve boats", "Smith &amp; Sons&nbsp;sold five <u>boats</u>"),
+        (
+            "See the timetable for more",
+            'See the [timetable](https://example.org/a_(b) "Times") for [more][1]\n\n[1]: /x',
+        ),
+        ("as shown [1][2] before", "as shown [1][2] before"),
+        ("The toll rose.*\n* In 1921.", "The toll rose.[^1]\n\n[^1]: In 1921."),
+        ("an area of 12 km² in 2010.8", "an area of 12 km<sup>2</sup> in 2010.<sup>8</sup>"),
+        ("it cost $5 and then $6, or 10% more", "it cost $5 and then $6, or $10\\%$ more"),
+        ("where α = 12.5 and sin x2 ≤ 1", r"where \(\alpha = 1 2 . 5\) and $$\sin x^{2} \leq 1$$"),
+        ("      a\ny =\n      b2", r"$y = \frac{a}{b^2}$"),
+        ("if a < b and c > d then", "if a < b and c > d then"),
+        ("• oars\n• ropes\no lamps", "1. oars\n2. ropes\n   - lamps"),
+        ("a total of 1,250 and 2 500", "a total of 1250 and 2,500"),
+        ("Name  Size\nOak  3  tall", "Name | Size\n--- | ---\nOak | 3 | tall"),
+        ("Fares\nAdult  Child\n12  6", "| Fares | Fares |\n|---|---|\n| Adult | Child |\n| 12 | 6 |"),
+        (
+            "Cross-    Mean wait\nings      in minutes\n12        6",
+            "|Crossings|Mean wait<br>in minutes|\n|-|-|\n|12|6|",
+        ),
+        ("The board met", "---\nprimary_language: en\nis_table: False\n---\n```markdown\nThe board met\n```"),
+        ("Figure 2. The old slipway", "![Figure 2. The old slipway](slip.png)"),
+        ("by Börsch and others", "by B¨orsch and others"),
+        ("the e\ufffdect of ice", "the effect of ice"),
+        ("ผู\uf70bโดยสารจ านวน ๑๒ คน", "ผู้โดยสารจำนวน 12 คน"),
+    ],
+)
+def test_no_alarm(page, markdown):
+    assert found(markdown, reference(page)) == ("Pass", [])
+
+
+def test_html_tables():
+    rows = "".join(f"<tr>\n<td class='n'>{'</td><td>'.join(row.split('  '))}</td></tr>" for row in TABLE.split("\n"))
+    assert found(f"<table>{rows}</table>", reference(TABLE)) == ("Pass", [])
+    assert found(f"<table>{rows}</table>".replace("388", "338"), reference(TABLE))[0] == "Fail"
+
+
+def test_running_heads_may_be_dropped_or_kept_but_not_changed():
+    page = reference(f"Harbour Board Report 1921\n\n{PAGE}\n\n17", furniture=[1])
+    assert found(MARKDOWN, page) == found(f"{MARKDOWN}\n\nHarbour Board Report 1921\n\n17", page) == ("Pass", [])
+    assert found(f"Harbour Board Report 1927\n\n{MARKDOWN}", page) == ("Fail", [("changed_number", "1921", "1927")])
+
+
+def test_a_lone_page_cannot_show_whether_a_dropped_title_was_a_running_head():
+    text = f"Harbour Board Report\n\n{PAGE}"
+    assert [found(MARKDOWN, reference(text, alone=alone))[0] for alone in (True, False)] == ["Review", "Fail"]
+    assert found(MARKDOWN, reference(f"40    Harbour Board Report\n\n{PAGE}")) == ("Pass", [])
+
+
+@pytest.mark.parametrize("form", ["![{}](boat.png)", "![{}]", "[Photo: {}]", "*{}*", '<img src="a.png" alt="{}">'])
+def test_descriptions_are_set_aside(form):
+    assert found(f"{MARKDOWN}\n\n{form.format(DESCRIPTION)}", with_picture(0.05)) == ("Pass", [])
+
+
+def test_italics_describe_nothing_on_a_page_without_pictures():
+    assert found(f"{MARKDOWN}\n\n*{DESCRIPTION}*")[0] == "Fail"
+
+
+def test_extra_text_beside_large_pictures_is_review_but_lost_text_fails():
+    extra = f"{MARKDOWN}\n\n{DESCRIPTION}."
+    assert [found(extra, with_picture(ratio))[0] for ratio in (0.14, 0.15)] == ["Fail", "Review"]
+    assert (
+        found(changed(extra, "Passengers were taken round by road in the meantime.", ""), with_picture(0.5))[0]
+        == "Fail"
+    )
+    assert found(changed(MARKDOWN, "is safe", "is not safe"), with_picture(0.5))[0] == "Fail"
+
+
+@pytest.mark.parametrize(
+    ("page", "markdown", "reason"),
+    [
+        (reference("see pages 406-\n415 of the report"), "see pages 406415 of the report", "joined_at_line_end"),
+        (reference("Landing  2005\nQuay  12"), "|Landing|200|5|\n|-|-|-|\n|Quay|12||", "split_by_cell"),
+        (
+            reference(damage=[Damage("hidden_text", "Draft, do not cite")]),
+            f"{MARKDOWN}\n\nDraft, do not cite",
+            "hidden_text",
+        ),
+    ],
+)
+def test_notes_are_listed_and_raised_on_request(page, markdown, reason):
+    verdict = compare_page(markdown, page)
+    assert (verdict.status, verdict.reason, [one.severity for one in verdict.findings]) == ("Pass", reason, ["Note"])
+    assert found(markdown, page, audit_raise_notes=True)[0] == "Review"
+
+
+def test_a_value_cut_by_a_cell_fails():
+    assert found(changed(MARKDOWN, "| 640 |", "| 64 | 0 |"))[0] == "Fail"
+
+
+def test_text_that_ocr_found_in_a_picture_may_be_left_out():
+    page = reference(f"{PAGE}\n\nTo the ferry", patched=True)
+    page.pictured = np.arange(len(page.reading.spans)) >= len(page.reading.spans) - 3
+    assert found(MARKDOWN, page) == ("Pass", [("omission", "To the ferry", "")])
+    assert found(MARKDOWN.rpartition("\n")[0], page)[0] == "Fail"
+
+
+def test_nesting_is_limited():
+    assert plain_text("<table><tr><td>x</td></tr></table>" * 9, 2).text.count("x") == 9
+    with pytest.raises(InputError, match="max_markdown_nesting"):
+        plain_text("<table><tr><td>" * 3, 2)
+
+
+MARKUP = [
+    *"|$*_`[]()<>!#&\\^-\n\x01\x1f 1.aß½ํา",
+    "$$",
+    "<!--",
+    "-->",
+    "<td>",
+    "<tr>",
+    "\\(",
+    "\\)",
+    "&#10;",
+    "---",
+    "![",
+    "[^",
+    " ferry ",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    st.lists(st.sampled_from(MARKUP), max_size=40).map("".join),
+    st.lists(st.sampled_from(MARKUP), max_size=20).map("".join),
+)
+def test_any_markup_keeps_its_lines_and_gets_a_verdict(markdown, page):
+    assert plain_text(markdown, 64).text.count("\n") == markdown.count("\n")
+    assert [verdict.page for verdict in audit(markdown, [page, reference(page, "ocr")])] == [1, 2]

@@ -1,0 +1,77 @@
+"""Pages and conversions for the audit's tests."""
+
+import re
+
+import numpy as np
+
+from pdfassay.audit.conversions.files import read_sections
+from pdfassay.audit.document import audit_document, compare_page
+from pdfassay.audit.placing.landmarks import Landmarks
+from pdfassay.audit.reference import Reference
+from pdfassay.records.pages import Reading, Surface
+from pdfassay.settings.audit import AuditSettings
+
+PROSE = """The ferry was taken out of service in March, after divers found that
+the hull had thinned to 4.5 mm below the water line. Repairs were carried
+out at the north yard and took 12 weeks. The harbour board paid the whole
+cost, which came to 1,250 pounds more than the insurers had allowed.
+
+Passengers were taken round by road in the meantime. The water stood at
+-3 degrees for much of the winter, and the old slipway is safe only at
+high tide. Seven of the crew stayed on, while five found other work."""
+TABLE = """Landing        Crossings  Passengers  Delay
+North quay     412        9,310       0.5
+Mill steps     388        7,245       1.5
+Chapel point   97         1,102       2.0
+Salt marsh     54         640         3.5"""
+PAGE = f"{PROSE}\n\n{TABLE}"
+
+
+def as_markdown(text):
+    """Paragraphs on one line, and cells between bars."""
+    blocks = []
+    for block in text.split("\n\n"):
+        rows = [re.split(r" {2,}", line) for line in block.split("\n")]
+        if len(rows[0]) > 1:
+            rows.insert(1, ["---"] * len(rows[0]))
+            blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
+        else:
+            blocks.append(block.replace("\n", " "))
+    return "\n\n".join(blocks)
+
+
+MARKDOWN = as_markdown(PAGE)
+
+
+def reference(text=PAGE, source="text_layer", confidences=None, **fields):
+    """Set in type 6 points wide on lines 12 points apart. `confidences` names the words that are not at 96."""
+    words = list(re.finditer(r"\S+", text))
+    boxes = []
+    for word in words:
+        left, top = (
+            72 + 6 * (word.start() - text.rfind("\n", 0, word.start()) - 1),
+            100 + 12 * text.count("\n", 0, word.start()),
+        )
+        boxes.append((left, top, left + 6 * len(word[0]), top + 10))
+    spans = np.array([word.span() for word in words], np.int32).reshape(-1, 2)
+    reading = Reading(text, source, spans=spans, boxes=np.array(boxes, np.float32).reshape(-1, 4))
+    if source == "ocr":
+        reading.confidences = np.array([(confidences or {}).get(word[0], 96) for word in words], np.float32)
+    return Reference(reading, **{"language": "en", "surface": Surface(612, 792, scanned=source == "ocr")} | fields)
+
+
+def changed(text, old, new):
+    assert old in text
+    return text.replace(old, new, 1)
+
+
+def found(markdown, page=None, **settings):
+    """The status, and each finding as its kind and both texts."""
+    verdict = compare_page(markdown, page or reference(), AuditSettings(**settings))
+    return verdict.status, [(one.kind, one.source_text, one.markdown_text) for one in verdict.findings]
+
+
+def audit(markdown, pages, suffix=".md", embed=None):
+    references = [reference(page) if isinstance(page, str) else page for page in pages]
+    sections = read_sections(markdown, suffix, 64, len(pages))
+    return list(audit_document(sections, Landmarks(references), AuditSettings(), embed))
