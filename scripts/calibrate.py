@@ -51,9 +51,11 @@ class Sample:
 
 def count_kinds(texts: Sequence[str]) -> list[list[int]]:
     context, tallies = read_document(texts, DEFAULTS, frozenset())
+    counts = []
     for tally in tallies:
         accept_vocabulary(tally, context.vocabulary)
-    return [tally.counts for tally in tallies]
+        counts.append(tally.counts)
+    return counts
 
 
 def read_labelled(corpus: Path) -> Sample:

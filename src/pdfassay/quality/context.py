@@ -1,7 +1,8 @@
 """What a page is judged against: its document's language and vocabulary, and the user's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from pdfassay.quality.tally import Tally, tally_page
 from pdfassay.quality.vocabulary import learn_vocabulary
@@ -10,6 +11,8 @@ from pdfassay.text.language import find_language
 
 # The language is found from the start of this many pages, spread through the document.
 _SAMPLE_PAGES, _SAMPLE_CHARACTERS = 12, 12_000
+# Tallies take ten times the memory of their text. Those of a longer document are made twice, and not kept.
+_KEPT_CHARACTERS = 10_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +25,13 @@ class Context:
 
 def read_document(
     texts: Sequence[str], settings: ScoringSettings, user_words: frozenset[str]
-) -> tuple[Context, list[Tally]]:
+) -> tuple[Context, Iterable[Tally]]:
+    """The context, and each page's tally."""
     language = find_language(_sample(texts)) if settings.language == "auto" else settings.language
-    tallies = [tally_page(text, language) for text in texts]
-    return Context(settings, language, learn_vocabulary(tallies), user_words), tallies
+    tally = partial(tally_page, language=language)
+    kept = list(map(tally, texts)) if sum(map(len, texts)) <= _KEPT_CHARACTERS else None
+    vocabulary = learn_vocabulary(kept or map(tally, texts))
+    return Context(settings, language, vocabulary, user_words), kept or map(tally, texts)
 
 
 def _sample(texts: Sequence[str]) -> str:

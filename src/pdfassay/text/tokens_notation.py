@@ -37,7 +37,7 @@ _LETTERS_ALONE = re.compile(
 _WHOLE = re.compile(
     r"""
     [^a-z]*\d[^a-z]*s?                                # DDH-01, OL1204, 1920s
-    | \d[\d\W]*[^\W\d]{1,5}(?:[/.-]?[^\W\d]+)*\d?     # 21st, 2.5g/t, 30-day, 1998a
+    | \d[\d\W]*[^\W\d]+(?:[/.-][^\W\d]+)*\d?          # 21st, 2.5g/t, 30-day, 1998a
     | [\d.,]+(?:[a-z]{0,2}[x×-][\d.,]+)+[a-z]{0,3}    # 25x25m, 1.5e-3
     | [^\W\d]{1,3}\d[\d\W]*[^\W\d]?                   # km2, p12, Fig3a
     | [^\W\d]{2,}(?:[-/][^\W\d]+)*\W{0,3}\d[\d\W]*[a-z]?   # pre-1900, No.5, and a word with its footnote number
