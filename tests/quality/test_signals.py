@@ -107,3 +107,13 @@ def test_the_engines_doubt_counts():
 
 def test_ocr_of_a_document_without_text_is_judged_in_its_own_language():
     assert score(placed(FRENCH, "ocr", confidence=95), scan()).est_word_error < 0.01
+
+
+def test_names_that_the_engine_is_sure_of_are_sound():
+    text = "Surveyed with Qanaiyaq Paalaaq Mashkenode and Shagawa during the summer"
+    verdicts = [score(placed(text, "ocr", confidence=sure), scan()).quality for sure in (95, 75)]
+    assert verdicts == ["GOOD", "BAD"]
+
+
+def test_one_name_does_not_condemn_a_title():
+    assert score(Reading("The Qanaiyaq mine", "supplied"), None).quality == "GOOD"

@@ -4,10 +4,7 @@ On a page with no sign of OCR, an odd word is the author's. The noisier the page
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from itertools import accumulate, groupby
-
-import numpy as np
 
 from pdfassay.quality.confidence import Origin
 from pdfassay.quality.kinds import Kind
@@ -23,8 +20,6 @@ _IN_NOISE = _AFTER_OCR | {Kind.MALFORMED, Kind.MISREAD_NAME, Kind.RUN_TOGETHER, 
 _IN_HEAVY_NOISE = _IN_NOISE | {Kind.UNKNOWN, Kind.SCRAP}
 # Estimated shares of wrong words.
 _NOISE, _HEAVY_NOISE = 0.015, 0.06
-# The engine's confidence under which a number, or a word that no list has, is as often wrong as right.
-_UNSURE = 50
 # A damaged line has this many damaged words, and they are this share of it.
 _LINE_WORDS, _LINE_SHARE = 3, 0.5
 
@@ -38,18 +33,18 @@ def damaged_kinds(origin: Origin, as_typed: bool, word_error: float) -> frozense
     return _IN_ANY_TEXT if origin == "supplied" else _AFTER_OCR
 
 
-def locate_damage(reading: Reading, tally: Tally, kinds: frozenset[Kind], scrambled: set[int]) -> list[Damage]:
-    """Numerals and words, in the order of the text. A damaged line stands for the words in it."""
-    unsure = reading.confidences is not None and bool((reading.confidences < _UNSURE).any())
+def locate_damage(reading: Reading, tally: Tally, kinds: frozenset[Kind], suspected: set[int]) -> list[Damage]:
+    """Numerals and words, in the order of the text. A damaged line stands for the words in it.
+
+    Tokens of the given kinds are damaged, and so are those at the suspected positions.
+    """
     present = [kind for kind in kinds if tally.counts[kind]]
-    if not present and not scrambled and not unsure:
+    damaged = suspected.union(tally.positions(selection(present))) if present else suspected
+    if not damaged:
         return []
     text = reading.text
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     spans = token_spans(text)
-    damaged = scrambled.union(
-        tally.positions(selection(present)), _unsure_tokens(reading, tally, spans) if unsure else ()
-    )
     starts = [start for start, _ in spans]
     found: list[Damage] = []
     for line, group in groupby(sorted(damaged), lambda position: bisect_right(line_starts, starts[position])):
@@ -70,11 +65,3 @@ def locate_damage(reading: Reading, tally: Tally, kinds: frozenset[Kind], scramb
 
 def _damage(kind: str, text: str, start: int, end: int, line: int) -> Damage:
     return Damage(kind, text[start:end], line, line + text.count("\n", start, end), start, end)
-
-
-def _unsure_tokens(reading: Reading, tally: Tally, spans: list[tuple[int, int]]) -> Iterator[int]:
-    assert reading.confidences is not None
-    starts = reading.spans[reading.confidences < _UNSURE, 0]
-    for position in (np.searchsorted([start for start, _ in spans], starts, "right") - 1).tolist():
-        if position >= 0 and Kind.FOREIGN <= tally.kinds[position] <= Kind.NOTATION:
-            yield position

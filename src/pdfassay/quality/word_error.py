@@ -60,8 +60,11 @@ class Estimator:
 
     def __call__(self, counts: Sequence[int]) -> float:
         """`counts` holds the number of tokens of each kind."""
-        spare_specks = max(0, counts[Kind.SPECK] - _SPECKS_PER_SUSPECT * sum(counts[Kind.CAPITALS : Kind.NUMBER]))
-        noise = max(0.0, sum(map(mul, counts, self._noise)) - spare_specks * self._noise[Kind.SPECK])
+        weighed = list(counts)
+        weighed[Kind.SPECK] = min(counts[Kind.SPECK], _SPECKS_PER_SUSPECT * sum(counts[Kind.CAPITALS : Kind.NUMBER]))
+        # Any page may hold one name or acronym, however few its words.
+        weighed[Kind.NAME] -= counts[Kind.NAME] + counts[Kind.CAPITALS] > 0
+        noise = max(0.0, sum(map(mul, weighed, self._noise)))
         odds: float = (noise / (sum(map(mul, counts, self._support)) + _BENEFIT_OF_DOUBT)) ** self._power
         return max(odds / (1 + odds), certain_error(counts))
 

@@ -2,6 +2,7 @@
 
 from pdfassay.quality.confidence import Check, Origin, grade
 from pdfassay.quality.context import Context
+from pdfassay.quality.engine_opinion import heed_engine
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
 from pdfassay.quality.passages import scrambled_passages, shows_misreading
@@ -39,6 +40,7 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     score.oov_rate = tally.unknown / looked_up if measured and looked_up else None
 
     accept_vocabulary(tally, context.vocabulary)
+    doubted = heed_engine(reading, tally)
     scrambled = scrambled_passages(tally)
     # Text that was typeset from OCR shows the misreadings of a scan.
     as_typed = origin == "typeset" and not shows_misreading(tally)
@@ -60,7 +62,7 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)
-    score.damage = locate_damage(reading, tally, kinds, scrambled)
+    score.damage = locate_damage(reading, tally, kinds, scrambled | doubted)
     return checks
 
 
