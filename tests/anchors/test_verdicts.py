@@ -75,13 +75,15 @@ def test_a_sentence_that_crosses_a_page_is_flagged(quote, cited, crosses):
     assert (result.spans_pages, result.sentence_spans_pages) == (False, crosses)
 
 
-def test_the_handle_is_the_piece_that_is_rarest_in_the_corpus():
-    text = "The ore of the upper level was\nrich in copper."
+@pytest.mark.parametrize("filler", ["\n", " said by all who worked there to be "])
+def test_the_handle_is_the_piece_that_is_rarest_in_the_corpus(filler):
+    text = f"The ore of the upper level was{filler}rich in copper."
     candidates = verdict(text.replace("\n", " "), text).handles
     counter = HandleCounter(candidates)
-    for corpus_text in (text, "The ore of the upper level was poor."):
+    for corpus_text in (text, text.replace("copper", "zinc")):
         counter.add(corpus_text)
-    assert best_handle(candidates, counter.counts) == "rich in copper."
+    handle = best_handle(candidates, counter.counts)
+    assert handle.endswith("rich in copper.") and counter.counts[handle] == 1
 
 
 @settings(derandomize=True, deadline=None)

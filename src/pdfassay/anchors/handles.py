@@ -32,7 +32,13 @@ def handle_candidates(places: Iterable[Place], pages: Mapping[int, ServedPage], 
     candidates = [_window(text[start:end], _SHORT, longest)]
     candidates += [_window(text[start:end], longest, longest) for text, start, end in lines]
     candidates.sort(key=lambda handle: (len(handle) < _SHORT, bool(_HARD_TO_TYPE.search(handle))))
-    if end - start < longest:
+    if end - start > longest:
+        # A long line, as a chunk file has, may differ from its like only further on.
+        starts = [word.start() for word in _TOKEN.finditer(text, start, end)]
+        for least in ((start + end - longest) // 2, end - longest):
+            low = next((at for at in starts if at >= least), least)
+            candidates.append(_window(text[low:end], longest, longest))
+    else:
         room = longest - (end - start)
         line_start, line_end = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", end)
         words = [word.span() for word in _TOKEN.finditer(text, line_start, line_end)]

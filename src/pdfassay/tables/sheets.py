@@ -242,13 +242,14 @@ def _workbook_rows(path: Path, required: Collection[str], aliases: Aliases) -> l
 def _sheets(path: Path) -> Iterator[tuple[str, list[list[object]]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    knows_merges = path.suffix.lower() != ".ods"
     try:
         workbook = CalamineWorkbook.from_path(path)
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=knows_merges)
             grid: list[list[object]] = [list(row) for row in sheet.to_python(skip_empty_area=False)]
             # A cell merged down a column holds for each of its rows.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges if knows_merges else []:
                 for row in grid[top + 1 : bottom + 1]:
                     row[left : left + 1] = grid[top][left : left + 1]
             yield name, grid
