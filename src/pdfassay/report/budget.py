@@ -1,7 +1,8 @@
 """What is most useful to show, for a report that cannot hold the text and image of everything flagged."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -30,6 +31,29 @@ class Case(NamedTuple):
     file: str | None = None  # the conversion
 
 
+@dataclass(slots=True)
+class Choice:
+    """Everything is in order of use."""
+
+    flagged: Indexes  # rows of the pages table
+    wanted_cases: int
+    cases: list[Case]  # as many as the budget allows
+    crops: dict[int, View]  # by row of the anchors table
+    views: list[View]  # of those cases and crops
+
+
+def choose(standing: Standing, audited: pa.Table, anchors: pa.Table, most_cases: int) -> Choice:
+    flagged, faulty = flagged_pages(standing), _audited_pages(standing, audited)
+    queues = page_cases(standing, flagged[:most_cases]), _audit_cases(audited, faulty[:most_cases])
+    cases, crops = list(islice(_alternate(*queues), most_cases)), _anchor_crops(anchors)
+    pdfs = standing.documents.select(["document", "pages"]).filter(pc.equal(standing.documents["kind"], "pdf"))
+    lengths = dict(zip(pdfs["document"].to_pylist(), pdfs["pages"].fill_null(0).to_pylist(), strict=True))
+    # A conversion can have pages that its PDF lacks.
+    pictured = [View(case.document, case.page) for case in cases if case.page <= lengths.get(case.document, 0)]
+    views = list(dict.fromkeys(_alternate(crops.values(), pictured)))
+    return Choice(flagged, len(flagged) + len(faulty), cases, crops, views)
+
+
 def flagged_pages(standing: Standing) -> Indexes:
     """Rows of the pages table, most useful first."""
     rows = standing.flagged()
@@ -55,7 +79,7 @@ def page_cases(standing: Standing, rows: Indexes) -> list[Case]:
     return [Case(**row) for row in standing.pages.select(["document", "page"]).take(rows).to_pylist()]
 
 
-def audited_pages(standing: Standing, audited: pa.Table) -> Indexes:
+def _audited_pages(standing: Standing, audited: pa.Table) -> Indexes:
     """Rows of audit_pages that have findings, most useful first."""
     rows = np.flatnonzero(audited["findings"].fill_null(0).to_numpy() > 0)
     gravity = np.asarray(pc.index_in(audited["status"], pa.array(AUDIT_STATUSES)).fill_null(0), np.int64)[rows]
@@ -64,11 +88,11 @@ def audited_pages(standing: Standing, audited: pa.Table) -> Indexes:
     return rows[order[np.argsort(gravity[order], kind="stable")]]
 
 
-def audit_cases(audited: pa.Table, rows: Indexes) -> list[Case]:
+def _audit_cases(audited: pa.Table, rows: Indexes) -> list[Case]:
     return [Case(**row) for row in audited.select(list(Case._fields)).take(rows).to_pylist()]
 
 
-def anchor_crops(anchors: pa.Table) -> dict[int, View]:
+def _anchor_crops(anchors: pa.Table) -> dict[int, View]:
     """By row, for the failed anchors that point at a place on a page."""
     rows = pc.indices_nonzero(
         pc.and_(pc.not_equal(anchors["status"], "verified"), anchors["box_left"].is_valid()).combine_chunks()
@@ -85,6 +109,6 @@ def anchor_crops(anchors: pa.Table) -> dict[int, View]:
     return crops
 
 
-def alternate(*queues: Iterable[T]) -> Iterator[T]:
+def _alternate(*queues: Iterable[T]) -> Iterator[T]:
     """One from each in turn, so that each kind of trouble gets its share."""
     return (item for item in chain.from_iterable(zip_longest(*queues)) if item is not None)

@@ -2,16 +2,14 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfassay.pipeline.corpus import storable
 from pdfassay.pipeline.job import Job
 from pdfassay.records.report import View
-from pdfassay.report import budget, parts, wording
-from pdfassay.report.budget import Case
+from pdfassay.report import parts, wording
+from pdfassay.report.budget import Case, choose
 from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import Evidence
 from pdfassay.report.site.shell import Site
@@ -35,19 +33,10 @@ def run(job: Job) -> None:
         job.published("pages", parts.PAGE_COLUMNS),
         batches(job, "damage", ["document", "page", "kind"]),
     )
-    flagged, audited = budget.flagged_pages(standing), budget.audited_pages(standing, tables["audit_pages"])
-    queues = (
-        budget.page_cases(standing, flagged[: settings.report_pages]),
-        budget.audit_cases(tables["audit_pages"], audited[: settings.report_pages]),
-    )
-    cases = list(islice(budget.alternate(*queues), settings.report_pages))
-    crops = budget.anchor_crops(tables["anchors"])
-    lengths = _pdf_lengths(standing)
-    pictured = [View(case.document, case.page) for case in cases if case.page <= lengths.get(case.document, 0)]
-    views = list(dict.fromkeys(budget.alternate(crops.values(), pictured)))
-    images = _images(job, site, views[: 0 if settings.quality == "fast" else settings.report_images])
+    chosen = choose(standing, tables["audit_pages"], tables["anchors"], settings.report_pages)
+    images = _images(job, site, chosen.views[: 0 if settings.quality == "fast" else settings.report_images])
 
-    crop_images = {row: images[view] for row, view in crops.items() if view in images}
+    crop_images = {row: images[view] for row, view in chosen.crops.items() if view in images}
     firsts = parts.part_starts(standing)
     overview = encode_object(
         documents=parts.overview_table(standing, settings.report_max_quarantined),
@@ -58,8 +47,8 @@ def run(job: Job) -> None:
         words={"reasons": wording.REASONS, "damage": wording.DAMAGE, "audit": wording.AUDIT},
         settings=settings.model_dump(include=SHOWN_SETTINGS),
         budget={
-            "cases": len(flagged) + len(audited),
-            "views": len(views),
+            "cases": chosen.wanted_cases,
+            "views": len(chosen.views),
             "drawn": sum("file" in image for image in images.values()),
             "failed": sum("error" in image for image in images.values()),
         },
@@ -67,16 +56,11 @@ def run(job: Job) -> None:
         # Parts are added in the order in which index.html should find room for them.
         anchors=site.add_part(encode_object(anchors=tables["anchors"], figures=tables["figures"], crops=crop_images)),
         conversions=site.add_part(encode_object(conversions=tables["audit_documents"])),
-        flagged=site.add_part(parts.flagged_part(standing, flagged)),
+        flagged=site.add_part(parts.flagged_part(standing, chosen.flagged)),
         parts=list(zip(firsts, map(site.add_part, parts.document_parts(standing, tables, firsts)), strict=True)),
-        cases=list(_case_parts(site, cases, _evidence(job, standing, cases, images))),
+        cases=list(_case_parts(site, chosen.cases, _evidence(job, standing, chosen.cases, images))),
     )
     write_atomically(folder / "index.html", site.index(overview), job.results.scratch)
-
-
-def _pdf_lengths(standing: Standing) -> dict[str, int]:
-    pdfs = standing.documents.select(["document", "pages"]).filter(pc.equal(standing.documents["kind"], "pdf"))
-    return dict(zip(pdfs["document"].to_pylist(), pdfs["pages"].fill_null(0).to_pylist(), strict=True))
 
 
 def _images(job: Job, site: Site, views: Sequence[View]) -> dict[View, Evidence]:

@@ -43,7 +43,10 @@ function textLines(lines, wrapped = lines.some((line) => line.text.length > LONG
     i > 0 && line.number > lines[i - 1].number + 1 && h("div.line", null, "…"),
     h(`div.line.${line.place == null ? "" : "marked"}`, { "data-line": line.number, "data-place": line.place }, h("span", { dir: "auto" }, marked(line.text, line.marks))),
   ];
-  return h(`div.lines.${wrapped ? "wrapped" : ""}`, null, lines.map(draw));
+  const block = h(`div.lines.${wrapped ? "wrapped" : ""}`, null, lines.map(draw));
+  // The style sheet shrinks the type a little to fit this many characters.
+  if (!wrapped) block.style.setProperty("--columns", lines.reduce((most, line) => Math.max(most, line.text.length), 0));
+  return block;
 }
 
 function marked(text, marks) {
@@ -65,19 +68,19 @@ function linkedPanes(list, ...panes) {
     if (place == null) return;
     for (const element of holder.querySelectorAll("[data-place]")) element.classList.toggle("chosen", element.dataset.place === place);
     if (list.contains(event.target)) holder.lastChild.scrollIntoView({ block: "nearest" });
-    for (const body of holder.querySelectorAll(".pane-body")) reveal(body, body.querySelector(".chosen"));
+    for (const body of holder.querySelectorAll(".pane-body")) reveal(body, body.querySelector(".chosen"), true);
   }
   // Once the panes are in the page, they start at the first place.
   requestAnimationFrame(() => holder.querySelectorAll(".pane-body").forEach((body) => reveal(body, body.querySelector('[data-place="0"]'))));
   return holder;
 }
 
-function reveal(body, element) {
+function reveal(body, element, sideways) {
   if (!element) return;
   const [outer, inner] = [body.getBoundingClientRect(), element.getBoundingClientRect()];
   const height = Math.min(outer.height, Math.max(innerHeight - outer.top, 200));
   if (inner.top < outer.top || inner.bottom > outer.top + height) body.scrollTop += inner.top - outer.top - height / 3;
-  if (inner.width < outer.width && (inner.left < outer.left || inner.right > outer.right)) body.scrollLeft += inner.left - outer.left - outer.width / 3;
+  if (sideways && inner.width < outer.width && (inner.left < outer.left || inner.right > outer.right)) body.scrollLeft += inner.left - outer.left - outer.width / 3;
 }
 
 // Either address may be missing. The keys p and n follow these links.
