@@ -50,6 +50,15 @@ def test_values_in_the_wrong_row():
     assert found(swapped) == ("Fail", [("misplaced", "1.5", "2.0"), ("misplaced", "2.0", "1.5")])
 
 
+@pytest.mark.parametrize(
+    ("one", "other"), [("$1.1M", "$0.3M"), ("16 Mar 2012", "27 Mar 2012"), ("open in summer only", "shut for repairs")]
+)
+def test_any_cells_in_the_wrong_row(one, other):
+    table = "Landing  Note\nNorth quay  {}\nMill steps  {}\nSalt marsh  none"
+    status, findings = found(as_markdown(table.format(other, one)), reference(table.format(one, other)))
+    assert (status, sorted(findings)) == ("Fail", sorted([("misplaced", one, other), ("misplaced", other, one)]))
+
+
 def test_a_value_that_slips_into_an_empty_cell():
     page = changed(PAGE, "7,245       1.5", "7,245")
     markdown = changed(changed(MARKDOWN, "| 1.5 |", "| 2.0 |"), "1,102 | 2.0 |", "1,102 | |")

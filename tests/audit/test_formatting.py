@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from audit_pages import MARKDOWN, PAGE, TABLE, audit, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, TABLE, as_markdown, audit, changed, found, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -118,6 +118,13 @@ def test_text_that_ocr_found_in_a_picture_may_be_left_out():
     page.pictured = np.arange(len(page.reading.spans)) >= len(page.reading.spans) - 3
     assert found(MARKDOWN, page) == ("Pass", [("omission", "To the ferry", "")])
     assert found(MARKDOWN.rpartition("\n")[0], page)[0] == "Fail"
+
+
+def test_repeated_cells_are_spans_only_in_headings():
+    page = reference("Landing  Open  Lit\nQuay  Yes  Yes\nMill  No  Yes\nChapel  No  No\nMarsh  Yes")
+    faithful = as_markdown(page.reading.text)
+    assert found(faithful, page) == ("Pass", [])
+    assert found(f"{faithful} Yes |", page)[0] == found(faithful + "\n| Marsh | Yes |" * 3, page)[0] == "Fail"
 
 
 def test_nesting_is_limited():

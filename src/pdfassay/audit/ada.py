@@ -57,7 +57,7 @@ def final_report(verdicts: Sequence[Verdict], references: Sequence[Reference], h
 
 
 def _page(verdict: Verdict, reference: Reference | None, heavy_from: float) -> dict[str, Any]:
-    overlap, findings = verdict.overlap, verdict.findings
+    overlap, findings = verdict.overlap, [one for one in verdict.findings if one.severity != "Note"]
     images = reference.surface.images.tolist() if reference and reference.surface else []
     return {
         "page_id": verdict.page,

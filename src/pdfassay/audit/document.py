@@ -1,5 +1,6 @@
 """Auditing a whole conversion, and the same for callers that hold only readings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from pdfassay.audit.comparing.alignment import align
 from pdfassay.audit.comparing.tiling import Tiling
 from pdfassay.audit.conversions.files import read_sections
 from pdfassay.audit.conversions.marks import Section
-from pdfassay.audit.conversions.markup import displayed, plain_text
+from pdfassay.audit.conversions.markup import ROW_END, displayed, plain_text
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.meaning import Embed
 from pdfassay.audit.page import audit_page
@@ -22,6 +23,7 @@ from pdfassay.settings.audit import AuditSettings
 
 # Page marks allowed beyond ten for each page. A model in a loop can write millions.
 _SPARE_SECTIONS = 10_000
+_LINE_END = re.compile(f"{ROW_END}\n?|\n")
 
 
 @dataclass(slots=True)
@@ -69,7 +71,7 @@ def markdown_by_page(
     references = [Reference(reading, "sound" if reading.text.strip() else "missing") for reading in readings]
     sections = read_sections(text, suffix, settings.max_markdown_nesting, len(readings))
     return {
-        pair.number: "\n".join(map(displayed, pair.converted.stream.text.strip().split("\n")))
+        pair.number: "\n".join(map(displayed, _LINE_END.split(pair.converted.stream.text.strip())))
         for pair in _paired(sections, Landmarks(references), settings)
         if pair.number <= len(readings) and pair.converted.stream.key
     }

@@ -18,6 +18,7 @@ _KIND_COLUMNS = {
     "changed_words": "changed_word",
     "misplaced": "misplaced",
     "repetitions": "repetition",
+    "notes": "note",
 }
 
 
@@ -49,7 +50,7 @@ class _Tally:
 def total(
     pages: Iterable[AuditPage], findings: Iterable[tuple[str, str, str]]
 ) -> tuple[list[AuditDocument], list[Converter]]:
-    """Each finding is its converter, document and kind."""
+    """Each finding is its converter, document and kind. Notes are a kind of their own."""
     reports: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
     converters: dict[str, _Tally] = defaultdict(_Tally)
     for page in pages:

@@ -114,6 +114,7 @@ class AuditDocument:
     changed_words: int
     misplaced: int
     repetitions: int
+    notes: int
 
 
 @dataclass(slots=True)
@@ -140,3 +141,4 @@ class Converter:
     changed_words: int
     misplaced: int
     repetitions: int
+    notes: int

@@ -9,7 +9,10 @@ def run(job: Job) -> None:
     findings = job.read("audit_markdown", "audit_findings", AuditFinding)
     documents, converters = total(
         job.read("audit_markdown", "audit_pages", AuditPage),
-        ((finding.converter, finding.document, finding.kind) for finding in findings),
+        (
+            (finding.converter, finding.document, "note" if finding.severity == "Note" else finding.kind)
+            for finding in findings
+        ),
     )
     job.write("audit_documents", AuditDocument, documents)
     job.write("converters", Converter, converters)

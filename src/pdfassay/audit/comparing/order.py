@@ -1,15 +1,12 @@
 """Text that is all there, but in the wrong place: values in another row, words exchanged, columns spliced."""
 
 import itertools
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-
-import numpy as np
 
 from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT, UNSPACED_SCRIPT, Stream, code_points
+from pdfassay.audit.comparing.rows import Rows, is_printed
+from pdfassay.audit.comparing.stream import SEGMENT, UNSPACED_SCRIPT
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
 from pdfassay.audit.comparing.wording import negations
 from pdfassay.audit.converted import Converted
@@ -31,7 +28,7 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
     seen = set()
     for reason, differences in (
-        ("wrong_row", _in_other_rows(reference, converted, tiles)),
+        ("wrong_row", Rows(source, converted, tiles).misplaced() if tables else iter(())),
         ("exchanged", _exchanged_cells(reference, converted, tiles)),
         ("exchanged", _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
         ("spliced_columns", _spliced(reference, converted, tiles, tables)),
@@ -39,55 +36,9 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
         for difference in differences:
             row = next((row for row in tables if row[0] <= difference.markdown[0] < row[1]), None)
             # Where tables stand side by side, equal cells may have been matched crosswise.
-            if difference.markdown not in seen and not (row and _is_printed(markdown.key[slice(*row)], source)):
+            if difference.markdown not in seen and not (row and is_printed(markdown.key[slice(*row)], source)):
                 seen.add(difference.markdown)
                 yield reason, difference
-
-
-def _is_printed(row: str, source: Stream) -> bool:
-    return any(source.is_segment(*found.span()) for found in re.finditer(re.escape(row), source.key))
-
-
-def _in_other_rows(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
-    """A value that the page prints on the line of another row, and not on the line of its own."""
-    source, markdown = reference.stream, converted.stream
-    if not converted.rows:
-        return
-    source_lines = np.cumsum(code_points(source.text) == ord("\n"))[source.starts]
-    place = np.full(len(markdown.key), -1)
-    for tile in tiles:
-        place[tile.markdown : tile.markdown_end] = np.arange(tile.source, tile.source_end)
-    places, lines = place.tolist(), np.where(place >= 0, source_lines[place], -1).tolist()
-    cells_on: dict[int, Counter[int]] = defaultdict(Counter)  # for each line, how many cells each row has on it
-    for number, row in enumerate(converted.rows):
-        for start, end in row:
-            for line in set(lines[start:end]) - {-1}:
-                cells_on[line][number] += 1
-    for number, row in enumerate(converted.rows):
-        home = max(
-            {lines[start] for start, _ in row}, key=lambda line: (cells_on[line][number], line == lines[row[0][0]])
-        )
-        for start, end in row[1:]:
-            line, value = lines[start], markdown.key[start:end]
-            if line in (home, -1) or home == -1 or not value.isdigit() or len(markdown.pieces(start, end, SEGMENT)) > 1:
-                continue
-            owner, count = max(cells_on[line].items(), key=lambda item: (item[0] != number, item[1]))
-            if owner == number or count < cells_on[line][number] or 2 * count < cells_on[line].total():
-                continue
-            # Equal values are told apart by chance alone, so the row's own line must lack this one.
-            on_home = tuple(np.searchsorted(source_lines, [home, home + 1]).tolist())
-            printed = [source.key[slice(*word)] for word in source.pieces(*on_home)]
-            if printed.count(value) < sum(markdown.key[slice(*cell)] == value for cell in row):
-                yield Difference(_displaced(reference, places, start, end), (start, end))
-
-
-def _displaced(reference: Reference, places: list[int], start: int, end: int) -> Range:
-    """What the page has where the Markdown puts the value; failing that, the value where it really stands."""
-    source = reference.stream
-    after = places[start - 1] + 1
-    if 0 < after < len(source.key) and "\n" not in source.before(after):
-        return source.widened(after, after + 1)
-    return places[start], min(places[start] + end - start, len(source.key))
 
 
 def _exchanged_cells(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:

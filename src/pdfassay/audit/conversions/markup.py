@@ -19,8 +19,8 @@ ITALIC_LINE = "\x05"
 _ESCAPED_BAR, _ESCAPED_LESS = "\x06", "\x07"
 _RESERVED = re.compile("[\x01-\x07\x1c-\x1f]")
 _TO_DISPLAY = str.maketrans(
-    dict.fromkeys((ROW_START, ROW_END, MATH_START, MATH_END, LABEL_START, LABEL_END, ITALIC_LINE), "")
-    | {CELL: " | ", BREAK: " "}
+    dict.fromkeys((ROW_START, MATH_START, MATH_END, LABEL_START, LABEL_END, ITALIC_LINE), "")
+    | {CELL: " | ", BREAK: " ", ROW_END: " "}
 )
 
 # Every repeat that may fail is bounded or stops at its own opening, so that unclosed markup costs linear time.

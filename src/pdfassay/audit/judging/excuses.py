@@ -27,6 +27,8 @@ _LOOSE_ACCENT = re.compile("[¨´`ˆ˜¸ˇ˘˙˚˝¯]")
 _EMPTY_HEADING = re.compile(r"col\d{1,2}|unnamed\d{1,2}")
 # Similarity, of 100, from which the Markdown has its own version of a running head and has not dropped it.
 _VERSION = 60
+# Share of the page from which an image is more than a logo, so that a line in italics may describe it.
+_FIGURE = 0.03
 _LIST_INDENT = 40
 # The most letters that one glyph stands for.
 _LIGATURE = 3
@@ -129,12 +131,14 @@ class Excuses:
         """Wholly in brackets or in italics, and with nothing of the page in it."""
         if piece[0] == piece[1] or not self._reference.may_have_pictures:
             return False
+        reference = self._reference
+        has_figure = reference.picture_share >= _FIGURE or bool(reference.surface and reference.surface.drawn)
         left, right = self._markdown.span(*piece)
         key = self._markdown.key[slice(*piece)]
         return any(
             found.start() <= left and right <= found.end() and (found[0].count("\n") or key == key_of(found[0]))
             for found in self._descriptions
-            if not (found[0].startswith(ITALIC_LINE) and self._reference.scanned and not self._reference.figure_page)
+            if has_figure or not found[0].startswith(ITALIC_LINE)
         )
 
     @cached_property
@@ -153,15 +157,15 @@ class Excuses:
                 for other in rows[max(0, number - 1) : number + 2]
                 if other is not row
             ]
-            if texts in around and any(text.isdigit() for text in texts):
-                continue  # a row of values, written twice
+            if texts in around:
+                continue  # a row written twice
             for index, text in enumerate(texts):
                 beside = text in texts[max(0, index - 1) : index] + texts[index + 1 : index + 2]
                 above = any(text in other for other in around)
+                may_span = len(text) >= FIRM or self._converted.is_heading(row[index][0])
                 is_year = len(text) == 4 and text[:2] in ("18", "19", "20")
-                if _EMPTY_HEADING.fullmatch(text) or (
-                    (beside or above) and (not text.isdigit() or (is_year and beside))
-                ):
+                repeated = (is_year and beside) if text.isdigit() else (beside or above)
+                if _EMPTY_HEADING.fullmatch(text) or (may_span and repeated):
                     spanned.update(self._markdown.pieces(*row[index], SEGMENT))
         return spanned
 

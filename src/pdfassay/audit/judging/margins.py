@@ -17,6 +17,8 @@ _MARGIN = 0.09
 _MAX_LINES, _MAX_CHARACTERS = 4, 60
 # The space that sets it off from the body, in line heights.
 _GAP = 0.4
+# Under full-page figures, captions stand in the margin and look alike from page to page.
+_CAPTION = re.compile(r"\s*(?:figure|fig\.|table|plate) \d", re.I)
 _NUMBERED = re.compile(r"^\W*\d{1,4}\W*?\s\s|\s\s\W*\d{1,4}\W*$|^\W*\d{1,4}\W*$|\(cont(?:inued|'?d|\.)?\)", re.I)
 
 
@@ -45,7 +47,8 @@ def furniture_lines(reference: Reference) -> set[int]:
             _is_short(block) and any(_NUMBERED.search(line.text) for line in block)
         ):
             lines.update(line.number for line in block)
-    return lines
+    texts = reference.reading.text.split("\n")
+    return {line for line in lines if not _CAPTION.match(texts[line]) or "continued" in texts[line].lower()}
 
 
 def _sideways_lines(reading: Reading, width: float) -> set[int]:
