@@ -10,6 +10,7 @@ from itertools import pairwise
 import regex
 
 from pdfassay.anchors.stream import Excerpt, bare
+from pdfassay.records.scripts import UNSPACED
 from pdfassay.text.normalise import (
     DASHES,
     DOUBLE_QUOTES,
@@ -30,7 +31,6 @@ _QUOTE_BREAK = re.compile(r"-\s+|\xad+\s*")
 _WITHIN_WORD = r"(?:-[^\S\n]*\n\s*|\xad\s*)?"
 _LETTERS_BEFORE = regex.compile(rf"(?r)(\p{{L}}+){_WITHIN_WORD}\Z")
 _LETTERS_AFTER = regex.compile(rf"{_WITHIN_WORD}(\p{{L}}+)")
-_UNSPACED_SCRIPT = regex.compile(r"[\p{Thai}\p{Han}\p{Hiragana}\p{Katakana}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 # Shorter words include the unit symbols, where m for mm is another fact.
 _SHORTEST_CUT_WORD = 5
 
@@ -95,7 +95,7 @@ def _whole_words(excerpt: Excerpt, is_word: IsWord) -> bool:
     text, start, end = excerpt.text, excerpt.start, excerpt.end
     for edge, opening in ((start, True), (end, False)):
         before, after = _LETTERS_BEFORE.match(text, 0, edge), _LETTERS_AFTER.match(text, edge)
-        if not (before and after) or _UNSPACED_SCRIPT.search(before[1][-1] + after[1][0]):
+        if not (before and after) or UNSPACED.search(before[1][-1] + after[1][0]):
             continue
         part = after[1] if opening else before[1]
         is_unit = not opening and text[: before.start()].rstrip()[-1:].isdigit()
@@ -151,7 +151,7 @@ def _makes_other_words(letters: str, ours: set[int], theirs: set[int], is_word: 
     """Whether, somewhere, both ways of dividing the letters give nothing but words."""
     shared = ours & theirs
     for at in ours ^ theirs:
-        if not letters[at - 1 : at + 1].isalpha() or _UNSPACED_SCRIPT.search(letters[at - 1 : at + 1]):
+        if not letters[at - 1 : at + 1].isalpha() or UNSPACED.search(letters[at - 1 : at + 1]):
             continue
         low, high = at, at
         while low > 0 and low not in shared and letters[low - 1].isalpha():
