@@ -86,7 +86,7 @@ def main(arguments: list[str] | None = None) -> None:
     total: Counts = Counter()
     for folder in folders:
         try:
-            counts = score_set(folder, Settings())
+            counts = score_set(folder, Settings.model_validate({}))
         except (InputError, KeyError) as error:
             sys.exit(f"{folder} is not as ADA writes it: {error!r}")
         print(report(folder.parent.name, counts))

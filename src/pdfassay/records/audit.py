@@ -91,14 +91,10 @@ class AuditFinding:
     bottom: float | None
 
 
-@dataclass(slots=True)
-class AuditDocument:
-    """A row of audit_documents. Means are over the pages that could be measured."""
+@dataclass
+class _Totals:
+    """Pages by status, means over the pages that could be measured, and findings by kind."""
 
-    converter: str
-    document: str
-    status: AuditStatus
-    reason: str | None  # that of the first page with this status
     pages: int
     passed: int
     review: int
@@ -117,28 +113,28 @@ class AuditDocument:
     notes: int
 
 
-@dataclass(slots=True)
-class Converter:
-    """A row of converters."""
+@dataclass
+class _Report:
+    converter: str
+    document: str
+    status: AuditStatus
+    reason: str | None  # that of the first page with this status
 
+
+@dataclass
+class AuditDocument(_Totals, _Report):
+    """A row of audit_documents."""
+
+
+@dataclass
+class _Standing:
     converter: str
     rank: int | None
     pass_rate: float | None  # of the pages that could be audited, those of PDFs that it left out included
     documents: int
     missing_documents: int
-    pages: int
-    passed: int
-    review: int
-    failed: int
-    skipped: int
-    recall: float | None
-    precision: float | None
-    chrf: float | None
-    cosine: float | None
-    hallucinations: int
-    omissions: int
-    changed_numbers: int
-    changed_words: int
-    misplaced: int
-    repetitions: int
-    notes: int
+
+
+@dataclass
+class Converter(_Totals, _Standing):
+    """A row of converters."""
