@@ -34,11 +34,11 @@ function imagePane(image, places, page) {
   return pane("The page", frame, h("button.chip", { type: "button", "aria-pressed": "false", click }, "Zoom"));
 }
 
-// A longer line is a paragraph, and not a row of a table whose columns must stay in line.
-const LONGEST_UNWRAPPED = 200;
+// A long line without wide gaps is a paragraph, and not a row of a table whose columns must stay in line.
+const isParagraph = ({ text }) => text.length > 200 && !text.trim().includes("   ");
 
 // Lines are {number, text, marks, place}, and a mark is [start, end, place] in code points within its line.
-function textLines(lines, wrapped = lines.some((line) => line.text.length > LONGEST_UNWRAPPED)) {
+function textLines(lines, wrapped = lines.some(isParagraph)) {
   const draw = (line, i) => [
     i > 0 && line.number > lines[i - 1].number + 1 && h("div.line", null, "…"),
     h(`div.line.${line.place == null ? "" : "marked"}`, { "data-line": line.number, "data-place": line.place }, h("span", { dir: "auto" }, marked(line.text, line.marks))),
