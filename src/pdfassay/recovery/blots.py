@@ -15,6 +15,8 @@ PAPER_SQUARE = 16
 FAINTEST_INK = 0.82
 # A square whose brightest pixel is this dark holds no paper at all.
 DARKEST_PAPER = 60
+# The grid of a spreadsheet is lighter than any ink.
+FAINTEST_RULE = 0.9
 # In heights of a letter. A level rule is longer than the bar over a Devanagari word, and thinner than a headline's I.
 SHORTEST_LEVEL_RULE, SHORTEST_UPRIGHT_RULE, THICKEST_RULE = 10, 5, 0.4
 
@@ -90,17 +92,24 @@ def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
     return enclose(runs, blots), np.bincount(blots, ends - starts).astype(np.float64)
 
 
-def find_rules(mask: NDArray[np.bool_], letter: float) -> NDArray[np.bool_]:
-    """The ink of long thin lines, such as a table's, and a pixel around it. `letter` is a letter's height in pixels."""
-    thick = max(THICKEST_RULE * letter, 4)
+def find_rules(image: Pixels, letter: float) -> NDArray[np.bool_]:
+    """Long thin lines, such as a table's, and a pixel around them. `letter` is a letter's height in pixels."""
+    ink = ink_mask(image)
+    level, upright = _thin_lines(ink, letter)
+    faint_level, faint_upright = _thin_lines(image < FAINTEST_RULE * np.percentile(image[::7, ::7], 70), letter)
+    # Blurred letters run together into a faint line too, so that one takes no ink with it.
+    return level | upright | faint_upright | (faint_level & ~ink)
+
+
+def _thin_lines(mask: NDArray[np.bool_], letter: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     level = _long(mask, SHORTEST_LEVEL_RULE * letter)
     upright = _long(mask.T, SHORTEST_UPRIGHT_RULE * letter).T
     if not level.any() and not upright.any():
-        return level
+        return level, upright
     # Where a letter's tail crosses an underline the ink is thick, and stays.
-    level_rules = level & ~_long((mask & ~upright).T, thick).T
-    upright_rules = upright & ~_long(mask & ~level, thick)
-    return _thickened(level_rules) | _thickened(upright_rules.T).T
+    thick = max(THICKEST_RULE * letter, 4)
+    level, upright = level & ~_long((mask & ~upright).T, thick).T, upright & ~_long(mask & ~level, thick)
+    return _thickened(level), _thickened(upright.T).T
 
 
 def _thickened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -20,6 +20,7 @@ SIDEWAYS = 1.5
 
 def read_line(picture: Picture, engine: Engine, languages: str, attempt: int, angle: float | None) -> CropReading:
     """`angle` is what the page's print is turned by. Where that is unknown, a poor reading is tried other ways up."""
+    picture = picture.smoothed()
     if angle is not None:
         return _read(picture.levelled(angle), engine, languages, attempt)
     best = _read(picture, engine, languages, attempt)

@@ -13,7 +13,7 @@ from pdfassay.recovery.boxes import around, covered_share, grow
 from pdfassay.recovery.digital import letter_agreement
 from pdfassay.recovery.picture import move, rotation
 from pdfassay.recovery.scans import as_reading
-from pdfassay.recovery.words import lengths, line_confidences, mean_confidence, pick, sureness
+from pdfassay.recovery.words import lengths, line_confidences, mean_confidence, pick
 
 # A part is only put into a sound layer from this confidence up.
 SURE = 80
@@ -41,8 +41,10 @@ class _Assembly:
     length: int = 0
     spans: list[Ints] = field(default_factory=lambda: [no_spans()])
     boxes: list[Boxes] = field(default_factory=lambda: [no_boxes()])
+    confidences: list[float] = field(default_factory=list)
 
-    def add(self, text: str, spans: Ints, boxes: Boxes) -> None:
+    def add(self, text: str, spans: Ints, boxes: Boxes, confidences: list[float]) -> None:
+        self.confidences += confidences
         self.lines += text.split("\n")
         self.spans.append(spans + self.length)
         self.boxes.append(boxes)
@@ -78,7 +80,7 @@ def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan, *, exact:
 
 
 def additions(layer: Reading, scan: Scan) -> list[Patch]:
-    """The sure lines of a scan that the layer lacks, as passages, each after the layer's line above it."""
+    """What a scan has and the layer lacks, as passages, each after the layer's line above it."""
     words = pick(scan.words, _is_new(scan.words, layer))
     if not words.text:
         return []
@@ -99,15 +101,18 @@ def patched(layer: Reading, patches: list[Patch]) -> Candidate:
         here = sorted((patch for patch in patches if patch.line == number), key=lambda patch: patch.replaces)
         for patch in here:
             damage += _doubts(patch.reading, whole)
-            whole.add(patch.reading.text, patch.reading.spans, patch.reading.boxes)
+            whole.add(patch.reading.text, patch.reading.spans, patch.reading.boxes, _confidences(patch.reading))
         if number < len(old_lines):
             if not any(patch.replaces for patch in here):
                 own = slice(*np.searchsorted(of_word, [number, number + 1]))
-                whole.add(old_lines[number], layer.spans[own] - start, layer.boxes[own])
+                whole.add(
+                    old_lines[number], layer.spans[own] - start, layer.boxes[own], [100.0] * len(layer.boxes[own])
+                )
             start += len(old_lines[number]) + 1
     spans, boxes = np.vstack(whole.spans).astype(np.int32), np.vstack(whole.boxes)
-    source = "ocr" if 2 * sum(len(patch.reading.spans) for patch in patches) > len(spans) else layer.source
-    reading = Reading("\n".join(whole.lines), source, layer.mode, "tesseract", spans, boxes)
+    reading = Reading("\n".join(whole.lines), layer.source, layer.mode, "tesseract", spans, boxes)
+    if 2 * sum(len(patch.reading.spans) for patch in patches) > len(spans):
+        reading.source, reading.confidences = "ocr", np.array(whole.confidences, np.float32)
     return Candidate(reading, reasons=["partly_reread"], damage=damage)
 
 
@@ -128,13 +133,14 @@ def _confidences(part: Reading) -> list[float]:
 
 
 def _is_new(words: Words, layer: Reading) -> np.typing.NDArray[np.bool_]:
-    keep, known = line_confidences(words) >= SURE, "".join(layer.text.split())
+    """Unsure lines come too where the whole is sure: a table must not lose a row without a trace."""
+    keep, known = (line_confidences(words) >= SURE) | (mean_confidence(words) >= SURE), "".join(layer.text.split())
     for line in np.unique(words.lines[keep]):
         text = "".join(pick(words, words.lines == line).text)
         repeats = len(text) >= REPEAT_LENGTH and len(known) >= len(text)
         if not any(map(str.isalnum, text)) or (repeats and fuzz.partial_ratio(text, known) >= REPEAT_LIKENESS):
             keep &= words.lines != line
-    return keep & (sureness(words) > 0)
+    return keep
 
 
 def _line_of_each_word(reading: Reading) -> Ints:

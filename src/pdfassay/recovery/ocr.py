@@ -11,6 +11,8 @@ from pdfassay.records.recovery import Scan, Survey
 from pdfassay.recovery.boxes import around, covered_share, grow, into_lines
 from pdfassay.recovery.languages import LATIN_MODELS, main_model, model_for, with_english
 from pdfassay.recovery.picture import Picture
+from pdfassay.recovery.routing import is_passage
+from pdfassay.recovery.rows import in_rows
 from pdfassay.recovery.scripts import reconsider, right_way_up
 from pdfassay.recovery.second_look import add_missed, drop_noise, reread_doubtful
 from pdfassay.recovery.spacing import join_unspaced
@@ -22,6 +24,8 @@ from pdfassay.text.language import find_language
 QUICK, FULL = Lens(16, 0.85), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
+# On fewer lines there is little time to gain.
+FEWEST_QUICK_LINES = 15
 # A line under this confidence was read poorly. With this share of such print, script and orientation are in doubt.
 POOR_LINE, DOUBT = 75, 0.25
 # Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
@@ -67,22 +71,30 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         words = add_missed(drop_noise(reread_doubtful(words, sheet), ink, sheet.type_size), ink, sheet)
     else:
         words = without_noise
-    return Scan(renumbered(join_unspaced(words, sheet)), sheet.picture.angle, sheet.languages, language, missing)
+    return Scan(
+        in_rows(join_unspaced(renumbered(words), sheet), sheet.type_size),
+        sheet.picture.angle,
+        sheet.languages,
+        language,
+        missing,
+    )
 
 
 def level(picture: Picture, found: Survey) -> Picture:
     """The part of the picture that holds print, with its lines level. It may still be upside down."""
     margin = 4 * (found.type_size or USUAL_TYPE_SIZE)
     content = grow(around(np.vstack([found.runs, found.marks, found.blots])), margin, margin)
-    return picture.cropped(content).levelled(found.skew + (90 if found.sideways else 0))
+    return picture.cropped(content).smoothed().levelled(found.skew + (90 if found.sideways else 0))
 
 
 def _first_reading(sheet: Sheet, found: Survey) -> Words:
     lines = _lines(sheet, np.vstack([found.runs, found.marks]))
     lengths = lines[:, 2] - lines[:, 0]
     running = lengths[lengths > LONG_LINE * sheet.type_size].sum() >= RUNNING_TEXT * lengths.sum()
-    lens = QUICK if running and sheet.languages in LATIN_MODELS else FULL
-    return sheet.read(lens, "page")
+    if running and sheet.languages in LATIN_MODELS and len(lines) >= FEWEST_QUICK_LINES:
+        return sheet.read(QUICK, "page")
+    # Looking for columns in a table, Tesseract can cut through its numbers. It must look only to avoid pictures.
+    return sheet.read(FULL, "block" if is_passage(found) and not running else "page")
 
 
 def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:

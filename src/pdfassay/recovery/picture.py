@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.recovery import Pixels
-from pdfassay.recovery.blots import find_rules, ink_mask, whiten
+from pdfassay.recovery.blots import find_rules, whiten
 
 Matrix = NDArray[np.float64]
 
 WHITE = 255
 # Tesseract follows lines that are tilted by less than this many degrees, and turning a picture blurs it a little.
 HARMLESS_SKEW = 1.0
+FEWEST_BLOCKS = 12
 QUARTER_TURNS = {1: Image.Transpose.ROTATE_90, 2: Image.Transpose.ROTATE_180, 3: Image.Transpose.ROTATE_270}
 
 
@@ -89,12 +90,21 @@ class Picture:
             image.paste(self.image.crop((left, top, right, bottom)), (left, top))
         return Picture(image, self.matrix, self.angle)
 
+    def smoothed(self) -> "Picture":
+        """A coarse image is drawn as square blocks, whose corners make a 3 of an 8. They are rounded off."""
+        rows = np.asarray(self.image)[:: max(self.image.height // 100, 1)]
+        steps = np.diff(np.flatnonzero((rows[:, 1:] != rows[:, :-1]).any(axis=0)))
+        if len(steps) < FEWEST_BLOCKS or (steps == 1).mean() > 0.05:
+            return self
+        block = float(np.percentile(steps, 25))
+        return Picture(self.image.filter(ImageFilter.GaussianBlur(0.4 * block)), self.matrix, self.angle)
+
     def cleaned(self, type_size: float) -> "Picture":
         """On white paper and without rules, which Tesseract reads as | and ], or joins to the digits beside them."""
         letter = type_size * self.scale
         image = Image.fromarray(whiten(np.asarray(self.image), max(round(2 * letter), 8))).copy()
         shrink = max(round(letter / 11), 1)
-        rules = find_rules(ink_mask(np.asarray(image.reduce(shrink))), letter / shrink)
+        rules = find_rules(np.asarray(image.reduce(shrink)), letter / shrink)
         if rules.any():
             size = (rules.shape[1] * shrink, rules.shape[0] * shrink)
             image.paste(WHITE, (0, 0, *size), Image.fromarray(rules).resize(size, Image.Resampling.NEAREST))

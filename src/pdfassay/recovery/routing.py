@@ -15,6 +15,7 @@ from pdfassay.settings.recovery import RecoverySettings
 # parts: look only at its images and damaged lines.
 Route = Literal["whole", "check", "parts"]
 
+TOO_LITTLE = frozenset({"stamp_only", "text_in_outlines", "unread_picture", "few_words", "no_word_list"})
 # With fewer words than this beside them, a page's curves may be its text, set in outlines.
 FEW_WORDS = 30
 # Strips and tiles of one picture count together, but bullets and rules do not. In points.
@@ -29,12 +30,18 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
     if page.surface is None or any(damage.kind == "missing_page" for damage in page.damage):
         return None
     if score.quality != "GOOD" or score.quarantined:
-        return "whole"
+        # A caption under a chart is exact, and OCR of the whole page could only spoil it.
+        return "check" if is_only_short(score) and not page.surface.scanned else "whole"
     if page.surface.scanned and (score.est_word_error or 0) >= settings.reread_word_error:
         return "whole"
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"
     return "parts" if damaged_lines(score) or len(large_images(page, settings.min_image_share)) else None
+
+
+def is_only_short(score: Score) -> bool:
+    """The layer has words, and nothing is wrong with it but that the page may show more."""
+    return bool(score.words) and TOO_LITTLE.issuperset(score.reasons)
 
 
 def is_scan(page: Page) -> bool:

@@ -26,7 +26,8 @@ CONVINCING = 75
 # In heights of a letter. A wider gap parts two cells or columns.
 WIDEST_SPACE = 2.0
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER = re.compile(r"[-–—]?\d+(?:[.,]\d+)*")
+UNREAD = "\ufffd"
 _DASHES = frozenset("-–—")
 
 
@@ -82,11 +83,31 @@ def add_missed(words: Words, ink: Boxes, sheet: Sheet) -> Words:
     size = sheet.type_size
     lines = into_lines(ink[covered_share(ink, grow(words.boxes, size / 2, 0)) < 0.3], WIDEST_SPACE * size)
     lines = lines[(lines[:, 3] - lines[:, 1] < 6 * size) & (covered_share(lines, words.boxes) < 0.3)]
-    for found in sheet.read_strips(lines, CLOSE):
+    if not len(lines):
+        return words
+    # A sign or a point is too small to be found as print, so there is room for one on each side.
+    rest = replace(sheet, picture=sheet.picture.without(words.boxes))
+    cells = [_is_cell(line, words, size) for line in lines]
+    for line, is_cell, found in zip(lines, cells, rest.read_strips(grow(lines, 0.8 * size, 0), CLOSE), strict=True):
         text = _plain(found)
-        if mean_confidence(found) >= CONVINCING and (len(text) > 2 or text.isdigit()) and not _repeats(found, words):
-            words = _inserted(words, found)
+        if mean_confidence(found) >= CONVINCING and (len(text) > 2 or text.isdigit() or is_cell):
+            words = words if _repeats(found, words) else _inserted(words, found)
+        elif is_cell:
+            # A row that lost a cell without a trace would give its neighbours' values to the wrong columns.
+            words = _inserted(words, Words([UNREAD], line[None], np.zeros(1, np.int32), np.zeros(1, np.float32)))
     return words
+
+
+def _is_cell(box: Boxes, words: Words, size: float) -> bool:
+    """Whether ink of a word's shape stands clear between firm words, in a row with numbers."""
+    left, top, right, bottom = box
+    middles = (words.boxes[:, 1] + words.boxes[:, 3]) / 2
+    row = pick(words, (middles > top) & (middles < bottom))
+    before, after = row.boxes[:, 2] < left - size / 2, row.boxes[:, 0] > right + size / 2
+    firm = sureness(row) >= FIRM
+    shaped = right - left >= 0.6 * size and 0.75 * size <= bottom - top <= 2.5 * size
+    numbers = sum(bool(_NUMBER.search(word)) for word in row.text)
+    return bool(shaped and numbers >= 2 and (before | after).all() and (firm & before).any() and (firm & after).any())
 
 
 def _beside(words: Words, size: float) -> NDArray[np.bool_]:
@@ -103,7 +124,7 @@ def _better(first: Words, second: Words, doubtful: NDArray[np.bool_]) -> Words:
     if not fits or any(not doubtful[end] and first.text[end] != second.text[end] for end in (0, -1)):
         return first
     old_numbers, new_numbers = (_NUMBER.findall(" ".join(words.text)) for words in (first, second))
-    # A point is lost far more often than it is invented.
+    # A point or a sign is lost far more often than it is invented.
     points = sum(map(len, new_numbers)) - sum(map(len, old_numbers)) if old == new else 0
     better, worse = (
         (second, first) if mean_confidence(second) + 20 * np.sign(points) > mean_confidence(first) else (first, second)

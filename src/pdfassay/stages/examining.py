@@ -30,6 +30,8 @@ MOSTLY_COVERED = 0.7
 PICTURE_SHARE = 0.004
 # Text from an image is added to a sound layer only if no more than this share of its print stays unread.
 MOST_UNREAD = 0.25
+# In characters: more than the labels of a chart.
+LONG_PASSAGE = 400
 
 
 def examine(job: Job, document: Document, page: Page, score: Score, route: Route, models: str | None) -> Examination:
@@ -38,9 +40,9 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
     needed = model_for(score.language) if job.settings.ocr_language == "auto" and score.words else None
     lacking = needed if needed and needed not in view.tesseract.installed else None
     models = models or view.models(score.language)
-    if route != "parts":
+    if route == "whole" or is_scan(page):
         ink = examination.layer.ink = ink_under(page.reading, view.survey())
-        if is_scan(page) and ink.covered is not None and ink.covered < MOSTLY_COVERED:
+        if ink.covered is not None and ink.covered < MOSTLY_COVERED:
             route = "whole"
     if lacking and (route == "whole" or damaged_lines(score)):
         _name_missing(examination, lacking)
@@ -114,9 +116,13 @@ def _read_parts(
         if unread > MOST_UNREAD * found.characters.sum():
             added, unread = [], float(found.characters.sum())
         patches, lacked = patches + added, lacked + unread
+        if route == "check" and not is_scan(page):
+            # The labels of a figure are pointed out. A passage that stays unread is most of such a page.
+            unchecked = is_passage(found) and not added and found.characters.sum() >= LONG_PASSAGE
+            examination.layer.ink, examination.layer.unchecked = Ink(found.print_share), bool(unchecked)
     if patches or layer is not page.reading:
         mended = examination.mended = patched(layer, patches)
-        mended.ink = ink_under(mended.reading, view.survey()) if route == "check" else None
+        mended.ink = ink_under(mended.reading, view.survey()) if is_scan(page) else examination.layer.ink
         examination.layer.reasons += ["unread_figure_text"] * any(not patch.replaces for patch in patches)
     if lacked >= LITTLE_PRINT:
         examination.reasons.append("unread_figure_text")
@@ -129,6 +135,8 @@ def _lacking(view: View, page: Page, route: Route) -> list[View]:
     if route == "parts":
         images = large_images(page, view.job.settings.min_image_share)
         return [replace(view, masks=words, only=image[None]) for image in joined(images)]
+    if not is_scan(page):
+        return [replace(view, masks=words)]
     found = view.survey()
     missed = read_share(found, page.reading.boxes) < 0.3
     if found.characters[missed].sum() < LITTLE_PRINT or found.type_size is None:
