@@ -36,6 +36,7 @@ AUDIT = {
     "changed_accent": "An accent differs from the page.",
     "joined_at_line_end": "Two numbers were joined where a line ends in a hyphen.",
     "split_by_cell": "A number was split between two cells.",
+    "misspelt_running_head": "A running head or footer is worded differently.",
     "doubled_label": "A label is given twice.",
     "may_be_running_head": "Text at the edge of the page is missing. It may be a running head.",
     "added_word": "A word was added.",
