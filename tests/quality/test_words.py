@@ -99,7 +99,7 @@ def test_a_scrambled_line_is_located_on_a_sound_page(kind):
 
 
 def test_an_unmapped_glyph_is_damage_unless_it_is_a_bullet():
-    assert damage(f"{ENGLISH}\n\ufffd the e\ufffdect is \ufffd 5 \uf0b7", "typeset") == [
+    assert damage(f"{ENGLISH}\n\ufffd the e\ufffdect is \ufffd 5 \uf0b7\n  \ufffdSamples", "typeset") == [
         ("damaged_word", "e\ufffdect"),
         ("damaged_word", "\ufffd"),
     ]

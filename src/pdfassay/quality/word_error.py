@@ -20,7 +20,7 @@ WEIGHTS_FILE = Path(__file__).with_suffix(".json")
 
 # Kinds in a group share one weight. More groups fit the labelled pages better, and unseen books worse.
 NOISE: Groups = {
-    "unknown": (Kind.CAPITALS, Kind.NAME, Kind.SCRAP, Kind.UNKNOWN),
+    "unknown": (Kind.CAPITALS, Kind.NAME, Kind.SCRAP, Kind.UNKNOWN, Kind.DOUBTFUL_NUMERAL),
     "misread": (
         Kind.NEAR_WORD,
         Kind.RUN_TOGETHER,
@@ -29,7 +29,7 @@ NOISE: Groups = {
         Kind.UNPRINTABLE,
         Kind.CORRUPTED_NUMERAL,
     ),
-    "malformed": (Kind.MALFORMED, Kind.DOUBTFUL_NUMERAL),
+    "malformed": (Kind.MALFORMED,),
     "specks": (Kind.SPECK,),
 }
 # Against a long word, which counts 1.

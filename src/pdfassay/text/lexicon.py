@@ -16,6 +16,7 @@ from pathlib import Path
 
 import msgpack  # type: ignore[import-untyped]
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.errors import MissingToolError
 
@@ -104,7 +105,7 @@ def _package_folder(name: str) -> Path:
     return Path(spec.origin).parent
 
 
-def _hashes(words: Iterable[str]) -> np.typing.NDArray[np.int64]:
+def _hashes(words: Iterable[str]) -> NDArray[np.int64]:
     return np.fromiter(map(hash, words), np.int64)
 
 

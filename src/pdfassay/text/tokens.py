@@ -25,6 +25,7 @@ class Shape(Enum):
 # Characters that stand for a hyphen at the end of a line, and one that parts words without being whitespace.
 _HYPHENS = "\u00ad\u2010\u2011\u05be¬"
 _ZERO_WIDTH_SPACE = "\u200b"
+_UNMAPPED_BULLET = re.compile(r"^( *)\ufffd(?=[A-Z][a-z]{2})", re.MULTILINE)
 _SPACED_LEADER = re.compile(r"\.(?: +\.){2,}")
 _LINE_END_HYPHEN = re.compile(r"-\n(?<=[^\W\d_]-\n)\s*(?=[^\W\d_])")
 _TOKEN = re.compile(rf"(?:{_LINE_END_HYPHEN.pattern}|\S)+")
@@ -147,7 +148,9 @@ def _piece_shape(piece: str) -> Shape | None:
 
 
 def _tidied(text: str) -> str:
-    """With plain hyphens and solid dot leaders, and the same length as the text, so that offsets hold."""
+    """With plain hyphens, bullets and dot leaders, and the same length as the text, so that offsets hold."""
     for hyphen in _HYPHENS:
         text = text.replace(hyphen, "-")
+    if "\ufffd" in text:
+        text = _UNMAPPED_BULLET.sub(r"\1•", text)
     return _SPACED_LEADER.sub(lambda leader: "." * len(leader[0]), text.replace(_ZERO_WIDTH_SPACE, " "))
