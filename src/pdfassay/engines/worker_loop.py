@@ -11,12 +11,19 @@ from multiprocessing.connection import Connection
 COLLECT_AFTER = 50_000
 
 
+class WithoutPandas:
+    """pyarrow and pytesseract import pandas if they can. No task needs it, and it doubles a worker's start-up."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("Workers run without pandas.", name=name)
+
+
 def serve(connection: Connection) -> None:
     # Our standard input closes when the parent dies, even by kill -9. A shell waits for that and ends the
     # whole process group. A thread could not: a hanging library holds the interpreter's lock.
     subprocess.Popen(["/bin/sh", "-c", "read _; kill -KILL 0"])
-    # pyarrow and pytesseract import pandas if they can. No task needs it, and it doubles a worker's start-up.
-    sys.modules["pandas"] = None  # type: ignore[assignment]
+    sys.meta_path.insert(0, WithoutPandas())
     gc.set_threshold(COLLECT_AFTER)
     while True:
         task = connection.recv_bytes()
