@@ -148,3 +148,16 @@ def check_words(words):
     assert reading.text == reading.text.rstrip()
     for (_, end), (start, _) in zip(reading.spans, reading.spans[1:], strict=False):
         assert start > end or not reading.text[end - 1 : end + 1].isdigit()
+
+
+def test_a_wide_table_gets_no_more_padding_than_alignment_takes():
+    assert text_of(table([["Hole", "Grade"], ["A", "3.21"]], 50, 100, 400)) == "Hole   Grade\nA      3.21"
+
+
+def test_small_print_that_runs_on_into_the_next_column_is_no_footnote():
+    words = words_of(
+        column(LEFT, 50, 100) + column(LEFT[:-8], 50, 270) + column(RIGHT.lower(), 260, 100) + column(RIGHT, 260, 270)
+    )
+    small = np.arange(len(LEFT.split()), len(words.text) - len(RIGHT.split()))
+    words.boxes[small, 3] -= 2
+    assert lay_out(words, "text_layer").text.split() == words.text

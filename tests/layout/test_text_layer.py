@@ -216,3 +216,8 @@ def test_copied_records_equal_those_of_the_bindings(monkeypatch):
     slow = layer_of(page)
     assert (fast.words.text, fast.damage) == (slow.words.text, slow.damage)
     assert np.array_equal(fast.words.boxes, slow.words.boxes)
+
+
+def test_a_drop_capital_begins_its_word():
+    page = drawn("BT /helv 36 Tf 72 674 Td (T) Tj /helv 11 Tf 25 26 Td (he party) Tj 0 -13 Td (set out) Tj ET")
+    assert served(page) == "The party\nset out"

@@ -16,6 +16,7 @@ SPACE, UNMAPPED = 0x20, 0xFFFD
 FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
 # Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
 LETTER_WIDTHS = (0.12, 2.0)
+INITIAL = 2.0  # a drop capital is at least this many times the size of its text
 MOST_SIZES = 20
 FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
@@ -95,6 +96,18 @@ def rare_characters(pen: Pen) -> list[str]:
 
 def among(pen: Pen, characters: list[str]) -> NDArray[np.bool_]:
     return np.isin(pen.codes, list(map(ord, characters)))
+
+
+def seat_initials(pen: Pen) -> None:
+    """Put a drop capital on the line that it begins, in that line's size."""
+    for i in (pen.size[:-3] > INITIAL * pen.size[2:-1]).nonzero()[0].tolist():
+        rest = i + 1 + (pen.codes[i + 1] == SPACE)
+        letter, size = chr(pen.codes[i]), pen.size[rest]
+        alone = i == 0 or pen.size[i - 1] != pen.size[i] or abs(pen.end[i - 1] - pen.start[i]) > pen.size[i]
+        beside = abs(pen.start[rest] - pen.end[i]) < 1.5 * size and size <= pen.base[i] - pen.base[rest] < pen.size[i]
+        if letter.isupper() and alone and beside and chr(pen.codes[rest]).isalpha() and pen.size[i] > INITIAL * size:
+            pen.base[i:rest], pen.size[i:rest], pen.line[i:rest] = pen.base[rest], size, pen.line[rest]
+            pen.end[i] = pen.start[rest]
 
 
 def seat_marks(pen: Pen, characters: list[str]) -> Pen:

@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 from pdfassay.engines.mupdf_glyphs import PAINTED, Marks
 from pdfassay.engines.mupdf_numbers import SHIFT, SMALLER, keep_apart, numbers_meet
 from pdfassay.engines.mupdf_overprint import undo_overprinting
-from pdfassay.engines.mupdf_pen import SPACE, Indexes, Lengths, Pen, among, follow_pen, rare_characters, seat_marks
+from pdfassay.engines.mupdf_pen import (
+    SPACE,
+    Indexes,
+    Lengths,
+    Pen,
+    among,
+    follow_pen,
+    rare_characters,
+    seat_initials,
+    seat_marks,
+)
 from pdfassay.engines.mupdf_rtl import logical_word, right_to_left, visual_order
 from pdfassay.records.arrays import no_boxes
 from pdfassay.records.pages import Words
@@ -47,6 +57,7 @@ def find_words(marks: Marks) -> Found:
     backward = right_to_left(rare)
     pen = visual_order(pen, backward) if backward else seat_marks(pen, rare)
     pen = undo_overprinting(pen)
+    seat_initials(pen)
     angles = np.zeros(len(directions), np.float32) if upright else np.degrees(np.arctan2(*directions.T[::-1]))
 
     inked = pen.codes != SPACE

@@ -15,6 +15,7 @@ SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d,–-]*\Z")
 SAME_SIZE = 0.07  # share that the type of one text varies by
 ROUGHLY_SAME_SIZE = 0.2  # and the height of a single line of it, in OCR
 BLANK = 1.4  # times the usual distance between lines
+NEXT_LINE = 3.0  # heights, which allows for a blank line
 BODY_LINES = 3
 
 
@@ -43,18 +44,22 @@ def runs_on(end: Piece, start: Piece) -> bool:
 
 
 def _follow_engine(regions: list[Region]) -> list[Region]:
-    """Where a sentence runs on in the region that the engine gave next, read that one next, whatever lies between."""
+    """Where the text runs on in the region that the engine gave next, read that one next, whatever lies between."""
     starts = {region[0][0].first: number for number, region in enumerate(regions)}
     ordered: dict[int, Region] = {}
     for number in range(len(regions)):
         while number not in ordered:
             region = ordered[number] = regions[number]
             following = starts.get(region[-1][-1].stop, number)
-            start = regions[following][0][0]
+            end, start = region[-1][-1], regions[following][0][0]
             sure = start.text[0].islower() or min(len(region), len(regions[following])) >= BODY_LINES
-            if sure and runs_on(region[-1][-1], start):
+            if (sure and runs_on(end, start)) or _is_next_line(end, start):
                 number = following
     return list(ordered.values())
+
+
+def _is_next_line(end: Piece, start: Piece) -> bool:
+    return 0 < start.middle - end.middle < NEXT_LINE * end.height and start.left < end.right and end.left < start.right
 
 
 def _step_over(left: Region, right: Region) -> list[Region]:
@@ -69,7 +74,8 @@ def _step_over(left: Region, right: Region) -> list[Region]:
     ours, theirs = (
         [number for number, block in enumerate(blocks) if _is_body(block, body)] for blocks in (lefts, rights)
     )
-    if not ours or not theirs:
+    start = right[0][0]
+    if not ours or not theirs or (start.wide and start.text[0].islower() and runs_on(left[-1][-1], start)):
         return [left, right, []]
     left_head, left_text, foot = (
         _join(lefts[: ours[0]]),

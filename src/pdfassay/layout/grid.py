@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from pdfassay.layout.pieces import Piece
 
@@ -12,6 +12,7 @@ Extent = tuple[int, int, int]
 
 LETTER = 0.42  # heights of the type that one character stands for; most text is a little wider, and so fits
 CELL_SPACES = 2  # between two cells, at least
+CHANNEL = 3  # spaces between two columns, at most
 LONGEST_NUMBER = 16  # characters; longer cells are text, which is set from the left
 WIDEST_TABLE = 1000  # characters of padding, which bounds the text of a page in tiny type
 
@@ -47,12 +48,13 @@ def align(table: list[list[Cell]], ends: list[str]) -> list[str]:
         for row in extents
     ]
     _make_room(extents, starts)
+    closed = _close_up(extents, starts)
 
     before = []
     for cells, row, columns, end in zip(table, extents, starts, ends, strict=True):
         reached = 0
         for cell, extent, column in zip(cells, row, columns, strict=True):
-            padding = column - reached
+            padding = (closed[column] if column > 0 else 0) - reached
             if reached:
                 padding = padding if padding > CELL_SPACES else CELL_SPACES
                 before.append(" " * padding)
@@ -68,6 +70,17 @@ def align(table: list[list[Cell]], ends: list[str]) -> list[str]:
 def _extent(cell: Cell) -> Extent:
     left, right = edges(cell)
     return round(left), round(right), sum(len(piece.text) + 1 for piece in cell) - 1
+
+
+def _close_up(extents: list[list[Extent]], starts: list[list[int]]) -> list[int]:
+    """Where each place on the grid goes once the white space that runs down the whole table is narrowed."""
+    used = 0  # a bit for each place
+    for row, columns in zip(extents, starts, strict=True):
+        if len(row) > 1:
+            for extent, column in zip(row, columns, strict=True):
+                used |= ((1 << (extent[2] + CHANNEL)) - 1) << (column if column > 0 else 0)
+    places = f"{used:b}"[::-1].ljust(max(map(max, starts)), "0")
+    return list(accumulate(map("1".__eq__, places), initial=0))
 
 
 def _make_room(extents: list[list[Extent]], starts: list[list[int]]) -> None:

@@ -57,6 +57,9 @@ def find_page_numbers(edges: Sequence[list[EdgeLine]], inexact: Sequence[bool]) 
             if others >= (1 if number.alone or number.line.in_margin else 2) and weight > most:
                 best, most = number, weight
         numbers.append(best)
+    for page, (before, own, after) in enumerate(zip(numbers, numbers[1:], numbers[2:], strict=False), 1):
+        if inexact[page] and before and own and after and before.series == after.series != own.series:
+            numbers[page] = None  # misread, since its neighbours agree
     return [
         number
         or (_misread(page, edges[page], numbers) if inexact[page] else None)
