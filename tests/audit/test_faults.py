@@ -104,6 +104,7 @@ def test_faults_of_a_whole_page(markdown, page, reason):
     [
         ("so that s(t) = 16t2 + 85 holds", "so that $s(t) = 16t^2 - 85$ holds", "changed_number"),
         ("so that s(t) = 16t2 + 85 holds", "so that $s(t) = 16t^3 + 85$ holds", "changed_number"),
+        ("the rail is 7½ inches wide", "the rail is 7¼ inches wide", "changed_number"),
         ("significant at p < 0.05 in all", "significant at p > 0.05 in all", "changed_number"),
         ("between 249-251 m down the hole", "between 249251 m down the hole", "changed_number"),
         ("and so the crew can't land there", "and so the crew can land there", "changed_word"),

@@ -45,6 +45,7 @@ def with_picture(ratio):
         ),
         ("The board met", "---\nprimary_language: en\nis_table: False\n---\n```markdown\nThe board met\n```"),
         ("Figure 2. The old slipway", "![Figure 2. The old slipway](slip.png)"),
+        ("a 7½ inch pipe at 20℃ in 4㎡", r"a 7 1/2 inch pipe at $20^{\circ}$C in 4 m<sup>2</sup>"),
         ("by Börsch and others", "by B¨orsch and others"),
         ("the e\ufffdect of ice", "the effect of ice"),
         ("ผู\uf70bโดยสารจ านวน ๑๒ คน", "ผู้โดยสารจำนวน 12 คน"),
@@ -118,6 +119,12 @@ def test_text_that_ocr_found_in_a_picture_may_be_left_out():
     page.pictured = np.arange(len(page.reading.spans)) >= len(page.reading.spans) - 3
     assert found(MARKDOWN, page) == ("Pass", [("omission", "To the ferry", "")])
     assert found(MARKDOWN.rpartition("\n")[0], page)[0] == "Fail"
+
+
+def test_labels_on_a_picture_are_review_but_rows_on_a_background_fail():
+    without_row = MARKDOWN.rpartition("\n")[0]
+    pages = [reference(surface=Surface(612, 792, np.array([[0, top, 612, 792]], np.float32))) for top in (200, 0)]
+    assert [found(without_row, page)[0] for page in pages] == ["Review", "Fail"]
 
 
 def test_repeated_cells_are_spans_only_in_headings():

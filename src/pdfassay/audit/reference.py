@@ -113,11 +113,11 @@ def _pictured(page: ServedPage, layer: Reading | None) -> NDArray[np.bool_] | No
         return None
     if layer is not None:
         # A word in the place of one of the layer's is body text that was read again.
-        return ~_centred_in(reading.boxes, layer.boxes)
+        return ~centred_in(reading.boxes, layer.boxes)
     # A page that is nothing but pictures has its body text in them.
-    return _centred_in(reading.boxes, surface.images) if surface.glyphs else None
+    return centred_in(reading.boxes, surface.images) if surface.glyphs else None
 
 
-def _centred_in(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
+def centred_in(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2
     return np.array([((others[:, :2] <= centre) & (centre <= others[:, 2:])).all(axis=1).any() for centre in centres])

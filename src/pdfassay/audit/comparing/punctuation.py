@@ -15,7 +15,8 @@ _SIGN = re.compile(r"(?:^|[\s(\[=$€£:;/<>])-[$€£]?$")
 _BARE_POINT = re.compile(r"(?:^|[\s(\[=$€£<>-])\.$")
 _BOUND = re.compile(r"([<>≤≥±]) ?[-$€£.]{0,2}$")
 _THOUSAND = re.compile(r"\d{3}(?!\d)")
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉"
+# Figures that need nothing to set them off from the one before.
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉¼½¾⅓⅔⅛⅜⅝⅞"
 _LOOK_ALIKES = str.maketrans({"⁻": "-", "⩽": "≤", "⩾": "≥", "≦": "≤", "≧": "≥", "⁄": "/", "·": ".", "\xad": "-"})
 _UNPRINTED = str.maketrans("", "", MATH_START + MATH_END)
 

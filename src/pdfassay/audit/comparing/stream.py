@@ -1,6 +1,7 @@
 """A text as its letters and digits alone, so that spacing, hyphens and markup play no part in matching."""
 
 import itertools
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from pdfassay.audit.comparing.wording import THAI_SHAPES
 from pdfassay.audit.conversions.markup import BREAK, CELL, ROW_END, ROW_START
 from pdfassay.records.arrays import Ints
-from pdfassay.text.normalise import fold
+from pdfassay.text.normalise import Normalised, fold
 
 # What separates a character of the key from the one before it.
 JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
@@ -21,6 +22,7 @@ JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
 _SPACED = 1 << 15  # above the code of every sign
 _BLOCK = 100_000
+_COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
 UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
@@ -101,7 +103,7 @@ def make_stream(text: str, laid_out: bool = False) -> Stream:
 
 
 def _block_stream(text: str, laid_out: bool) -> Stream:
-    folded = fold(text)
+    folded = _spelt_out(fold(text))
     codes = code_points(folded.text)
     kinds, keys = _classify(codes)
     if laid_out and len(kinds):
@@ -122,6 +124,18 @@ def _block_stream(text: str, laid_out: bool) -> Stream:
     leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint16)
     key = keys[at].tobytes().decode("utf-32-le")
     return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
+
+
+def _spelt_out(folded: Normalised) -> Normalised:
+    """½, ℃ and ㎡ as the digits and letters that a converter may write for them."""
+    if folded.text.isascii() or not (found := list(_COMPOUND.finditer(folded.text))):
+        return folded
+    spelt = {match[0]: " " + unicodedata.normalize("NFKC", match[0]).replace("⁄", "/") for match in found}
+    copies = np.ones(len(folded.text), np.intp)
+    copies[[match.start() for match in found]] = [len(spelt[match[0]]) for match in found]
+    return Normalised(
+        folded.text.translate(str.maketrans(spelt)), folded.starts.repeat(copies), folded.ends.repeat(copies)
+    )
 
 
 def bare_stream(key: str, seams: bytes, start: int, end: int) -> Stream:

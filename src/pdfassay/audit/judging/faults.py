@@ -16,7 +16,7 @@ from pdfassay.audit.judging.doubt import PASSAGE, Doubt
 from pdfassay.audit.judging.excuses import Excuses
 from pdfassay.audit.judging.findings import classify
 from pdfassay.audit.judging.margins import outer_lines
-from pdfassay.audit.reference import Reference
+from pdfassay.audit.reference import Reference, centred_in
 from pdfassay.records.audit import FindingKind, Severity
 from pdfassay.settings.audit import AuditSettings
 
@@ -173,7 +173,9 @@ def _is_in_picture(reference: Reference, difference: Difference) -> bool:
         return False  # prose, and not labels
     images = surface.images
     inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
-    return reference.figure_page or (not surface.scanned and bool(inside.any()))
+    # An image behind most of a page of text is its background.
+    behind = centred_in(reference.reading.boxes, images).mean() > 0.5
+    return reference.figure_page or (not surface.scanned and bool(inside.any()) and not behind)
 
 
 def _is_outer(reference: Reference, difference: Difference) -> bool:
