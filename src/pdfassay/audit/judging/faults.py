@@ -42,7 +42,8 @@ def uncovered_faults(
     for difference in filter(None, map(excuses.remainder, differences)):
         fault = Fault(difference, *classify(source, markdown, difference))
         if not difference.added and reference.is_pictured(*difference.source):
-            yield Fault(difference, "omission", "picture_text_dropped", "Note")
+            nothing_else = not markdown.key and difference.lost > _EVIDENT
+            yield Fault(difference, "omission", "picture_text_dropped", "Review" if nothing_else else "Note")
             continue
         if not markdown.key:
             fault.reason = "dropped_page"
