@@ -3,9 +3,9 @@
 import base64
 import io
 import random
-import time
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from time import sleep
 from typing import Any
 
 import requests
@@ -66,7 +66,7 @@ def _ask(body: dict[str, Any], settings: RecoverySettings) -> requests.Response:
             wait = max(wait, _asked_wait(response))
             if last or not passing or wait > LONGEST_WAIT or "insufficient_quota" in response.text:
                 return response
-        time.sleep(min(wait, LONGEST_WAIT))
+        sleep(min(wait, LONGEST_WAIT))
         attempt += 1
 
 

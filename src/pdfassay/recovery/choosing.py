@@ -21,6 +21,9 @@ COMPLETE = 0.9
 SAME_WORDS = 0.9
 # Where no word list can show OCR's own mistakes, a digital layer stays if OCR finds this share of its letters.
 SAME_LETTERS = 0.65
+# Two sound readings of one scan agree this well. A layer that passes is not replaced for the few slips between them.
+ALL_BUT_SLIPS = 0.985
+# A reading that fails must have this many times the words of a short layer to replace it.
 FAR_MORE = 4
 
 
@@ -65,6 +68,8 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
     others = [scored(other) for other in examination.others if other.reading.text.strip()]
     best = layer
     confirmed = not is_scan(page) and any(_confirms(other, layer) for other in others)
+    if layer.passes:
+        others = [other for other in others if not _is_the_same(other, layer)]
     if not confirmed:
         for rival in others:
             margin = SCAN_MARGIN if is_scan(page) or best is not layer else DIGITAL_MARGIN
@@ -92,6 +97,11 @@ def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
     if no_sounder and few and not rival.passes:
         return False
     return rival.merit - present.merit >= margin
+
+
+def _is_the_same(read: _Scored, layer: _Scored) -> bool:
+    texts = ("".join(filter(str.isalnum, one.candidate.reading.text)) for one in (read, layer))
+    return letter_agreement(*texts) >= ALL_BUT_SLIPS
 
 
 def _confirms(read: _Scored, layer: _Scored) -> bool:

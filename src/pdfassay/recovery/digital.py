@@ -30,9 +30,7 @@ def fill_unmapped(layer: Reading, read: Reading) -> Reading | None:
                 filled[index] = _filled(word, "".join(read.text[start:end] for start, end in read.spans[near]))
     if filled == words:
         return None
-    gaps = [
-        layer.text[end:start] for end, start in np.append(0, np.append(layer.spans, len(layer.text))).reshape(-1, 2)
-    ]
+    gaps = [layer.text[end:start] for end, start in np.reshape([0, *layer.spans.ravel(), len(layer.text)], (-1, 2))]
     parts = [part for pair in zip(gaps, [*filled, ""], strict=True) for part in pair]
     spans = np.cumsum([len(part) for part in parts[:-2]], dtype=np.int32).reshape(-1, 2)
     return replace(layer, text="".join(parts), spans=spans, reader=read.reader)

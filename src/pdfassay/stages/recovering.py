@@ -81,7 +81,7 @@ class _Recovering:
         examinations = {one.page: one for one in examined if self._brought_news(one)}
         found = self._judge(examinations.values())
         for reader in further_readers(self.job.settings):
-            hard = [examinations[number] for number, recovery in found.items() if self._is_hard(recovery)]
+            hard = [examinations[number] for number in sorted(found) if self._is_hard(found[number])]
             examinations |= {one.page: one for one in self._escalate(reader, hard, found)}
             found = self._judge(examinations.values()) if hard else found
         return [found[number] for number in sorted(found)]
