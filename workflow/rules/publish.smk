@@ -40,7 +40,7 @@ rule publish:
             for path in assay.outputs("publish")
         ],
     run:
-        assay.run("publish", wildcards, workflow.cores)
+        assay.run("publish", wildcards, threads)
 
 
 rule write_index:
@@ -50,7 +50,7 @@ rule write_index:
     output:
         assay.outputs("write_index"),
     run:
-        assay.run("write_index", wildcards, workflow.cores)
+        assay.run("write_index", wildcards, threads)
 
 
 rule render_report:
@@ -65,4 +65,4 @@ rule render_report:
             labels={"Report": "Which reports can be used"},
         ),
     run:
-        assay.run("render_report", wildcards, workflow.cores)
+        assay.run("render_report", wildcards, threads)

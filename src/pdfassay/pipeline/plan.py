@@ -1,7 +1,6 @@
 """The jobs of a run, with their inputs and outputs. Light to import, since every start of Snakemake does."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from pdfassay.engines.workers import shared_workers
@@ -88,5 +87,4 @@ def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
 def _run_stage(name: str, shard: str, settings: Settings, cores: int) -> None:
     from pdfassay.pipeline.job import Job
 
-    module = STAGES[name].module
-    import_module(module if find_spec(module) else "pdfassay.pipeline.pending").run(Job(name, shard, settings, cores))
+    import_module(STAGES[name].module).run(Job(name, shard, settings, cores))

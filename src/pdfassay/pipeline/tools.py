@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from importlib.util import find_spec
 from typing import Any
 
 from pdfassay.engines.programs import program_version
@@ -19,7 +18,7 @@ def tool_versions(settings: Settings, *, audits: bool) -> dict[str, Any]:
         "readers": None,
         "embeddings": None,
     }
-    if settings.quality != "fast" and find_spec("pdfassay.engines.readiness"):
+    if settings.quality != "fast":
         from pdfassay.engines.readiness import check_readers
 
         versions["readers"] = check_readers(settings)

@@ -11,6 +11,9 @@ from pdfassay.records.served import ServedPage
 from pdfassay.settings.structure import StructureSettings
 from pdfassay.text.markers import make_servable
 
+# Kinds of damage that no score can see, since the text that is there may be flawless.
+LOST = ("missing_page", "lost_content")
+
 
 def serve(
     pages: Sequence[Page], scores: Sequence[PageScore], recoveries: Sequence[Recovery], settings: StructureSettings
@@ -30,8 +33,8 @@ def _best(page: Page, first: PageScore, recovery: Recovery | None) -> ServedPage
     if recovery and recovery.reading:
         # Lines of the old reading mean nothing in the new one.
         reading, damage = recovery.reading, [found for found in damage if found.first_line is None]
-    if any(found.kind == "missing_page" for found in damage):
-        score = replace(score, quarantined=True, reasons=["missing_page"])
+    if lost := [found.kind for found in damage if found.kind in LOST]:
+        score = replace(score, quarantined=True, reasons=[*lost, *(name for name in score.reasons if name != "blank")])
     reading = replace(reading, text=make_servable(reading.text))
     damage, score = damage + score.damage, replace(score, damage=[])
     return ServedPage(page.document, page.page, reading, page.surface, score, damage, [], None, False)

@@ -16,6 +16,7 @@ PLAIN_WORDS = {
     "accepted_by_user": "Accepted in the reviews file.",
     "quarantined_by_user": "Quarantined in the reviews file.",
     "missing_page": "The supplied text has no marker for this page.",
+    "lost_content": "Part of the page could not be decoded, so text may be missing.",
 }
 
 

@@ -2,12 +2,14 @@ import pytest
 
 from pdfassay.errors import InputError
 from pdfassay.records.documents import Document
-from pdfassay.records.pages import Reading
+from pdfassay.records.pages import Damage, Page, Reading
 from pdfassay.records.reviews import Review
-from pdfassay.records.scores import Score
+from pdfassay.records.scores import PageScore, Score
 from pdfassay.records.served import ServedPage
+from pdfassay.serving.pages import serve
 from pdfassay.serving.reviews import apply_reviews, fingerprint
 from pdfassay.serving.rows import document_row
+from pdfassay.settings import Settings
 from pdfassay.tables.reviews import read_reviews
 
 
@@ -62,3 +64,10 @@ def test_a_report_adds_up_from_its_pages():
     row = document_row(Document("a", "pdfs/a.pdf", "pdf"), [page(score) for score in scores])
     assert (row.confidence, row.words_per_page, row.quarantined_pages, row.oov_rate) == (75, 100, 2, None)
     assert (row.junk_rate, row.legibility) == pytest.approx((0.05, 100 / 3))
+
+
+@pytest.mark.parametrize("kind", ["missing_page", "lost_content"])
+def test_a_page_with_text_lost_is_quarantined_and_never_blank(kind):
+    extracted = Page("a", 1, Reading("", "supplied"), None, [Damage(kind, "")])
+    (served,) = serve([extracted], [PageScore("a", 1, Score("EMPTY", False, 0, reasons=["blank"]))], [], Settings())
+    assert (served.score.quarantined, served.score.reasons) == (True, [kind])
