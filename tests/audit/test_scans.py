@@ -18,6 +18,11 @@ def test_plain_misreadings_need_no_second_look(word, misread):
     assert found(MARKDOWN, scan(changed(PAGE, word, misread))) == ("Pass", [])
 
 
+def test_scraps_of_a_map_are_no_lost_text():
+    assert found(MARKDOWN, scan(f"TTA\nANTIO  SALEF\n\n{PAGE}")) == ("Pass", [])
+    assert found(MARKDOWN, scan(f"HARBOUR  PLAN\n\n{PAGE}"))[0] == "Review"
+
+
 def test_specks_are_no_lost_text():
     assert found(MARKDOWN, scan(PAGE + "\n\nee wt 3", confidences={"ee": 20, "wt": 31, "3": 40})) == ("Pass", [])
 
@@ -41,7 +46,7 @@ def test_a_word_that_ocr_may_have_missed(crop, status):
     assert found(changed(MARKDOWN, "is safe", "is not safe"), scan(crops=[crop] * 3))[0] == status
 
 
-@pytest.mark.parametrize(("crop", "status"), [("to 4.5 mm", "Pass"), ("to 45 mm", "Fail")])
+@pytest.mark.parametrize(("crop", "status"), [("to 4.5 mm", "Pass"), ("to 4.5. mm", "Pass"), ("to 45 mm", "Fail")])
 def test_a_point_that_ocr_may_have_missed(crop, status):
     assert found(MARKDOWN, scan(changed(PAGE, "4.5", "45"), [crop] * 3))[0] == status
 

@@ -15,6 +15,7 @@ from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Box, Severity
 from pdfassay.settings.audit import AuditSettings
 from pdfassay.text.lexicon import is_known
+from pdfassay.text.normalise import fold_text
 
 # Whom the second readings side with. "neither" needs all of them to differ from both.
 Vote = Literal["markdown", "reference", "neither", "undecided"]
@@ -30,7 +31,7 @@ _HOLDS = 85
 _STROKES = str.maketrans({"1": "i", "l": "i", "0": "o", "æ": "ae", "œ": "oe", "ſ": "f"})
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _BARS = tuple("|[]!")
-_WORN = str.maketrans("tjcbuw", "iiehnv")
+_WORN = str.maketrans("tjfcbuw", "iiiehnv")
 # A word of one letter, read as a figure.
 _SMALL_WORDS = ("4a", "2a", "8a", "1i", "7i", "0o")
 
@@ -62,6 +63,8 @@ class Doubt:
         if vote == "reference" and certain:
             return "Fail"
         if (vote == "neither" or not certain) and self._is_slip(difference):
+            return None
+        if vote != "reference" and not ours and self._is_scraps(difference.source):
             return None
         if vote != "reference" and self._is_page_number(difference) and difference.added:
             return None
@@ -106,6 +109,17 @@ class Doubt:
         on_outer_line = "\n" not in source.slice(0, end) or "\n" not in source.slice(start, len(source.key))
         return on_outer_line and source.is_segment(start, end) and max(difference.lost, difference.added) <= 4
 
+    def _is_scraps(self, span: Range) -> bool:
+        """Whole lines without a word or a number in them, as OCR makes of the lettering on a map."""
+        words = self._source.pieces(*span)
+        return self._source.is_segment(*span) and not any(
+            self._all_known(self._source, word)
+            and (
+                word[1] - word[0] > 3 or digits(self._source.key[slice(*word)]) or negations(self._source.slice(*word))
+            )
+            for word in words
+        )
+
     def _is_read_twice(self, span: Range) -> bool:
         key, size = self._source.key, span[1] - span[0]
         lost = key[slice(*span)]
@@ -113,11 +127,11 @@ class Doubt:
 
     def weigh_punctuation(self, difference: Difference) -> Severity | None:
         """OCR drops and invents points and dashes readily, so one reading without them settles it."""
-        ours = _as_printed(self._markdown, difference.markdown)
+        ours = _joined_digits(
+            self._markdown.before(difference.markdown[0])[-1:] + self._markdown.slice(*difference.markdown)
+        )
         readings = [text for attempt in range(_ATTEMPTS) if (text := self._read(difference, attempt)) is not None]
-        if any(
-            ours in re.sub(r"[^\d.,/-]+", " ", text.replace("—", "-").replace("–", "-")).split() for text in readings
-        ):
+        if any(ours and set(ours) <= set(_joined_digits(text)) for text in readings):
             return None
         return "Fail" if len(readings) == _ATTEMPTS and self._is_sure(difference.source) else "Review"
 
@@ -225,5 +239,6 @@ def _holds(reading: str, passage: str) -> bool:
     return found is not None and digits(passage) in digits(reading[max(0, found.dest_start - 2) : found.dest_end + 2])
 
 
-def _as_printed(stream: Stream, span: Range) -> str:
-    return re.sub(r"[^\d.,/-]", "", stream.before(span[0])[-1:] + stream.slice(*span))
+def _joined_digits(text: str) -> list[str]:
+    """Each run of digits with the signs before and within it."""
+    return re.findall(r"[-<>]?\.?\d+(?:[-.,/]\d+)*", fold_text(text))
