@@ -61,7 +61,7 @@ def test_a_report_adds_up_from_its_pages():
         Score("EMPTY", True, 0),
         Score("EMPTY", False, 0),
     ]
-    row = document_row(Document("a", "pdfs/a.pdf", "pdf"), [page(score) for score in scores])
+    row = document_row(Document("a", "pdfs/a.pdf", "pdf"), [page(score) for score in scores], 100)
     assert (row.confidence, row.words_per_page, row.quarantined_pages, row.oov_rate) == (75, 100, 2, None)
     assert (row.junk_rate, row.legibility) == pytest.approx((0.05, 100 / 3))
 

@@ -8,19 +8,18 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 IMPORT = re.compile(rb"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
-# The libraries that can change a result, by the name they are imported under.
+# The libraries that can change a result, by the module through which they are used.
 LIBRARIES = {
-    "markdown_it": "markdown-it-py",
-    "numpy": "numpy",
-    "PIL": "pillow",
-    "pymupdf": "pymupdf",
-    "pytesseract": "pytesseract",
-    "python_calamine": "python-calamine",
-    "rapidfuzz": "rapidfuzz",
-    "regex": "regex",
-    "selectolax": "selectolax",
-    "spellchecker": "pyspellchecker",
-    "yaml": "pyyaml",
+    "markdown_it": ["markdown-it-py"],
+    "numpy": ["numpy"],
+    "pdfassay.text.lexicon": ["pyspellchecker", "wordfreq"],  # It reads their data files.
+    "PIL": ["pillow"],
+    "pymupdf": ["pymupdf"],
+    "pytesseract": ["pytesseract"],
+    "python_calamine": ["python-calamine"],
+    "rapidfuzz": ["rapidfuzz"],
+    "regex": ["regex"],
+    "yaml": ["pyyaml"],
 }
 
 
@@ -34,8 +33,8 @@ def code_hash(module: str) -> str:
 
 
 def library_versions(module: str) -> dict[str, str]:
-    used = {name.partition(".")[0] for name in _imported(module)}
-    return {library: package_version(library) for name, library in LIBRARIES.items() if name in used}
+    used = _imported(module) | {name.partition(".")[0] for name in _imported(module)}
+    return {name: package_version(name) for through, names in LIBRARIES.items() if through in used for name in names}
 
 
 @cache

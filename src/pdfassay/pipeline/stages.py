@@ -70,7 +70,7 @@ _IN_ORDER = (
         "mark_pages",
         ("extract", "score_noise", "recover"),
         ("pages", "page_rows", "damage", "reviews", "documents"),
-        settings=(StructureSettings,),
+        settings=(StructureSettings, ScoringSettings),
         inputs=("reviews",),
     ),
     Stage("check_page_counts", ("extract", "mark_pages"), ("counts",), settings=(LimitSettings,), tools=("pdfinfo",)),

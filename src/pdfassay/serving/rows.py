@@ -14,8 +14,6 @@ REASON_SEPARATOR = "; "
 SCORE_COLUMNS = sorted(
     {field.name for field in fields(Score)} & {field.name for field in fields(PageRow)} - {"reasons"}
 )
-# Fewer words than this hint at a missing text layer.
-SPARSE_WORDS = 100
 
 
 def page_row(page: ServedPage) -> PageRow:
@@ -41,7 +39,7 @@ def damage_rows(page: ServedPage) -> list[DamageRow]:
     ]
 
 
-def document_row(document: Document, pages: Sequence[ServedPage]) -> DocumentRow:
+def document_row(document: Document, pages: Sequence[ServedPage], min_words: int) -> DocumentRow:
     row = DocumentRow(document.document, document.sha256, document.status, document.error, document.file, document.kind)
     if not pages:
         return replace(row, pages=document.pages)
@@ -70,7 +68,7 @@ def document_row(document: Document, pages: Sequence[ServedPage]) -> DocumentRow
         quarantined_pages=sum(score.quarantined for score in scores),
         figure_pages=sum(page.figure_page for page in pages),
         merged_pages=sum(any(found.kind == "merged_columns" for found in page.damage) for page in pages),
-        sparse_pages=sum(score.words < SPARSE_WORDS for score in scores),
+        sparse_pages=sum(score.words < min_words for score in scores),
     )
 
 

@@ -24,7 +24,7 @@ class ScoringSettings(Section):
     min_ocr_confidence: float = Field(
         70, gt=0, lt=100, description="Mean confidence that the OCR engine must have in its own reading."
     )
-    min_words: int = Field(100, ge=0, description="Fewer words than this on a scan hint at a missing text layer.")
+    min_words: int = Field(100, ge=0, description="Fewer words than this on a page hint at a missing text layer.")
     language: str = Field(
         "auto",
         pattern="^(auto|[a-z]{2})$",

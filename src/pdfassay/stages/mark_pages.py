@@ -21,7 +21,7 @@ from pdfassay.text.markers import join_pages
 
 def run(job: Job) -> None:
     documents, reviews = job.documents(), _reviews(job)
-    rows = {name: document_row(document, []) for name, document in documents.items()}
+    rows = {name: document_row(document, [], job.settings.min_words) for name, document in documents.items()}
     outcomes: list[ReviewRow] = []
     with (
         job.writer("pages", ServedPage) as served,
@@ -31,7 +31,7 @@ def run(job: Job) -> None:
         for name, pages in _served(job):
             outcomes += apply_reviews(reviews.pop(name, []), pages)
             job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
-            rows[name] = document_row(documents[name], pages)
+            rows[name] = document_row(documents[name], pages, job.settings.min_words)
             for page in pages:
                 served.add(page)
                 page_rows.add(page_row(page))

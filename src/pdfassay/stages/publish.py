@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -65,7 +66,7 @@ def _ranked(documents: pa.Table) -> pa.Table:
 
 def _provenance(job: Job) -> dict[str, object]:
     stamp = job.stamp()
-    packages = ("pdfassay", "snakemake", "pyarrow", *LIBRARIES.values())
+    packages = ("pdfassay", "snakemake", "pyarrow", *chain(*LIBRARIES.values()))
     return {
         "format_version": FORMAT_VERSION,
         "settings": stamp.settings,
