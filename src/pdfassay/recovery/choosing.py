@@ -79,7 +79,7 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
         reasons.append("layer_replaced")
     if confirmed and not layer.passes and "unprintable_characters" not in reasons:
         reasons.append("layer_confirmed")
-    if examination.pictured:
+    if examination.pictured or best.candidate.unchecked:
         reasons = ["no_print" if reason == "blank" else reason for reason in reasons]
     score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
     changed = best.candidate is not examination.layer
@@ -90,7 +90,7 @@ def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
     if not present.score.words:
         return bool(rival.score.words) or not present.candidate.reading.text
     if rival.passes != present.passes:
-        return rival.passes and rival.merit >= present.merit
+        return rival.passes and rival.merit - present.merit >= margin - SCAN_MARGIN
     # A few sound words are not given up for a few more that are no sounder.
     no_sounder = (rival.score.est_word_error or 0.0) >= (present.score.est_word_error or 0.0)
     few = present.score.words < FEW_WORDS and rival.score.words < FAR_MORE * present.score.words

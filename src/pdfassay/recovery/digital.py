@@ -15,8 +15,15 @@ from pdfassay.text.tokens import unprintable_characters
 
 # OCR of a word is taken to be of that word, and of no neighbour, from this confidence and likeness up.
 SURE, ALIKE = 75, 0.6
+MOSTLY = 0.6
 # One glyph stands for up to this many characters, as the ligature ffi does.
 LONGEST_GLYPH = 3
+
+
+def is_mostly_right(layer: Reading, read: Reading) -> bool:
+    """Whether OCR finds most of the layer's letters. It may find much else, such as the labels of a figure."""
+    ours, theirs = _pairs(layer.text), _pairs(read.text)
+    return (ours & theirs).total() >= MOSTLY * max(ours.total(), 1)
 
 
 def fill_unmapped(layer: Reading, read: Reading) -> Reading | None:
@@ -58,8 +65,12 @@ def word_agreement(one: str, other: str) -> float:
 
 def letter_agreement(one: str, other: str) -> float:
     """As `word_agreement`, by pairs of neighbouring characters, so that it needs no spaces and forgives a slip."""
-    first, second = (Counter(pairwise("".join(text.split()))) for text in (one, other))
+    first, second = _pairs(one), _pairs(other)
     return 2 * (first & second).total() / max(first.total() + second.total(), 1)
+
+
+def _pairs(text: str) -> Counter[tuple[str, str]]:
+    return Counter(pairwise("".join(text.split())))
 
 
 def _in_place(reading: Reading, box: Boxes) -> NDArray[np.intp]:

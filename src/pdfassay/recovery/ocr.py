@@ -12,7 +12,7 @@ from pdfassay.recovery.boxes import around, covered_share, grow, into_lines
 from pdfassay.recovery.languages import LATIN_MODELS, main_model, model_for, with_english
 from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.routing import is_passage
-from pdfassay.recovery.rows import in_rows
+from pdfassay.recovery.rows import USUAL_CELL, in_rows
 from pdfassay.recovery.scripts import reconsider, right_way_up
 from pdfassay.recovery.second_look import add_missed, drop_noise, reread_doubtful
 from pdfassay.recovery.spacing import join_unspaced
@@ -21,7 +21,7 @@ from pdfassay.recovery.words import line_confidences, mean_confidence, no_words,
 from pdfassay.text.language import find_language
 
 # Running text in Latin letters reads as well through QUICK as through FULL, and faster. Tables do not.
-QUICK, FULL = Lens(16, 0.85), Lens(20)
+QUICK, FULL = Lens(15, 0.8), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
 # On fewer lines there is little time to gain.
@@ -90,11 +90,12 @@ def level(picture: Picture, found: Survey) -> Picture:
 def _first_reading(sheet: Sheet, found: Survey) -> Words:
     lines = _lines(sheet, np.vstack([found.runs, found.marks]))
     lengths = lines[:, 2] - lines[:, 0]
-    running = lengths[lengths > LONG_LINE * sheet.type_size].sum() >= RUNNING_TEXT * lengths.sum()
-    if running and sheet.languages in LATIN_MODELS and len(lines) >= FEWEST_QUICK_LINES:
+    running = lengths[lengths > LONG_LINE * sheet.type_size].sum() / lengths.sum()
+    if running >= RUNNING_TEXT and sheet.languages in LATIN_MODELS and len(lines) >= FEWEST_QUICK_LINES:
         return sheet.read(QUICK, "page")
-    # Looking for columns in a table, Tesseract can cut through its numbers. It must look only to avoid pictures.
-    return sheet.read(FULL, "block" if is_passage(found) and not running else "page")
+    # Looking for columns in a table, Tesseract can cut through its numbers.
+    tabular = is_passage(found) and running < 1 - RUNNING_TEXT and np.median(lengths) < USUAL_CELL * sheet.type_size
+    return sheet.read(FULL, "block" if tabular else "page")
 
 
 def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:

@@ -10,6 +10,7 @@ PLAIN_WORDS = {
     "ocr_timed_out": "Reading the page took too long. Raise ocr_timeout, or set retry=true.",
     "ocr_crashed": "The reader crashed on this page. Set retry=true to try again.",
     "ocr_too_large": "Reading the page took too much memory. Raise max_memory_mb.",
+    "too_large_to_see": "The page is too large to be drawn finely, so small print on it would not show.",
     "page_not_drawn": "The page cannot be drawn, so it could not be read again.",
     "vision_failed": "The vision endpoint gave no usable reply for this page. Set retry=true to ask again.",
     "vision_budget_spent": "The page was not sent to the vision endpoint, as vision_pages have been sent already.",

@@ -9,6 +9,8 @@ from pdfassay.recovery.blots import enclose, group
 
 # In heights of a letter. A newspaper's column is wider than a cell, and no space in it as wide as a gap between two.
 WIDEST_CELL, CELL_GAP = 26, 5
+# Half of the cells in some column of a table are narrower than this. The items of two lists side by side are not.
+USUAL_CELL = 10
 # So many short lines, one under another, are a column of cells, and no ends of paragraphs.
 FEWEST_CELLS = 3
 
@@ -30,12 +32,13 @@ def in_rows(words: Words, type_size: float) -> Words:
     numeric = (np.bincount(columns, digits) > np.bincount(columns, letters))[columns]
     gaps = (words.boxes[1:, 0] - words.boxes[:-1, 2] > CELL_GAP * type_size) & (np.diff(words.lines) == 0)
     parted = np.bincount(words.lines[1:], gaps, len(left)) > 0
+    narrow = (np.bincount(columns, right - left < USUAL_CELL * type_size) >= np.bincount(columns) / 2)[columns]
     pairs = []
     for line in np.flatnonzero(is_cell):
         level = (np.abs(middle - middle[line]) < 0.6 * type_size) & (right <= left[line])
         if level.any():
             neighbour = np.flatnonzero(level)[np.argmax(right[level])]
-            if is_cell[neighbour] or numeric[line] or parted[neighbour]:
+            if (is_cell[neighbour] and narrow[[neighbour, line]].any()) or numeric[line] or parted[neighbour]:
                 pairs.append((neighbour, line))
     if not pairs:
         return words

@@ -64,12 +64,13 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
     if found := winner([turned, *trials(named or [ENGLISH])], NAMED_SCRIPT):
         return found
     sure = script is not None and script.confidence >= SURE_SCRIPT
-    if max(present.confidence, turned.confidence) < LEGIBLE and (named or not sure):
-        if sure and named and not sheet.engine.installed.intersection(named):
-            return named[0]
-        if found := winner(trials(model for model in COMMON_MODELS if model not in named), UNNAMED_SCRIPT):
-            return found
-    return _upright(present, turned, winner([turned]))
+    best = max(present.confidence, turned.confidence)
+    if best < LEGIBLE and sure and named and not sheet.engine.installed.intersection(named):
+        return named[0]
+    untried = [model for model in COMMON_MODELS if model not in named]
+    unexplained = best < LEGIBLE - CLEAR_GAIN and (named or not sure)
+    found = winner(trials(untried), UNNAMED_SCRIPT) if unexplained else None
+    return _upright(present, turned, found or winner([turned]))
 
 
 def _upright(present: Trial, turned: Trial, found: Sheet | None) -> Sheet:

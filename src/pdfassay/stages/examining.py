@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pdfassay.engines.render import capped_dpi
 from pdfassay.engines.tesseract_install import language_install_command
 from pdfassay.pipeline.job import Job
 from pdfassay.quality.scoring import build_context
@@ -14,7 +15,7 @@ from pdfassay.records.recovery import Candidate, Examination, Recovery, Scan, Su
 from pdfassay.records.scores import Ink, Score
 from pdfassay.recovery.boxes import grow, into_lines, joined
 from pdfassay.recovery.choosing import choose, likeliest
-from pdfassay.recovery.digital import disputed_numbers, fill_unmapped
+from pdfassay.recovery.digital import disputed_numbers, fill_unmapped, is_mostly_right
 from pdfassay.recovery.ink import measure_ink, read_share
 from pdfassay.recovery.languages import model_for
 from pdfassay.recovery.merging import Patch, additions, line_boxes, patched, replacements
@@ -30,6 +31,8 @@ MOSTLY_COVERED = 0.7
 PICTURE_SHARE = 0.004
 # Text from an image is added to a sound layer only if no more than this share of its print stays unread.
 MOST_UNREAD = 0.25
+# In dpi. Drawn coarser than this, a page can hold print that does not show.
+COARSEST = 72
 # In characters: more than the labels of a chart.
 LONG_PASSAGE = 400
 
@@ -76,6 +79,9 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
         _name_missing(examination, scan.missing_language)
     if is_illegible(scan) and has_print(found):
         examination.layer.reasons.append("illegible")
+    if not has_print(found) and found.other_share + found.print_share > 0 and _is_too_large(page):
+        examination.layer.reasons.append("too_large_to_see")
+        examination.layer.unchecked = True
     guessed = view.job.settings.ocr_language == "auto"
     if guessed and score.words and score.language == UNDETERMINED and not model_for(scan.language):
         examination.reasons.append("unknown_ocr_language")
@@ -85,8 +91,11 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
         examination.languages = scan.languages
         if not is_scan(page):
             examination.others[0].damage = disputed_numbers(reading, layer)
-            if filled := fill_unmapped(layer, reading):
-                examination.mended = Candidate(filled, examination.layer.ink, ["partly_reread"])
+        if not is_scan(page) and is_mostly_right(layer, reading):
+            filled = fill_unmapped(layer, reading) or layer
+            patches = replacements(filled, line_boxes(layer, damaged_lines(score)), legible, exact=True)
+            if patches or filled is not layer:
+                examination.mended = replace(patched(filled, patches), ink=examination.layer.ink)
 
 
 def _read_parts(
@@ -127,6 +136,10 @@ def _read_parts(
     if lacked >= LITTLE_PRINT:
         examination.reasons.append("unread_figure_text")
         examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))
+
+
+def _is_too_large(page: Page) -> bool:
+    return page.surface is not None and capped_dpi(page.surface.width, page.surface.height, COARSEST) < COARSEST
 
 
 def _lacking(view: View, page: Page, route: Route) -> list[View]:
