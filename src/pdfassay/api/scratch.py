@@ -78,4 +78,4 @@ def _renew_workers() -> None:
         close_shared_workers()
         _workers_environment.clear()
         _workers_environment.update(environment)
-    shared_workers(usable_cores()).start()
+    shared_workers(usable_cores()).start(STAGES["extract"].module)

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import traceback
+from importlib import import_module
 from multiprocessing.connection import Connection
 
 # Tasks make many small records and few cycles, so the collector can run far less often.
@@ -19,12 +20,14 @@ class WithoutPandas:
             raise ModuleNotFoundError("Workers run without pandas.", name=name)
 
 
-def serve(connection: Connection) -> None:
+def serve(connection: Connection, modules: list[str]) -> None:
     # Our standard input closes when the parent dies, even by kill -9. A shell waits for that and ends the
     # whole process group. A thread could not: a hanging library holds the interpreter's lock.
     subprocess.Popen(["/bin/sh", "-c", "read _; kill -KILL 0"])
     sys.meta_path.insert(0, WithoutPandas())
     gc.set_threshold(COLLECT_AFTER)
+    for module in modules:
+        import_module(module)
     while True:
         task = connection.recv_bytes()
         try:
@@ -51,6 +54,6 @@ def _failure(error: Exception) -> bytes:
 
 if __name__ == "__main__":
     try:
-        serve(Connection(int(sys.argv[1])))
+        serve(Connection(int(sys.argv[1])), sys.argv[2:])
     except (EOFError, ConnectionError):
         sys.exit(0)

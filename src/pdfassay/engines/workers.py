@@ -65,11 +65,11 @@ class Workers:
                 yield ahead.popleft()
         yield from ahead
 
-    def start(self) -> None:
-        """Start every process now, so that they load their libraries while the caller loads its own."""
+    def start(self, module: str) -> None:
+        """Start every process now, so that they import the module while the caller does."""
         with self._lock:
             while len(self._all) < self.size and not self._closed:
-                self._idle.append(self._new_process())
+                self._idle.append(self._new_process(module))
 
     def close(self) -> None:
         """Stop at once. Tasks under way and queued are cancelled."""
@@ -78,8 +78,8 @@ class Workers:
             for process in self._all:
                 process.kill()
 
-    def _new_process(self) -> "_Process":
-        process = _Process()
+    def _new_process(self, *modules: str) -> "_Process":
+        process = _Process(modules)
         self._all.add(process)
         return process
 
@@ -108,11 +108,11 @@ class Workers:
 class _Process:
     """One worker, leading a process group of its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, modules: Iterable[str]) -> None:
         self._connection, theirs = Pipe()
         with theirs:
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-m", "pdfassay.engines.worker_loop", str(theirs.fileno())],
+                [sys.executable, "-P", "-m", "pdfassay.engines.worker_loop", str(theirs.fileno()), *modules],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,

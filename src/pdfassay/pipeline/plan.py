@@ -74,7 +74,7 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
 
 def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
     workers = shared_workers(cores)
-    workers.start()
+    workers.start(STAGES[name].module)
     ledger = Ledger(Results(settings.results), name, shard)
     ledger.begin()
     if STAGES[name].fans_out:
