@@ -12,7 +12,7 @@ results: "results"
 # Publish, then exit non-zero if a document, page count, anchor or audited page failed.
 strict: false
 
-# Jobs per stage. It does not limit how many cores are used.
+# Jobs per stage. Scoring uses one core for each; extraction and OCR use all.
 shards: 8
 
 # Try again the documents and pages that timed out or crashed.
@@ -199,7 +199,7 @@ report_image_timeout: 20.0
 report_max_quarantined: 0.2
 
 
-# ---- Limits. Input past one becomes a row with a status, and the run goes on.
+# ---- Limits on one document.
 
 # Seconds allowed for extracting up to 200 pages of one document.
 timeout: 300.0

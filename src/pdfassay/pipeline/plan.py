@@ -16,6 +16,7 @@ from pdfassay.pipeline.stamps import Stamp, update_stamp
 from pdfassay.pipeline.sweep import sweep_partial_files
 from pdfassay.pipeline.tools import tool_versions
 from pdfassay.settings import Settings
+from pdfassay.settings.audit import AuditSettings
 
 # These say where and how a run happens, and change no result.
 NOT_RECORDED = {"data", "results", "strict", "retry"}
@@ -58,14 +59,14 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
     for source in corpus.sources:
         sources.setdefault(shard_of(source.document, settings.shards), []).append(source)
     for stage in STAGES.values():
-        names = values if stage.name == "publish" else [name for part in stage.settings for name in part.model_fields]
+        high_only = stage.audits_when_high
+        sections = [*stage.settings, AuditSettings] if high_only and settings.quality == "high" else stage.settings
+        names = values if stage.name == "publish" else [name for part in sections for name in part.model_fields]
         own_settings, own_tools = {name: values[name] for name in names}, {name: tools[name] for name in stage.tools}
         for shard in shards_of(stage, settings):
             files = {name: corpus.others[name] for name in stage.inputs}
             if stage.sharded and "markdown" in files:
-                # Only quality=high can take a conversion as a reading.
-                unused = stage.name == "recover" and settings.quality != "high"
-                files["markdown"] = [] if unused else conversions.get(shard, [])
+                files["markdown"] = [] if high_only and settings.quality != "high" else conversions.get(shard, [])
             listed = sources.get(shard, []) if stage.name == "extract" else []
             stamp = Stamp(code_hash(stage.module), own_settings, own_tools, files, listed)
             again = settings.retry or not Ledger(results, stage.name, shard).is_intact()

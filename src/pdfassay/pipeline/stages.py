@@ -26,6 +26,7 @@ class Stage:
     sharded: bool = True
     # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
     fans_out: bool = False
+    audits_when_high: bool = False  # Only in quality=high does it read conversions and the audit's settings.
 
     @property
     def module(self) -> str:
@@ -64,6 +65,7 @@ _IN_ORDER = (
         settings=(EffortSettings, ScoringSettings, OcrSettings, RecoverySettings, LimitSettings),
         inputs=("wordlists", "markdown"),
         tools=("readers",),
+        audits_when_high=True,
         fans_out=True,
     ),
     Stage(

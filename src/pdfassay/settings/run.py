@@ -16,7 +16,9 @@ class RunSettings(Section):
     strict: bool = Field(
         False, description="Publish, then exit non-zero if a document, page count, anchor or audited page failed."
     )
-    shards: int = Field(8, ge=1, le=4096, description="Jobs per stage. It does not limit how many cores are used.")
+    shards: int = Field(
+        8, ge=1, le=4096, description="Jobs per stage. Scoring uses one core for each; extraction and OCR use all."
+    )
     retry: bool = Field(False, description="Try again the documents and pages that timed out or crashed.")
 
 
@@ -29,7 +31,7 @@ class EffortSettings(Section):
 
 
 class LimitSettings(Section):
-    """Limits. Input past one becomes a row with a status, and the run goes on."""
+    """Limits on one document."""
 
     timeout: float = Field(300, gt=0, description="Seconds allowed for extracting up to 200 pages of one document.")
     max_memory_mb: int = Field(4096, ge=256, description="Memory that reading one document may take.")
