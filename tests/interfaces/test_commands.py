@@ -106,7 +106,7 @@ def test_help_loads_no_library():
 
 def test_bench_sets_extractors_side_by_side():
     rows = pd.DataFrame(as_json("bench", SCAN)).set_index(["page", "extractor"])
-    assert {"pdfassay", "pdftotext -layout", "pdftotext -raw", "tesseract"} <= set(rows.loc[2].index)
+    assert {"text layer", "pdftotext -layout", "pdftotext -raw", "tesseract"} <= set(rows.loc[2].index)
     assert (rows.quality[2, "pdftotext -raw"], rows.quality[2, "tesseract"]) == ("BAD", "GOOD")
 
 

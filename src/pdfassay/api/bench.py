@@ -16,7 +16,7 @@ from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.scores import PageScore, Quality
 from pdfassay.stages.extraction import PART_PAGES, read_part
-from pdfassay.stages.rereading import read_page
+from pdfassay.stages.benching import read_with
 from pdfassay.tables.codec import from_table, to_table
 
 
@@ -32,7 +32,7 @@ class BenchRow:
 
 
 def bench(file: File, **settings: object) -> pd.DataFrame:
-    """A row for each page and extractor. OCR reads every page, unless quality is fast."""
+    """A row for each page and extractor. Tesseract reads every page unless quality is fast, and RapidOCR if it is high."""
     with scratch_run(document_links([file]), {**settings, "text_mode": "auto"}, "score_noise") as job:
         require_read(job)
         (document,) = job.documents().values()
@@ -61,12 +61,13 @@ def bench(file: File, **settings: object) -> pd.DataFrame:
 
 def _readings(job: Job, document: Document, pages: list[Page]) -> Iterator[tuple[str, list[Reading]]]:
     settings = job.settings
-    yield "pdfassay", [page.reading for page in pages]
+    yield "text layer", [page.reading for page in pages]
     for mode in ("layout", "raw"):
         parts = ((job.path(document), "pdf", first, mode, settings) for first in range(1, len(pages) + 1, PART_PAGES))
         tables = job.workers.map(read_part, parts, timeout=settings.timeout)
         yield f"pdftotext -{mode}", [page.reading for table in tables for page in from_table(Page, table.result())]
     if settings.quality != "fast":
-        scores = job.read("score_noise", "scores", PageScore)
-        tasks = ((job, document, first.page, first.score.language) for first in scores)
-        yield "tesseract", [future.result() for future in job.workers.map(read_page, tasks, timeout=settings.timeout)]
+        languages = [first.score.language for first in job.read("score_noise", "scores", PageScore)]
+        for reader in ("tesseract", "rapidocr") if settings.quality == "high" else ("tesseract",):
+            tasks = ((job, document, number, language, reader) for number, language in enumerate(languages, 1))
+            yield reader, [done.result() for done in job.workers.map(read_with, tasks, timeout=settings.ocr_timeout)]

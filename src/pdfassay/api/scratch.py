@@ -33,18 +33,23 @@ def existing(file: File) -> Path:
 
 
 def document_links(files: Files) -> dict[str, Path]:
-    """Where each file stands in the corpus. Files are named from the deepest folder that holds them all."""
+    """Where each file stands in the corpus. PDFs are named from the deepest folder that holds them all, texts too."""
     paths = [existing(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     if not paths:
         raise InputError("No file was given.")
     whole = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100 (a link keeps its own name)
-    top = os.path.commonpath([path.parent for path in whole])
     links = {}
-    for path, given in whole.items():
-        extension = path.suffix.lower().removeprefix(".")
-        name = path.relative_to(top).as_posix() + ("" if extension in (*TEXT_KINDS, "pdf") else ".pdf")
-        links[f"{'texts' if extension in TEXT_KINDS else 'pdfs'}/{name}"] = given
+    for folder in ("pdfs", "texts"):
+        own = [path for path in whole if (_extension(path) in TEXT_KINDS) == (folder == "texts")]
+        top = os.path.commonpath([path.parent for path in own]) if own else ""
+        for path in own:
+            missing = ".pdf" if folder == "pdfs" and _extension(path) != "pdf" else ""
+            links[f"{folder}/{path.relative_to(top).as_posix()}{missing}"] = whole[path]
     return links
+
+
+def _extension(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
 
 
 @contextmanager

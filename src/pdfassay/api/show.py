@@ -9,13 +9,12 @@ from PIL import Image
 
 from pdfassay.api.files import require_read
 from pdfassay.api.scratch import File, document_links, existing, scratch_run
-from pdfassay.engines.mupdf import open_pdf
 from pdfassay.errors import InputError
 from pdfassay.pipeline.job import Job
 from pdfassay.records.anchors import AnchorCheck
 from pdfassay.records.served import ServedPage
-from pdfassay.report.marks import Box, Mark, Role, damage_boxes, word_boxes
-from pdfassay.report.pictures import draw_page
+from pdfassay.report.marks import Mark, Role, damage_boxes, word_boxes
+from pdfassay.report.pictures import copy_page, draw_file
 
 PAGE_DPI, QUOTE_DPI = 130, 200
 # Points of the page that are shown above and below a quote.
@@ -52,7 +51,7 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
         if not served.score.quarantined or settings.get("quality") == "fast":
             return _view(job, path, number, served)
         # Only this page is read again, however long the scan.
-        job.workers.submit(_copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
+        job.workers.submit(copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
     with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages") as job:
         return _view(job, path, number, _served(job, 1))
 
@@ -60,7 +59,7 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
 def _view(job: Job, path: Path, number: int, served: ServedPage) -> PageView:
     marks = [Mark(box, "word") for box in word_boxes(served.reading)]
     marks += [Mark(box, "trouble") for found in served.damage for box in damage_boxes(served.reading, found)]
-    image = job.workers.submit(_draw, path, number, marks, PAGE_DPI, None, timeout=job.settings.timeout).result()
+    image = job.workers.submit(draw_file, path, number, marks, PAGE_DPI, None, timeout=job.settings.timeout).result()
     status = "quarantined" if served.score.quarantined else served.score.quality
     reasons = dict.fromkeys([*served.score.reasons, *(found.kind for found in served.damage)])
     return PageView(image, number, status, "; ".join(reasons) or None)
@@ -74,7 +73,7 @@ def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
     clip = (0, top - CONTEXT, surface.width if surface else right, bottom + CONTEXT)
     role: Role = "match" if check.status in ("verified", "wrong_page") else "trouble"
     task = (path, check.box_page, [Mark((left, top, right, bottom), role)], QUOTE_DPI, clip)
-    image = job.workers.submit(_draw, *task, timeout=job.settings.timeout).result()
+    image = job.workers.submit(draw_file, *task, timeout=job.settings.timeout).result()
     return PageView(image, check.box_page, check.status, check.reason)
 
 
@@ -85,14 +84,3 @@ def _served(job: Job, number: int) -> ServedPage:
         if page.page == number:
             return page
     raise InputError(f"There is no page {number}. The file has {document.pages}.")
-
-
-def _copy_page(path: Path, number: int, copy: Path) -> None:
-    with open_pdf(path) as pdf:
-        pdf.select([number - 1])
-        pdf.save(copy, garbage=1)
-
-
-def _draw(path: Path, number: int, marks: list[Mark], dpi: float, clip: Box | None) -> Image.Image:
-    with open_pdf(path) as pdf:
-        return draw_page(pdf, number, marks, dpi, clip)

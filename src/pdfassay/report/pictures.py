@@ -1,10 +1,12 @@
 """A page as an image, with boxes drawn on it."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import pymupdf
 from PIL import Image, ImageDraw
 
+from pdfassay.engines.mupdf import open_pdf
 from pdfassay.engines.render import render
 from pdfassay.report.marks import Box, Mark, Role
 
@@ -38,3 +40,15 @@ def draw_page(
             ys = [(y - area.y0) * scale for y in (min(top, bottom) - grown, max(top, bottom) + grown)]
             pen.rectangle((xs[0], ys[0], xs[1], ys[1]), (*colour, opacity), colour, max(1, round(weight * scale)))
     return image
+
+
+def draw_file(path: Path, number: int, marks: Sequence[Mark], dpi: float, clip: Box | None) -> Image.Image:
+    with open_pdf(path) as pdf:
+        return draw_page(pdf, number, marks, dpi, clip)
+
+
+def copy_page(path: Path, number: int, copy: Path) -> None:
+    """Write a PDF of this page alone."""
+    with open_pdf(path) as pdf:
+        pdf.select([number - 1])
+        pdf.save(copy, garbage=1)
