@@ -15,8 +15,8 @@ from pdfassay.quality.scoring import score_document
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.scores import PageScore, Quality
-from pdfassay.stages.extraction import PART_PAGES, read_part
 from pdfassay.stages.benching import read_with
+from pdfassay.stages.extraction import PART_PAGES, read_part
 from pdfassay.tables.codec import from_table, to_table
 
 
@@ -32,7 +32,7 @@ class BenchRow:
 
 
 def bench(file: File, **settings: object) -> pd.DataFrame:
-    """A row for each page and extractor. Tesseract reads every page unless quality is fast, and RapidOCR if it is high."""
+    """A row for each page and extractor. quality=fast leaves out Tesseract, and quality=high adds RapidOCR."""
     with scratch_run(document_links([file]), {**settings, "text_mode": "auto"}, "score_noise") as job:
         require_read(job)
         (document,) = job.documents().values()

@@ -11,6 +11,6 @@ from pdfassay.stages.rereading import View
 def read_with(job: Job, document: Document, number: int, language: str | None, reader: str) -> Reading:
     """Empty where the engine cannot read the page's language."""
     view = View(job, document, number)
-    first = view.scan(language)
+    first = view.scan(view.models(language))
     scan = first if reader == "tesseract" else READERS[reader].read(view, first)
     return as_reading(scan, reader) if scan else Reading("", "ocr", reader=reader)
