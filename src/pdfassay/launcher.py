@@ -11,6 +11,7 @@ from pdfassay.pipeline.lock import lock_results
 from pdfassay.pipeline.outcome import read_summary
 from pdfassay.pipeline.plan import survey
 from pdfassay.pipeline.results import Results
+from pdfassay.pipeline.reviews import reviews_by_shard
 from pdfassay.pipeline.tools import tool_versions
 from pdfassay.records.summary import Summary
 from pdfassay.settings import Settings, load_settings
@@ -18,7 +19,9 @@ from pdfassay.settings import Settings, load_settings
 
 def check_ready(settings: Settings) -> None:
     """Raise what the workflow would, as errors of our own with their exit codes."""
-    tool_versions(settings, audits=bool(survey(settings).others["markdown"]))
+    corpus = survey(settings)
+    tool_versions(settings, audits=bool(corpus.others["markdown"]))
+    reviews_by_shard(corpus, settings)
     lock_results(Results(settings.results)).close()
 
 

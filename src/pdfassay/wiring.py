@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from types import FrameType
 
 from snakemake.exceptions import WorkflowError
@@ -19,6 +20,7 @@ from pdfassay.pipeline.outcome import read_summary, summary_text
 from pdfassay.pipeline.results import WHOLE_CORPUS, Results
 from pdfassay.pipeline.stages import STAGES
 from pdfassay.settings import load_settings
+from pdfassay.settings.files import check_no_repeats
 from pdfassay.text.terminal import plain_lines
 
 # Snakemake reads these in a path as wildcards and path variables.
@@ -36,6 +38,8 @@ class Rules:
             if set(RESERVED) & set(str(self.settings.results)):
                 raise SettingsError(f"Setting 'results' cannot hold any of {RESERVED}.")
             if workflow.is_main_process:
+                for path in filter(Path.is_file, map(Path, workflow.configfiles)):
+                    check_no_repeats(path)
                 corpus = plan.survey(self.settings)
                 self._lock = lock_results(Results(self.settings.results))
                 plan.update_stamps(self.settings, corpus)

@@ -65,8 +65,10 @@ def test_anchors_and_reviews_rerun_nothing_upstream(done):
     assert done.run().stages == {"verify_anchors"}
     assert done.table("anchors").status.tolist() == ["verified"]
 
-    (done.data / "reviews.csv").write_text("document,page,decision\na,1,quarantine\n")
-    assert not done.run().stages & {"extract", "score_noise", "recover"}
+    (done.data / "reviews.csv").write_text("document,page,decision\nA.pdf,1,quarantine\nz,1,quarantine\n")
+    outcome = done.run()
+    assert not outcome.stages & {"extract", "score_noise", "recover"}
+    assert "Review of z page 1 not applied" in outcome.output
     assert done.table("anchors").status.tolist() == ["quarantined"]
 
 

@@ -10,6 +10,7 @@ from pdfassay.pipeline.conversions import conversions_by_shard
 from pdfassay.pipeline.corpus import Corpus, Source, scan_corpus
 from pdfassay.pipeline.ledger import Ledger
 from pdfassay.pipeline.results import WHOLE_CORPUS, Results
+from pdfassay.pipeline.reviews import reviews_by_shard
 from pdfassay.pipeline.shards import shard_names, shard_of
 from pdfassay.pipeline.stages import STAGES, Stage
 from pdfassay.pipeline.stamps import Stamp, update_stamp
@@ -55,6 +56,7 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
     tools = tool_versions(settings, audits=bool(corpus.others["markdown"]))
     values = settings.model_dump(mode="json", exclude=NOT_RECORDED)
     conversions = conversions_by_shard(corpus.others["markdown"], corpus.sources, settings.shards)
+    reviews = reviews_by_shard(corpus, settings)
     sources: dict[str, list[Source]] = {}
     for source in corpus.sources:
         sources.setdefault(shard_of(source.document, settings.shards), []).append(source)
@@ -68,7 +70,8 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
             if stage.sharded and "markdown" in files:
                 files["markdown"] = [] if high_only and settings.quality != "high" else conversions.get(shard, [])
             listed = sources.get(shard, []) if stage.name == "extract" else []
-            stamp = Stamp(code_hash(stage.module), own_settings, own_tools, files, listed)
+            reviewed = reviews.get(shard, []) if stage.name == "mark_pages" else []
+            stamp = Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, reviewed)
             again = settings.retry or not Ledger(results, stage.name, shard).is_intact()
             update_stamp(results.stamp(stage.name, shard), stamp, force=again, scratch=results.scratch)
 

@@ -73,7 +73,6 @@ _IN_ORDER = (
         ("extract", "score_noise", "recover"),
         ("pages", "page_rows", "damage", "reviews", "documents"),
         settings=(StructureSettings, ScoringSettings),
-        inputs=("reviews",),
     ),
     Stage("check_page_counts", ("extract", "mark_pages"), ("counts",), settings=(LimitSettings,), tools=("pdfinfo",)),
     Stage("line_lengths", ("mark_pages",), ("line_lengths", "peaks")),

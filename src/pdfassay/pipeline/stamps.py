@@ -6,11 +6,12 @@ modification times miss: a file replaced by an older one, an edited module, a ne
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
 from pdfassay.pipeline.corpus import InputFile, Source
+from pdfassay.records.reviews import Review
 from pdfassay.tables.files import write_atomically
 
 
@@ -20,22 +21,25 @@ class Stamp:
     settings: dict[str, Any]
     tools: dict[str, Any]
     files: dict[str, list[InputFile]]
-    sources: list[Source]
+    sources: list[Source]  # for extract
+    reviews: list[Review]  # for mark_pages
 
 
 def update_stamp(path: Path, stamp: Stamp, *, force: bool, scratch: Path) -> None:
-    content = json.dumps([stamp.code, stamp.settings, stamp.tools, stamp.files, stamp.sources]).encode()
+    reviews = list(map(astuple, stamp.reviews))
+    content = json.dumps([stamp.code, stamp.settings, stamp.tools, stamp.files, stamp.sources, reviews]).encode()
     if force or not path.exists() or path.read_bytes().partition(b"\n")[0] != content:
         # Snakemake skips a job whose small inputs have their old checksum, so every version must differ.
         write_atomically(path, b"%b\n%d\n" % (content, time.time_ns()), scratch)
 
 
 def read_stamp(path: Path) -> Stamp:
-    code, settings, tools, files, sources = json.loads(path.read_bytes().partition(b"\n")[0])
+    code, settings, tools, files, sources, reviews = json.loads(path.read_bytes().partition(b"\n")[0])
     return Stamp(
         code,
         settings,
         tools,
         {name: [InputFile(*file) for file in listed] for name, listed in files.items()},
         [Source(name, kind, InputFile(*file), twin and InputFile(*twin)) for name, kind, file, twin in sources],
+        [Review(*review) for review in reviews],
     )

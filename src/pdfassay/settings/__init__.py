@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
+from typing import Literal, get_origin
 
 from pydantic import ValidationError
 
@@ -33,12 +34,17 @@ class Settings(
     """All sections together."""
 
 
+# Settings that take one of a few words, in any letter case.
+CHOICES = {name for name, field in Settings.model_fields.items() if get_origin(field.annotation) is Literal}
+
+
 def load_settings(config: Mapping[str, object]) -> Settings:
     """Validate a config, naming every unknown key and bad value."""
     # Snakemake reads `--config data=2021` as a number.
     folders = {key: str(config[key]) for key in ("data", "results") if type(config.get(key)) is int}
+    choices = {key: value.lower() for key, value in config.items() if key in CHOICES and isinstance(value, str)}
     try:
-        return Settings.model_validate({**config, **folders})
+        return Settings.model_validate({**config, **folders, **choices})
     except ValidationError as error:
         problems = []
         for problem in error.errors():

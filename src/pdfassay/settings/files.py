@@ -1,7 +1,9 @@
 """Settings as a YAML file: reading a user's, and writing the defaults with their descriptions."""
 
 import json
+import re
 import textwrap
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +47,15 @@ def read_config(path: Path) -> dict[str, Any]:
         raise SettingsError(f"The settings file {path} is not valid YAML: {error}") from None
     if not isinstance(config, dict):
         raise SettingsError(f"The settings file {path} must hold lines such as `quality: fast`.")
+    check_no_repeats(path)
     return config
+
+
+def check_no_repeats(path: Path) -> None:
+    """YAML keeps the last of two values, so one added above the list of defaults would be lost without a word."""
+    names = Counter(re.findall(r"(?m)^(\w+) *:", path.read_text("utf-8-sig", "replace")))
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise SettingsError(f"Setting '{repeated[0]}' stands twice in {path}. Remove one of them.")
 
 
 def project_config() -> Path | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from pdfassay.pipeline.job import Job
 from pdfassay.pipeline.results import text_file
-from pdfassay.pipeline.shards import shard_of
 from pdfassay.records.pages import Page
 from pdfassay.records.published import DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.records.recovery import Recovery
@@ -15,7 +14,6 @@ from pdfassay.records.served import ServedPage
 from pdfassay.serving.pages import serve
 from pdfassay.serving.reviews import apply_reviews
 from pdfassay.serving.rows import damage_rows, document_row, page_row
-from pdfassay.tables.reviews import read_reviews
 from pdfassay.text.markers import join_pages
 
 
@@ -53,9 +51,7 @@ def _served(job: Job) -> Iterator[tuple[str, list[ServedPage]]]:
 
 
 def _reviews(job: Job) -> dict[str, list[Review]]:
-    """A review of an unknown document falls into some shard too, where it is reported."""
     by_document = defaultdict(list)
-    for review in read_reviews(job.input_files("reviews")):
-        if shard_of(review.document, job.settings.shards) == job.shard:
-            by_document[review.document].append(review)
+    for review in job.stamp().reviews:
+        by_document[review.document].append(review)
     return by_document
