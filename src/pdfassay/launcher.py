@@ -9,7 +9,7 @@ from pdfassay import bundle
 from pdfassay.errors import RunError
 from pdfassay.pipeline.lock import lock_results
 from pdfassay.pipeline.outcome import read_summary
-from pdfassay.pipeline.plan import survey
+from pdfassay.pipeline.prepare import survey
 from pdfassay.pipeline.results import Results
 from pdfassay.pipeline.reviews import reviews_by_shard
 from pdfassay.pipeline.tools import tool_versions

@@ -14,7 +14,7 @@ from snakemake.workflow import Workflow
 
 from pdfassay.engines.workers import close_shared_workers
 from pdfassay.errors import PdfassayError, SettingsError
-from pdfassay.pipeline import plan
+from pdfassay.pipeline import plan, prepare
 from pdfassay.pipeline.lock import lock_results
 from pdfassay.pipeline.outcome import read_summary, summary_text
 from pdfassay.pipeline.results import WHOLE_CORPUS, Results
@@ -40,9 +40,9 @@ class Rules:
             if workflow.is_main_process:
                 for path in filter(Path.is_file, map(Path, workflow.configfiles)):
                     check_no_repeats(path)
-                corpus = plan.survey(self.settings)
+                corpus = prepare.survey(self.settings)
                 self._lock = lock_results(Results(self.settings.results))
-                plan.update_stamps(self.settings, corpus)
+                prepare.update_stamps(self.settings, corpus)
                 self._strays = corpus.strays
         atexit.register(close_shared_workers)
         if threading.current_thread() is threading.main_thread():

@@ -105,3 +105,12 @@ def test_a_wrong_setting_stops_the_run_at_once(project, settings, message):
     assert message in outcome.output
     assert "Traceback" not in outcome.output
     assert not project.results.exists()
+
+
+@pytest.mark.parametrize("name", ["text/a.txt", "summary.json"])
+def test_a_file_of_the_users_is_never_overwritten(project, name):
+    write_pdf(project.pdfs / "a.pdf")
+    (project.results / name).parent.mkdir(parents=True, exist_ok=True)
+    (project.results / name).write_text("mine")
+    assert "would overwrite" in project.run(code=1).output
+    assert (project.results / name).read_text() == "mine"

@@ -47,6 +47,8 @@ def test_stopping_a_hung_run(project, number):
     process = project.start()
     wait_for(project.opened)
     assert "Another run is using" in project.run(code=1).output
+    if number == signal.SIGINT:
+        assert "Documents: 0" in Project(project.folder / "side by side").run().output
 
     assert stop(process, number)
     assert process.returncode

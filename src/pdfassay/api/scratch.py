@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from pdfassay.engines.workers import close_shared_workers, shared_workers, usable_cores
 from pdfassay.errors import InputError, SettingsError
-from pdfassay.pipeline import plan
+from pdfassay.pipeline import plan, prepare
 from pdfassay.pipeline.corpus import TEXT_KINDS
 from pdfassay.pipeline.job import Job
 from pdfassay.pipeline.lock import lock_results
@@ -65,7 +65,7 @@ def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: s
             (settings.data / name).symlink_to(path.absolute())
         try:
             with lock_results(Results(settings.results)):
-                plan.update_stamps(settings, plan.survey(settings))
+                prepare.update_stamps(settings, prepare.survey(settings))
                 for stage in STAGES.values():
                     plan.run_job(stage.name, plan.shards_of(stage, settings)[0], settings, usable_cores())
                     if stage.name == last:

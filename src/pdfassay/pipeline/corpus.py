@@ -133,11 +133,11 @@ def _with_distinct_names(pdfs: list[Source], texts: list[Source]) -> list[Source
 
 
 def _fitting(name: str) -> str:
-    if len(name.encode()) <= NAME_BYTES:
-        return name
-    return "/".join(
-        part
-        if len(part.encode()) <= NAME_BYTES
-        else f"{part.encode()[: NAME_BYTES - 9].decode(errors='ignore')}~{hashlib.sha256(part.encode()).hexdigest()[:8]}"
-        for part in name.split("/")
-    )
+    return name if len(name.encode()) <= NAME_BYTES else "/".join(map(_shortened, name.split("/")))
+
+
+def _shortened(part: str) -> str:
+    if len(part.encode()) <= NAME_BYTES:
+        return part
+    ending = f"~{hashlib.sha256(part.encode()).hexdigest()[:8]}"
+    return part.encode()[: NAME_BYTES - len(ending)].decode(errors="ignore") + ending

@@ -14,8 +14,8 @@ from pdfassay.pipeline.corpus import describe_file
 from pdfassay.pipeline.results import Results
 from pdfassay.tables.files import write_atomically
 
-# The signature of a file that is not there.
-MISSING = [-1]
+# A signature that no file has, present or not.
+UNFINISHED = [-2]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +33,9 @@ class Ledger:
         """Names are noted here before their files exist, so that a kill leaves no file unaccounted for."""
         return self._path.with_suffix(".journal")
 
-    def begin(self) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        if self._journal.exists():
-            self._save(dict.fromkeys(self.names(), MISSING))
+    def begin(self, outputs: Iterable[str]) -> None:
+        """Until `finish`, the ledger is not intact."""
+        self._save(dict.fromkeys([*self.names(), *outputs], UNFINISHED))
 
     def write(self, name: str, content: bytes) -> None:
         """A file that already has this content is left as it is."""
@@ -46,9 +45,9 @@ class Ledger:
         if describe_file(self.results.root, name).size != len(content) or path.read_bytes() != content:
             write_atomically(path, content, self.results.scratch)
 
-    def finish(self, outputs: Iterable[Path]) -> None:
+    def finish(self, outputs: Iterable[str]) -> None:
         """Snakemake touches the `outputs` that it knows of, so only their size is watched."""
-        declared = {path.relative_to(self.results.root).as_posix() for path in outputs}
+        declared = set(outputs)
         written = self._journalled() | declared
         self._remove(self._saved().keys() - written)
         self._save({name: self._signature(name)[: 1 if name in declared else 2] for name in sorted(written)})
@@ -91,3 +90,9 @@ class Ledger:
                 path.unlink()
             with suppress(OSError):  # Stops at the first folder that holds anything.
                 os.removedirs(path.parent)
+
+
+def written_files(results: Results) -> set[str]:
+    """Every file that any job has written or begun, relative to the results folder."""
+    paths = results.ledgers.glob("*/*.json")
+    return {name for path in paths for name in Ledger(results, path.parent.name, path.stem).names()}

@@ -24,6 +24,10 @@ class Results:
         return self.private / "cache"
 
     @property
+    def ledgers(self) -> Path:
+        return self.private / "ledgers"
+
+    @property
     def summary(self) -> Path:
         return self.root / "summary.json"
 
@@ -38,7 +42,7 @@ class Results:
         return self.private / "stamps" / stage / f"{shard}.json"
 
     def ledger(self, stage: str, shard: str) -> Path:
-        return self.private / "ledgers" / stage / f"{shard}.json"
+        return self.ledgers / stage / f"{shard}.json"
 
     def stage_table(self, stage: str, table: str, shard: str) -> Path:
         return self.root / "stages" / stage / table / f"{shard}.parquet"
