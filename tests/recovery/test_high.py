@@ -164,6 +164,14 @@ def test_rapidocr_gives_words_with_boxes_and_its_own_confidences(corpus):
     assert 80 < words.confidences.min() < 100
 
 
+@pytest.mark.skipif(not find_spec("rapidocr"), reason="needs rapidocr")
+def test_rapidocr_is_served_where_it_is_better_and_tesseract_confirms_its_numbers(corpus):
+    corpus.add_scans("scan", corpus.picture())
+    found = corpus.recover(**HARD | {"min_ocr_confidence": 98})["scan", 1]
+    assert (found.reading.reader, found.reading.text.split("\n")) == ("rapidocr", corpus.lines)
+    assert (found.score.quarantined, found.score.damage) == (False, [])
+
+
 @pytest.mark.parametrize(
     ("config", "message"),
     [

@@ -85,6 +85,12 @@ def test_blank_picture_and_unreadable_pages_are_told_apart(corpus):
     assert scores[2].quarantined
 
 
+def test_a_layer_over_a_blank_scan_does_not_pass(corpus):
+    corpus.add_scans("scan", Image.new("L", (1250, 700), 255), layer=corpus.lines)
+    score = corpus.recover()["scan", 1].score
+    assert (score.quarantined, score.reasons[-1]) == (True, "layer_without_print")
+
+
 def test_a_sound_layer_stays_a_ruined_one_goes_and_a_short_one_is_completed(corpus):
     ruined = [line.replace("e", "c").replace("n", "ri") for line in corpus.lines]
     corpus.add_scans("sound", corpus.picture(), layer=corpus.lines)

@@ -79,8 +79,12 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
         reasons.append("layer_replaced")
     if confirmed and not layer.passes and "unprintable_characters" not in reasons:
         reasons.append("layer_confirmed")
-    if examination.pictured or best.candidate.unchecked:
+    if best.candidate.unchecked:
+        reasons = [reason for reason in reasons if reason not in ("blank", "no_print")]
+    elif examination.pictured:
         reasons = ["no_print" if reason == "blank" else reason for reason in reasons]
+    if best.candidate.reading.reader not in (None, "tesseract"):
+        reasons = [reason for reason in reasons if reason != "missing_ocr_language"]
     score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
     changed = best.candidate is not examination.layer
     return Recovery(page.document, page.page, score, best.candidate.reading if changed else None)

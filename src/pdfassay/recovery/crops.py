@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from pdfassay.layout.arrange import lay_out
-from pdfassay.records.recovery import CropReading
+from pdfassay.records.recovery import CropReading, Pixels
 from pdfassay.recovery.blots import find_blots, ink_mask
 from pdfassay.recovery.picture import WHITE, Picture
 from pdfassay.recovery.strips import Engine, Lens, Sheet
@@ -53,7 +53,7 @@ def _read(picture: Picture, engine: Engine, languages: str, attempt: int) -> Cro
     )
 
 
-def _without_neighbours(pixels: np.typing.NDArray[np.uint8]) -> tuple[np.typing.NDArray[np.uint8], float | None]:
+def _without_neighbours(pixels: Pixels) -> tuple[Pixels, float | None]:
     """White out what reaches in from the lines above and below, and rules. Also gives the height of the letters."""
     blots, _ = find_blots(ink_mask(pixels))
     height, width = pixels.shape

@@ -167,8 +167,9 @@ def _leaders(blots: Boxes, size: float | None, sideways: bool) -> Boxes:
     close = is_dot[a] & is_dot[b] & (steps < 4 * size)
     rows = group(len(blots), a[close], b[close])
     row, steps, count = rows[a[close]], steps[close], len(blots)
-    total, squares, links = (np.bincount(row, weights, count) for weights in (steps, steps**2, None))
-    even = squares * links <= 1.06 * total**2
+    links = np.maximum(np.bincount(row, minlength=count), 1)
+    usual = (np.bincount(row, steps, count) / links)[row]
+    even = np.bincount(row, np.abs(steps - usual) <= 0.25 * usual + 1, count) >= 0.8 * links
     return blots[(even & (np.bincount(rows, minlength=count) >= LEADER_DOTS))[rows]]
 
 

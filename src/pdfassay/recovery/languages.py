@@ -17,9 +17,9 @@ LATIN_MODELS = frozenset(pair.split(":")[1] for pair in _LATIN.split())
 _HAN = ("chi_sim", "chi_tra", "jpn")
 # By the name that Tesseract's detector gives the script. The language within a script is then found from the text.
 SCRIPT_MODELS = {
-    "Arabic": ("ara",),
+    "Arabic": ("ara", "fas"),
     "Bengali": ("ben",),
-    "Cyrillic": ("rus",),
+    "Cyrillic": ("rus", "ukr", "srp"),
     "Devanagari": ("hin",),
     "Greek": ("ell",),
     "Han": _HAN,
@@ -29,7 +29,7 @@ SCRIPT_MODELS = {
     "Japanese": ("jpn", "chi_sim", "chi_tra"),
     "Kannada": ("kan",),
     "Katakana": ("jpn",),
-    "Korean": ("kor",),
+    "Korean": ("kor", *_HAN),
     "Malayalam": ("mal",),
     "Tamil": ("tam",),
     "Telugu": ("tel",),

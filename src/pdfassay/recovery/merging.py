@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from pdfassay.records.arrays import Boxes, Ints, no_boxes, no_spans
@@ -132,7 +133,7 @@ def _confidences(part: Reading) -> list[float]:
     return [0.0] * len(part.spans) if part.confidences is None else list(map(float, part.confidences))
 
 
-def _is_new(words: Words, layer: Reading) -> np.typing.NDArray[np.bool_]:
+def _is_new(words: Words, layer: Reading) -> NDArray[np.bool_]:
     """Unsure lines come too where the whole is sure: a table must not lose a row without a trace."""
     keep, known = (line_confidences(words) >= SURE) | (mean_confidence(words) >= SURE), "".join(layer.text.split())
     for line in np.unique(words.lines[keep]):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.layout.arrange import lay_out
 from pdfassay.records.arrays import Boxes
@@ -31,8 +32,8 @@ POOR_LINE, DOUBT = 75, 0.25
 # Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
 HOPELESS = 50
 
-# Fewer words do not tell a language.
-TELLING_WORDS = 30
+# Fewer words do not hint at a language, and do not tell it surely enough to leave a page unread.
+HINTING_WORDS, TELLING_WORDS = 8, 30
 
 
 def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str, *, guess: bool) -> Scan:
@@ -57,13 +58,14 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         elif better is not sheet:
             sheet, words = _surer((sheet, words), (better, _first_reading(better, found)))
 
-    language = find_language(lay_out(words, "ocr").text) if len(words.text) >= TELLING_WORDS else None
+    language = find_language(lay_out(words, "ocr").text) if len(words.text) >= HINTING_WORDS else None
     model = model_for(language) if guess else None
     if model and _refines(model, main_model(sheet.languages)) and mean_confidence(words) >= HOPELESS:
-        if model not in engine.installed:
+        if model in engine.installed:
+            own = replace(sheet, languages=with_english(model, engine.installed))
+            sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
+        elif len(words.text) >= TELLING_WORDS:
             return Scan(no_words(), missing_language=model)
-        own = replace(sheet, languages=with_english(model, engine.installed))
-        sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
 
     ink = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
     without_noise = drop_noise(words, ink, sheet.type_size)
@@ -102,7 +104,7 @@ def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:
     return into_lines(sheet.picture.from_page(boxes), 2 * sheet.type_size)
 
 
-def _poorly_read(words: Words, sheet: Sheet, found: Survey) -> np.typing.NDArray[np.bool_]:
+def _poorly_read(words: Words, sheet: Sheet, found: Survey) -> NDArray[np.bool_]:
     sure = grow(words.boxes[line_confidences(words) >= POOR_LINE], sheet.type_size, sheet.type_size / 2)
     return covered_share(sheet.picture.from_page(found.runs), sure) < 0.5
 

@@ -3,6 +3,7 @@
 PLAIN_WORDS = {
     "layer_replaced": "The page's own text layer was damaged, and a better reading is served in its place.",
     "layer_confirmed": "OCR reads much the same as the text layer has, so its odd words are probably as printed.",
+    "layer_without_print": "The scan has a text layer, but shows no print that the layer could be a reading of.",
     "partly_reread": "Part of the text was read by OCR: damaged lines, or print that the text layer lacks.",
     "illegible": "OCR could make nothing of the print. It may be handwriting, or a script with no model installed.",
     "missing_ocr_language": "The OCR model for this page's language is not installed, so the text was left alone.",
@@ -17,5 +18,5 @@ PLAIN_WORDS = {
     "conversion_unreadable": "The conversion that was named as a reader cannot be read.",
     "model_rejected": "A model's reading contradicted what OCR read surely, and is not served.",
     "model_unconfirmed": "The text is a model's reading, and OCR could confirm too little of it.",
-    "unconfirmed_numbers": "The text is a model's reading, with numbers that no second reader confirms.",
+    "unconfirmed_numbers": "The text has numbers that no second reader confirms.",
 }

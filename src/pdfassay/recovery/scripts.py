@@ -20,6 +20,8 @@ LEGIBLE = 65
 CLEAR_GAIN = 10
 # Below this, the detector names a script for handwriting and dirt too.
 SURE_SCRIPT = 1.5
+# Where a sample reads this badly, even an unsure detector is believed: nothing of value can be lost.
+NONSENSE = 50
 # The Thai and Japanese models give scribbles up to 70, so a script must do better, the more if no detector named it.
 NAMED_SCRIPT, UNNAMED_SCRIPT = 72, 82
 
@@ -65,7 +67,8 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
         return found
     sure = script is not None and script.confidence >= SURE_SCRIPT
     best = max(present.confidence, turned.confidence)
-    if best < LEGIBLE and sure and named and not sheet.engine.installed.intersection(named):
+    foreign = best < (LEGIBLE if sure else NONSENSE) and script is not None and script.confidence > 0
+    if foreign and named and not sheet.engine.installed.intersection(named):
         return named[0]
     untried = [model for model in COMMON_MODELS if model not in named]
     unexplained = best < LEGIBLE - CLEAR_GAIN and (named or not sure)

@@ -1,5 +1,6 @@
 """Words in scripts that are written without spaces."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -13,12 +14,14 @@ from pdfassay.recovery.words import sureness
 from pdfassay.text.language_scripts import UNSPACED
 
 # In heights of a letter: the narrowest stretch of bare paper that is a space.
-SPACE = 0.5
+SPACE, KOREAN_SPACE = 0.5, 0.36
+# Korean has spaces, but Tesseract parts its syllables too.
+_IN_PIECES = re.compile(f"{UNSPACED.pattern}|[\uac00-\ud7a3]")
 
 
 def join_unspaced(words: Words, sheet: Sheet) -> Words:
     """Tesseract makes a word of each character or syllable, with a box too rough to show the spaces. The ink does."""
-    unspaced = [bool(UNSPACED.match(a[-1]) and UNSPACED.match(b)) for a, b in pairwise(words.text)]
+    unspaced = [bool(_IN_PIECES.match(a[-1]) and _IN_PIECES.match(b)) for a, b in pairwise(words.text)]
     joins = np.array(unspaced, bool) & (np.diff(words.lines) == 0)
     if not joins.any():
         return words
@@ -41,7 +44,8 @@ def _spaces(line: Words, sheet: Sheet) -> list[float]:
     """The middle of each space in a line."""
     strip = sheet.picture.cropped(around(line.boxes))
     inked = np.flatnonzero(np.asarray(strip.image).min(axis=0) < 0.7 * WHITE)
-    wide = np.diff(inked) > SPACE * sheet.type_size * strip.scale
+    space = SPACE if UNSPACED.search("".join(line.text)) else KOREAN_SPACE
+    wide = np.diff(inked) > space * sheet.type_size * strip.scale
     middles = (inked[:-1][wide] + inked[1:][wide]) / 2
     places = strip.to_places(np.outer(middles, (1, 0, 1, 0)).astype(np.float32))
     return [float(place) for place in places[:, 0]]

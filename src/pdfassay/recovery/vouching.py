@@ -31,7 +31,7 @@ def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_s
     verdicts = [compare_page(reading.text, witness) for witness in witnesses]
     if any(_lacks_sure_words(reading.text, witness) for witness in witnesses) or _loops(verdicts):
         return None
-    numbers = list(_unconfirmed_numbers(reading.text, witnesses))
+    numbers = list(unconfirmed_numbers(reading.text, witnesses))
     lines = _unconfirmed_lines(reading.text, witnesses, verdicts)
     support = 1 - sum(len(key_of(line.text)) for line in lines) / max(len(key_of(reading.text)), 1)
     unchecked = support < min_support or not witnesses
@@ -71,7 +71,7 @@ def _unconfirmed_lines(text: str, witnesses: Sequence[Reading], verdicts: list[V
     return found
 
 
-def _unconfirmed_numbers(text: str, witnesses: Sequence[Reading]) -> Iterator[Damage]:
+def unconfirmed_numbers(text: str, witnesses: Sequence[Reading]) -> Iterator[Damage]:
     """A number is confirmed by the same number in the same place, and not by one elsewhere on the page."""
     seen = defaultdict(list)
     for witness in witnesses:

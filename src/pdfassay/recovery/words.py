@@ -7,6 +7,10 @@ from numpy.typing import NDArray
 
 from pdfassay.records.arrays import Floats, no_boxes
 from pdfassay.records.pages import Words
+from pdfassay.text.language_scripts import UNSPACED
+
+# Under this share of a page's characters, ideographs that stand alone are dirt.
+STRAY_SHARE = 0.05
 
 
 def no_words() -> Words:
@@ -56,3 +60,13 @@ def renumbered(words: Words) -> Words:
     """Lines counted from 0 in the order that the words stand in."""
     lines = np.cumsum(np.diff(words.lines, prepend=words.lines[:1]) != 0, dtype=np.int32)
     return Words(words.text, words.boxes, lines, words.confidences)
+
+
+def without_stray_ideographs(words: Words) -> Words:
+    """A reader that knows Chinese makes a character of every blot."""
+    counts = np.array([len(UNSPACED.findall(word)) for word in words.text])
+    return (
+        pick(words, (counts != 1) | (lengths(words) > 1))
+        if counts.sum() < STRAY_SHARE * lengths(words).sum()
+        else words
+    )

@@ -10,10 +10,8 @@ from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Scan
-from pdfassay.recovery.digital import disputed_numbers
-from pdfassay.recovery.routing import is_scan
 from pdfassay.recovery.scans import as_reading
-from pdfassay.recovery.vouching import vouch
+from pdfassay.recovery.vouching import unconfirmed_numbers, vouch
 from pdfassay.recovery.words import no_words
 from pdfassay.stages.examining import ink_under
 from pdfassay.stages.readers import READERS, conversion_reader
@@ -38,11 +36,12 @@ def escalate(
         scan = replace(scan, text=_plain(scan.text or ""))
     reading = as_reading(scan, name)
     ink = ink_under(reading, view.survey())
+    witnesses = _witnesses(page, examination)
     if not reader.is_model:
-        examination.others.append(
-            Candidate(reading, ink, damage=[] if is_scan(page) else disputed_numbers(reading, page.reading))
-        )
-    elif vouched := vouch(reading, _witnesses(page, examination), ink, job.settings.min_model_support):
+        # RapidOCR is sure of nearly all that it reads, so its confidence vouches for no number.
+        numbers = list(unconfirmed_numbers(reading.text, witnesses))
+        examination.others.append(Candidate(reading, ink, ["unconfirmed_numbers"] * bool(numbers), numbers))
+    elif vouched := vouch(reading, witnesses, ink, job.settings.min_model_support):
         examination.others.append(vouched)
     else:
         examination.reasons.append("model_rejected")

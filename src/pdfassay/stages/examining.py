@@ -31,6 +31,7 @@ MOSTLY_COVERED = 0.7
 PICTURE_SHARE = 0.004
 # Text from an image is added to a sound layer only if no more than this share of its print stays unread.
 MOST_UNREAD = 0.25
+FEW_MARKS = 8
 # In dpi. Drawn coarser than this, a page can hold print that does not show.
 COARSEST = 72
 # In characters: more than the labels of a chart.
@@ -45,7 +46,9 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
     models = models or view.models(score.language)
     if route == "whole" or is_scan(page):
         ink = examination.layer.ink = ink_under(page.reading, view.survey())
-        if ink.covered is not None and ink.covered < MOSTLY_COVERED:
+        if (ink.covered is not None and ink.covered < MOSTLY_COVERED) or _has_no_print_under(
+            page.reading, view.survey()
+        ):
             route = "whole"
     if lacking and (route == "whole" or damaged_lines(score)):
         _name_missing(examination, lacking)
@@ -77,8 +80,14 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
     examination.pictured = found.other_share > PICTURE_SHARE
     if scan.missing_language:
         _name_missing(examination, scan.missing_language)
-    if is_illegible(scan) and has_print(found):
+    # A line that the survey takes for loose marks, and OCR makes nothing of, may still be writing.
+    scrawl = not scan.words.text and not score.words and found.characters.sum() + len(found.marks) >= FEW_MARKS
+    if not scan.missing_language and (is_illegible(scan) or scrawl) and (has_print(found) or not examination.pictured):
         examination.layer.reasons.append("illegible")
+        examination.layer.unchecked = not score.words
+    if is_scan(page) and _has_no_print_under(page.reading, found) and not scan.words.text:
+        examination.layer.reasons.append("layer_without_print")
+        examination.layer.unchecked = True
     if not has_print(found) and found.other_share + found.print_share > 0 and _is_too_large(page):
         examination.layer.reasons.append("too_large_to_see")
         examination.layer.unchecked = True
@@ -87,7 +96,7 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
         examination.reasons.append("unknown_ocr_language")
     elif (legible := legible_part(scan)).words.text:
         reading, layer = as_reading(legible, "tesseract"), page.reading
-        examination.others.append(Candidate(reading, ink_under(reading, found), list(examination.layer.reasons)))
+        examination.others.append(Candidate(reading, ink_under(reading, found), ["illegible"] * is_illegible(scan)))
         examination.languages = scan.languages
         if not is_scan(page):
             examination.others[0].damage = disputed_numbers(reading, layer)
@@ -118,6 +127,7 @@ def _read_parts(
     lacked = 0.0
     for part in _lacking(view, page, route):
         found = part.survey()
+        examination.worked |= part.worked
         added = additions(layer, scan) if is_passage(found) and (scan := scan_of(part)) else []
         boxes = np.vstack([no_boxes(), *(patch.reading.boxes for patch in added)])
         unread = float((read_share(found, boxes) < 0.5) @ found.characters)
@@ -126,8 +136,8 @@ def _read_parts(
             added, unread = [], float(found.characters.sum())
         patches, lacked = patches + added, lacked + unread
         if route == "check" and not is_scan(page):
-            # The labels of a figure are pointed out. A passage that stays unread is most of such a page.
-            unchecked = is_passage(found) and not added and found.characters.sum() >= LONG_PASSAGE
+            # The labels of a figure are pointed out. A passage is most of such a page, so the layer alone fails.
+            unchecked = is_passage(found) and found.characters.sum() >= LONG_PASSAGE
             examination.layer.ink, examination.layer.unchecked = Ink(found.print_share), bool(unchecked)
     if patches or layer is not page.reading:
         mended = examination.mended = patched(layer, patches)
@@ -136,6 +146,11 @@ def _read_parts(
     if lacked >= LITTLE_PRINT:
         examination.reasons.append("unread_figure_text")
         examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))
+
+
+def _has_no_print_under(layer: Reading, found: Survey) -> bool:
+    """As where another tool has read the holes of a binding."""
+    return len(layer.spans) >= FEW_MARKS and not has_print(found)
 
 
 def _is_too_large(page: Page) -> bool:

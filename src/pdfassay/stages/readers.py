@@ -9,12 +9,13 @@ from pathlib import Path
 from pdfassay.engines.readiness import rapidocr_versions
 from pdfassay.engines.vision_errors import BudgetError, UnansweredError
 from pdfassay.records.recovery import Scan
-from pdfassay.recovery.languages import LATIN_MODELS, main_model
+from pdfassay.recovery.languages import ENGLISH, LATIN_MODELS, main_model, model_for
 from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE
-from pdfassay.recovery.words import no_words
+from pdfassay.recovery.words import no_words, without_stray_ideographs
 from pdfassay.settings import Settings
 from pdfassay.stages.rereading import View
+from pdfassay.text.language import find_language
 
 RAPID_MODELS = LATIN_MODELS | {"chi_sim", "chi_tra", "jpn"}
 RAPID_LETTER_PIXELS = 12
@@ -33,7 +34,7 @@ class Reader:
 def _rapidocr(view: View, first: Scan) -> Scan | None:
     from pdfassay.engines.rapid import read_words
 
-    if (first.missing_language or main_model(first.languages or "eng")) not in RAPID_MODELS:
+    if main_model(first.languages or ENGLISH) not in RAPID_MODELS:
         return None
 
     def read() -> Scan:
@@ -41,9 +42,13 @@ def _rapidocr(view: View, first: Scan) -> Scan | None:
         factor = min(RAPID_LETTER_PIXELS / ((view.survey().type_size or USUAL_TYPE_SIZE) * picture.scale), 1)
         picture = picture.scaled(factor, factor)
         words = read_words(picture.image)
-        return Scan(replace(words, boxes=picture.to_places(words.boxes)), picture.angle)
+        words = without_stray_ideographs(replace(words, boxes=picture.to_places(words.boxes)))
+        return Scan(words, picture.angle)
 
-    return view.remembered("rapidocr", (rapidocr_versions(), first.angle), Scan, read)
+    scan = view.remembered("rapidocr", (rapidocr_versions(), first.angle), Scan, read)
+    # Tesseract's detector takes some handwriting for Arabic. Only a reading in a known language overrules it.
+    foreign = (first.missing_language or ENGLISH) not in RAPID_MODELS
+    return None if foreign and model_for(find_language(" ".join(scan.words.text))) not in LATIN_MODELS else scan
 
 
 def _vision(view: View, first: Scan) -> Scan:

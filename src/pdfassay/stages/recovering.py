@@ -15,7 +15,7 @@ from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page
 from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import PageScore, Score
-from pdfassay.recovery.routing import Route, route
+from pdfassay.recovery.routing import FEW_WORDS, Route, route
 from pdfassay.settings.recovery import CONVERSION
 from pdfassay.stages.examining import examine, judge
 from pdfassay.stages.page_tasks import Task, note, perform
@@ -53,6 +53,11 @@ def recoveries(job: Job) -> Iterator[Recovery]:
         threads.shutdown(wait=False, cancel_futures=True)
 
 
+def _is_unknown(score: Score) -> bool:
+    """A stamp says nothing of the language under it."""
+    return not score.language or score.words < FEW_WORDS
+
+
 def _routes(job: Job) -> dict[str, dict[int, tuple[Route, Score]]]:
     routes: dict[str, dict[int, tuple[Route, Score]]] = {}
     pages, scores = job.read("extract", "pages", Page, words=False), job.read("score_noise", "scores", PageScore)
@@ -72,7 +77,7 @@ class _Recovering:
     progress: Progress
 
     def run(self) -> list[Recovery]:
-        unknown = [number for number, (way, score) in self.routes.items() if way == "whole" and not score.language]
+        unknown = [number for number, (way, score) in self.routes.items() if way == "whole" and _is_unknown(score)]
         leads = unknown[len(unknown) // (2 * LEAD_PAGES) :: len(unknown) // LEAD_PAGES + 1]
         examined = self._examine(leads, None)
         votes = Counter(examination.languages for examination in examined if examination.languages)
