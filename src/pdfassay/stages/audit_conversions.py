@@ -22,6 +22,8 @@ from pdfassay.tables.cache import key_of
 from pdfassay.tables.sheets import read_text
 
 _MEGABYTE = 1 << 20
+_NO_OCR = "ocr_is_off"
+_WHY_NO_OCR = "audit_force_ocr needs OCR, and quality=fast runs none. Change one of the two."
 _REPORT_ENDING = "_final_report.json"
 _STEM_BYTES = 255 - len(_REPORT_ENDING)
 
@@ -53,6 +55,9 @@ def audit_conversions(
         except InputError as error:
             rows += unaudited(conversion, len(pages), "Fail", "unreadable_conversion", str(error))
             continue
+        for verdict in verdicts:
+            if verdict.reason == "no_reference" and verdict.page in forced and job.settings.quality == "fast":
+                verdict.reason = _NO_OCR
         rows += [_page_row(conversion, verdict, references) for verdict in verdicts]
         findings += [_finding_row(conversion, verdict.page, one) for verdict in verdicts for one in verdict.findings]
         report = ada.final_report(verdicts, references, job.settings.audit_image_ratio)
@@ -113,6 +118,7 @@ def _page_row(conversion: Conversion, verdict: Verdict, references: list[Referen
         reference=None if reading is None else ada.READER if reading.reader == ada.READER else reading.source,
         reassigned=verdict.reassigned,
         file=storable(conversion.file.path),
+        error=_WHY_NO_OCR if verdict.reason == _NO_OCR else None,
     )
 
 

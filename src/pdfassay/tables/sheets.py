@@ -230,7 +230,7 @@ def _split(lines: list[str], separator: str, width: int = 0) -> Iterator[tuple[i
 
 def _workbook_rows(path: Path, required: Collection[str], aliases: Aliases) -> list[Row] | None:
     rows: list[Row] | None = None
-    for name, grid in _sheets(path):
+    for name, grid in read_sheets(path):
         if header := _header(grid, required, aliases):
             index, headers = header
             below = enumerate(grid[index + 1 :], index + 2)
@@ -239,7 +239,8 @@ def _workbook_rows(path: Path, required: Collection[str], aliases: Aliases) -> l
     return rows
 
 
-def _sheets(path: Path) -> Iterator[tuple[str, list[list[object]]]]:
+def read_sheets(path: Path) -> Iterator[tuple[str, list[list[object]]]]:
+    """Each sheet of a workbook, with its name."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     knows_merges = path.suffix.lower() != ".ods"

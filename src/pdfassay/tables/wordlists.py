@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pdfassay.errors import InputError
-from pdfassay.tables.sheets import RECORD_SUFFIXES, WORKBOOK_SUFFIXES, cell_text, read_records, read_text
+from pdfassay.tables.sheets import RECORD_SUFFIXES, WORKBOOK_SUFFIXES, cell_text, read_records, read_sheets, read_text
 
 MAX_MEGABYTES = 20
 _COMMENT = re.compile(r"^[^\S\n]*#.*", re.MULTILINE)
@@ -19,7 +19,7 @@ def read_word_list(path: Path) -> list[str]:
     if path.is_file() and path.stat().st_size > MAX_MEGABYTES * 1e6:
         raise InputError(f"The word list {path.name} is over {MAX_MEGABYTES} MB. Keep only the words that you need.")
     if suffix in WORKBOOK_SUFFIXES:
-        text = " ".join(_cells(path))
+        text = " ".join(cell_text(cell) for _, grid in read_sheets(path) for row in grid for cell in row)
     elif suffix in RECORD_SUFFIXES:
         text = " ".join(_strings(path))
     else:
@@ -27,17 +27,6 @@ def read_word_list(path: Path) -> list[str]:
         if "\0" in text:
             raise InputError(f"The word list {path.name} is not UTF-8 text. Save it as UTF-8.")
     return _SEPARATORS.split(_HUNSPELL_FLAGS.sub("", text) if suffix == ".dic" else text)
-
-
-def _cells(path: Path) -> Iterator[str]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        workbook = CalamineWorkbook.from_path(path)
-        for sheet in map(workbook.get_sheet_by_name, workbook.sheet_names):
-            yield from (cell_text(cell) for row in sheet.to_python() for cell in row)
-    except (CalamineError, OSError) as error:
-        raise InputError(f"The word list {path.name} cannot be read as a workbook: {error}.") from None
 
 
 def _strings(path: Path) -> Iterator[str]:

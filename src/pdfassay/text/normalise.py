@@ -22,6 +22,12 @@ DASHES = "‐‑‒–—―−﹘﹣－"
 FIXED_SPACES = "\xa0\u2007\u2009\u202f"
 _INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u202d\u202e"
 _RAISED_OR_LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻₀₁₂₃₄₅₆₇₈₉"
+# Older Thai fonts keep raised, lowered and shifted forms of their marks and of two letters in the private-use area.
+_THAI_SHAPES = (
+    "\u0e10\u0e34\u0e35\u0e36\u0e37\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e0d"
+    "\u0e31\u0e4d\u0e47\u0e48\u0e49\u0e4a\u0e4b\u0e4c\u0e38\u0e39\u0e3a"
+)
+_THAI_PLAIN = dict(enumerate(_THAI_SHAPES, start=0xF700))
 
 _PLAIN = {
     **dict.fromkeys(SINGLE_QUOTES, "'"),
@@ -93,7 +99,7 @@ def _character_edits(text: str) -> list[Edit]:
 @lru_cache(maxsize=1 << 14)
 def _run_edits(run: str, before_digit: bool) -> list[Edit]:
     edits = []
-    for cluster in _CLUSTER.finditer(run):
+    for cluster in _CLUSTER.finditer(run.translate(_THAI_PLAIN)):
         start, end = cluster.span()
         before_number = before_digit if end == len(run) else run[end].isdigit()
         if cluster[0] == SOFT_HYPHEN and (before_number or run[start - 1 : start].isdigit()):
@@ -104,7 +110,7 @@ def _run_edits(run: str, before_digit: bool) -> list[Edit]:
             plain = cluster[0].translate(_PLAIN_DIGITS) if of_a_word else cluster[0]
         else:
             plain = unicodedata.normalize("NFC", "".join(map(_plain, cluster[0]))).replace("\u0e4d\u0e32", "\u0e33")
-        if plain != cluster[0]:
+        if plain != run[start:end]:
             edits.append((start, end, plain))
     return edits
 

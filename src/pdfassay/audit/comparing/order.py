@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.rows import Rows, is_printed
-from pdfassay.audit.comparing.stream import SEGMENT, UNSPACED_SCRIPT
+from pdfassay.audit.comparing.stream import SEGMENT
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
-from pdfassay.audit.comparing.wording import negations
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
+from pdfassay.records.scripts import UNSPACED
+from pdfassay.text.negations import negations
 
 # Lines of each column that must alternate before they count as spliced.
 _SPLICED_LINES = 3
@@ -68,7 +69,7 @@ def _exchanged_words(
 
     def in_prose(tile: Tile) -> bool:
         line = source.widened(tile.source, tile.source + 1, SEGMENT)
-        unspaced = UNSPACED_SCRIPT.match(markdown.key[tile.markdown])
+        unspaced = UNSPACED.match(markdown.key[tile.markdown])
         inside = all(
             markdown.seams[at] != SEGMENT and (markdown.before(at) or unspaced)
             for at in (tile.markdown, tile.markdown_end)

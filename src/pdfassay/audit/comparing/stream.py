@@ -8,12 +8,11 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
-from pdfassay.audit.comparing.wording import THAI_SHAPES
 from pdfassay.audit.conversions.markup import BREAK, CELL, ROW_END, ROW_START
 from pdfassay.records.arrays import Ints
+from pdfassay.records.scripts import UNSPACED
 from pdfassay.text.normalise import Normalised, fold
 
 # What separates a character of the key from the one before it.
@@ -24,7 +23,6 @@ _SPACED = 1 << 15  # above the code of every sign
 _BLOCK = 100_000
 _COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
-UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
 
 @dataclass(slots=True)
@@ -169,8 +167,7 @@ def _ascii_table() -> NDArray[np.uint32]:
 @cache
 def _describe(code: int) -> tuple[int, int]:
     """A character's kind, and what stands for it in the key."""
-    character = THAI_SHAPES.get(code) or chr(code)
-    code = ord(character)
+    character = chr(code)
     if character in _BREAKS:
         return _BREAK, code
     if character.isspace():
@@ -184,5 +181,5 @@ def _describe(code: int) -> tuple[int, int]:
     if (category[0] == "L" or category == "Nl") and character not in "ºªˆˇˉـ":
         # Formulas are set in letters of their own, such as 𝑥 and ϕ.
         plain = unicodedata.normalize("NFKC", character).casefold()
-        return _UNSPACED if UNSPACED_SCRIPT.match(character) else _LETTER, ord(plain) if len(plain) == 1 else code
+        return _UNSPACED if UNSPACED.match(character) else _LETTER, ord(plain) if len(plain) == 1 else code
     return _POINT if character in ".," else _OTHER, code

@@ -10,11 +10,12 @@ from rapidfuzz.distance import Levenshtein
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, Stream, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import digits, negations, without_accents
+from pdfassay.audit.comparing.wording import digits, without_accents
 from pdfassay.audit.reference import Reference
 from pdfassay.records.audit import Box, Severity
 from pdfassay.settings.audit import AuditSettings
 from pdfassay.text.lexicon import is_known
+from pdfassay.text.negations import negations
 from pdfassay.text.normalise import fold_text
 
 # Whom the second readings side with. "neither" needs all of them to differ from both.

@@ -11,11 +11,12 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, negations, without_accents
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.margins import PAGE_NUMBER, furniture_lines
 from pdfassay.audit.reference import Reference
+from pdfassay.text.negations import negations
 
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import Stream
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import negations, numbers
+from pdfassay.audit.comparing.wording import numbers
 from pdfassay.audit.conversions.markup import displayed
+from pdfassay.text.negations import negations
 
 # Gives each text a vector of length 1.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
