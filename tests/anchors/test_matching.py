@@ -73,6 +73,53 @@ def test_another_number_or_word_never_verifies(quote, text):
     assert check(quote, text).status == "not_found"
 
 
+ROWS = "Hole  From  To  Grade\nDH-1  10  20  4.5\nDH-2  30  40  0.2"
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "said"),
+    [
+        ("0.5 g/t", "<0.5 g/t", "starts inside “<0.5”"),
+        ("$5 million", "a result of -$5 million", "starts inside “-$5”"),
+        ("15 m wide", "10–15 m wide", "starts inside “10–15”"),
+        ("economic ore", "sub-economic ore", "starts inside “sub-economic”"),
+        ("silicified rock", "unsilicified rock", "starts inside “unsilicified”"),
+        ("was 5", "was 5%", "ends inside “5%”"),
+        ("was 5", "was 5 million tons", "ends inside “5 million”"),
+        ("ran 5 g", "ran 5 g/t", "ends inside “5 g/t”"),
+        ("of 12 km", "of 12 km²", "ends inside “12 km²”"),
+        ("hole DH-1", "hole DH-1A", "ends inside “DH-1A”"),
+        ("we can", "we can’t", "ends inside “can’t”"),
+        ("The ore is ... economic", "The ore is not economic.", "skips a negation"),
+        ("The ore is ... rich", "The ore is not, they say, rich.", "skips a negation"),
+        ("DH-1 ... 0.2", ROWS, "joins two rows"),
+        ("grade of ... 9 g/t", "A grade of 2 g/t. The other has 9 g/t.", "another sentence's number"),
+        ("for 5 ... m", "for 5 km and 3 m", "what follows another"),
+    ],
+)
+def test_a_cut_that_changes_the_meaning_is_named(quote, text, said):
+    result = check(quote, text)
+    assert (result.status, result.occurrences) == ("not_found", 0)
+    assert said in result.reason
+    assert result.suggestion
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        ("rich ore", "the vein—rich ore—was lost"),
+        ("ran 5", "ran 5 g/t"),
+        ("0.5 g/t", "from <0.5 g/t to 0.5 g/t"),
+        ("The ore ... is rich", "The ore, which is not oxidised, is rich."),
+        ("DH-1 ... 4.5", ROWS),
+        ("DH-1 10 ... DH-2 30", ROWS),
+        ("ผู้โดยสาร", "ผู\uf70bโดยสาร"),
+    ],
+)
+def test_a_harmless_cut_verifies(quote, text):
+    assert check(quote, text).status == "verified"
+
+
 def test_an_ellipsis_skips_only_so_far():
     text = "The ore " + "and more " * 20 + "was rich."
     assert check("The ore ... was rich", text, ellipsis_skip=200).status == "verified"

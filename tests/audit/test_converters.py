@@ -228,3 +228,32 @@ def test_lines_count_through_a_long_file():
     markdown = "\n".join([*pages[:280], changed(pages[280], " ", " never "), *pages[281:]])
     findings = [(verdict.page, one.markdown_line) for verdict in audit(markdown, pages) for one in verdict.findings]
     assert findings == [(281, 2801)]
+
+
+def mineru_page(index, text, spans):
+    content = [{"type": "text", "content": text[:3]}, {"type": "text", "content": text[3:]}] if spans else text
+    return {"page_idx": index, "blocks": [{"type": "text", "content": content}]}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"pages": [mineru_page(0, A, spans=False), mineru_page(1, B, spans=True)]},
+        {"job": {}, "markdown": {"pages": [{"page_number": 1, "markdown": A}, {"page_number": 2, "markdown": B}]}},
+        {"markdown": None, "text": {"pages": [{"page_number": 1, "text": A}, {"page_number": 2, "text": B}]}},
+        {"pages": [{"page": 1, "md": None, "text": A}, {"page": 2, "md": B, "text": "other"}]},
+        {"content": f"{A}<!-- PageBreak -->{B}", "pages": [{"page_number": 1}, {"page_number": 2}]},
+        {"status": "success", "document": {"json_content": None, "md_content": f"{A}<!-- page break -->{B}"}},
+    ],
+)
+def test_results_as_services_return_them(value):
+    assert pages_of(json.dumps(value), ".json") == [(1, A), (2, B)]
+
+
+def test_mineru_keeps_captions_and_marks_formulas():
+    blocks = [
+        {"type": "table", "content": "|a|", "captions": [{"content": "Table 1"}], "footnotes": [{"content": "b"}]},
+        {"type": "equation", "content": "x^2"},
+    ]
+    text = json.dumps({"pages": [{"page_idx": 1, "blocks": blocks}]})
+    assert pages_of(text, ".json") == [(2, "Table 1\n\n|a|\n\nb\n\n$$x^2$$")]

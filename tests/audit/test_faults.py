@@ -115,6 +115,51 @@ def test_signs_and_formulas(page, markdown, finding):
     assert (status, [kind for kind, _, _ in findings]) == ("Fail", [finding])
 
 
+@pytest.mark.parametrize(
+    ("printed", "written", "status"),
+    [
+        ("5%", "5", "Fail"),
+        ("5", "5%", "Fail"),
+        ("5%", "5‰", "Fail"),
+        ("5°", "5'", "Fail"),
+        ("$5", "€5", "Fail"),
+        ("5 mW", "5 MW", "Fail"),
+        ("10⁻³", "$10^{3}$", "Fail"),
+        ("10-20", "10 20", "Fail"),
+        ("1:2", "12", "Fail"),
+        ("5 × 2", "5 + 2", "Fail"),
+        ("249-\n251 m", "249251 m", "Fail"),
+        ("2.5-\n3.5", "2.53.5", "Fail"),
+        ("10²", "102", "Review"),
+        ("7½", "71/2", "Review"),
+        ("10 20", "1020", "Review"),
+        ("10⁻³", "10<sup>-3</sup>", "Pass"),
+        ("10¹²", "$10^{12}$", "Pass"),
+        ("5 %", "**5**%", "Pass"),
+        ("5º", r"$5^\circ$", "Pass"),
+        ("5 MT", "5 mt", "Pass"),
+        ("1/2", r"$\frac{1}{2}$", "Pass"),
+        ("$1 million (= $ 1M)", "$1 million (= $ 1M)", "Pass"),
+    ],
+)
+def test_what_stands_in_and_around_a_number(printed, written, status):
+    sentence = "The board recorded {} for the north yard in that winter."
+    assert found(sentence.format(written), reference(sentence.format(printed)))[0] == status
+
+
+def test_accounts():
+    page = reference("Fares  $  120\nTolls  (45)\nRents  30")
+    assert found("|Fares|$120|\n|Tolls|$(45)|\n|Rents|$30|", page) == ("Pass", [])
+    assert found("|Fares|$120|\n|Tolls|45|\n|Rents|30|", page) == ("Fail", [("changed_number", "(45)", "45")])
+
+
+@pytest.mark.parametrize("form", ["<!-- {} -->", "![{}](page.png)"])
+@pytest.mark.parametrize("hidden", [MARKDOWN, SENTENCE, "| Mill steps | 388 | 7,245 | 1.5 |"])
+def test_body_text_that_is_set_aside_does_not_pass(form, hidden):
+    verdict = compare_page(changed(MARKDOWN, hidden, form.format(hidden)), reference())
+    assert (verdict.status, verdict.reason) == ("Review", "text_set_aside")
+
+
 THAI = "เรือข้ามฟากหยุดให้บริการในเดือนมีนาคม\nการซ่อมแซมใช้เวลา ๑๒ สัปดาห์และท่าเรือเก่ายังใช้งานได้ตามปกติ"
 CHINESE = "渡轮于三月停运，潜水员发现船体变薄。\n维修工作历时12周，旧码头在涨潮时是安全的。"
 

@@ -73,7 +73,17 @@ def test_a_lone_page_cannot_show_whether_a_dropped_title_was_a_running_head():
     assert found(MARKDOWN, reference(f"40    Harbour Board Report\n\n{PAGE}")) == ("Pass", [])
 
 
-@pytest.mark.parametrize("form", ["![{}](boat.png)", "![{}]", "[Photo: {}]", "*{}*", '<img src="a.png" alt="{}">'])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "![{}](boat.png)",
+        "![{}]",
+        "[Photo: {}]",
+        "*{}*",
+        "Image /page/0/Picture/3 description: {}",
+        '<img src="a.png" alt="{}">',
+    ],
+)
 def test_descriptions_are_set_aside(form):
     assert found(f"{MARKDOWN}\n\n{form.format(DESCRIPTION)}", with_picture(0.05)) == ("Pass", [])
 
@@ -125,6 +135,12 @@ def test_labels_on_a_picture_are_review_but_rows_on_a_background_fail():
     without_row = MARKDOWN.rpartition("\n")[0]
     pages = [reference(surface=Surface(612, 792, np.array([[0, top, 612, 792]], np.float32))) for top in (200, 0)]
     assert [found(without_row, page)[0] for page in pages] == ["Review", "Fail"]
+
+
+def test_lettering_on_a_logo_is_a_note_unless_it_holds_a_number():
+    surface = Surface(612, 792, np.array([[0, 260, 612, 792]], np.float32))
+    pages = [reference(f"{PAGE}\n\n{label}", surface=surface) for label in ("Ferry Co", "Berth 12")]
+    assert [found(MARKDOWN, page)[0] for page in pages] == ["Pass", "Review"]
 
 
 def test_repeated_cells_are_spans_only_in_headings():

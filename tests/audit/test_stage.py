@@ -111,6 +111,10 @@ def test_ocr_as_the_reference(project):
     pages = project.table("audit_pages")
     assert pages.status.tolist() == ["Pass", "Pass", "Fail", "Fail"]
     assert set(pages.reference) == {"ocr"}
+    project.run(quality="fast", audit_force_ocr=True, shards=1)
+    pages = project.table("audit_pages")
+    assert (set(pages.status), set(pages.reason)) == ({"Skipped"}, {"ocr_is_off"})
+    assert pages.error.str.contains("quality=fast").all()
 
 
 DOCUMENTS = ["a/report", "b/report", "a/Café", "notes_split"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from pdfassay.records.anchors import Place
 from pdfassay.records.pages import Damage
@@ -16,10 +17,7 @@ _PROSE_WORDS = 6
 
 def line_starts(text: str) -> list[int]:
     """Line N, from 1, is text[starts[N - 1] : starts[N] - 1]."""
-    starts = [0]
-    for line in text.split("\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    return starts
+    return [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
 
 
 def runs(page: ServedPage) -> Iterator[tuple[int, int, bool]]:

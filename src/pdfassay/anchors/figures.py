@@ -1,26 +1,27 @@
 """The numbers in an anchor, and their second occurrences in a matching context."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
 from pdfassay.anchors.boxes import Box, box_of, words_at
 from pdfassay.anchors.damage import DISQUALIFYING
+from pdfassay.anchors.leads import Leads, Wanted
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
-from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text, normalise
+from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text
 from pdfassay.text.numbers import GROUPED_NUMBER, without_grouping
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
 _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
+_SHOWN = _REACH_CHARACTERS // 2
 _TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
 _BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
-_HAS_DIGIT = re.compile(r"[\d¼-¾]")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _UNITS = {
     name: names[0]
@@ -102,12 +103,9 @@ class SecondOccurrences:
         """
         self._least_shared, self._copies = least_shared, copies
         self._figures = list(dict.fromkeys(figures))
-        # By value and by a word that a matching context may hold, the figures that are wanted.
-        self._wanted: dict[str, dict[str, list[int]]] = {}
-        for index, figure in enumerate(self._figures):
-            context = figure.context
-            for word in context.words if _is_distinctive(context.value) else context.neighbours:
-                self._wanted.setdefault(context.value, {}).setdefault(word, []).append(index)
+        self._leads = Leads(_wanted(figure.context, least_shared, copies is not None) for figure in self._figures)
+        # The figures that this document can no longer give an earlier occurrence of.
+        self._document, self._closed = "", set[int]()
         self._found: dict[int, Sighting] = {}
 
     def found(self) -> dict[Figure, Sighting]:
@@ -115,28 +113,34 @@ class SecondOccurrences:
         return {self._figures[index]: sighting for index, sighting in self._found.items()}
 
     def add(self, page: ServedPage) -> None:
-        if page.score.quarantined or not self._wanted:
+        if page.score.quarantined or not self._figures:
             return
-        text = _trusted_text(page)
-        for start, end in _sentences_with_digits(text):
-            tokens = _tokens(text[start:end])
-            for at in [at for at, token in enumerate(tokens) if token in self._wanted]:
-                by_word, after = self._wanted[tokens[at]], "".join(tokens[at + 1 : at + 2])
-                near = tokens[max(at - _REACH, 0) : at + _REACH + 1] if _is_distinctive(tokens[at]) else []
-                if words := by_word.keys() & [*near, f"<{tokens[at - 1]}", f">{_UNITS.get(after, after)}"]:
-                    candidates = {index for word in words for index in by_word[word]}
-                    self._confirm(candidates, _context(tokens, at), page, Place(page.page, start, end))
+        if page.document != self._document:
+            self._document = page.document
+            self._closed = {index for index, found in self._found.items() if found.document <= page.document}
+        text, edges = "", []
+        for at, index in self._leads.find(page.reading.text, self._closed):
+            figure = self._figures[index]
+            if not self._is_independent(figure, page.document, Place(page.page, at, at + 1)):
+                continue
+            text = text or _trusted_text(page)
+            edges = edges or [0, *(stop.end() for stop in SENTENCE_END.finditer(text)), len(text)]
+            following = bisect_right(edges, at)
+            sentence = Place(page.page, edges[following - 1], edges[following])
+            if self._is_independent(figure, page.document, sentence) and self._stands_at(figure, text, at, sentence):
+                start, end = max(sentence.start, at - _SHOWN), min(sentence.end, at + _SHOWN)
+                self._found[index] = Sighting(page.document, page.page, " ".join(text[start:end].split()))
+                self._closed.add(index)
 
-    def _confirm(self, candidates: set[int], context: Context, page: ServedPage, sentence: Place) -> None:
-        for index in candidates:
-            figure, best = self._figures[index], self._found.get(index)
-            if (
-                (best is None or page.document < best.document)
-                and _matches(figure.context, context, self._least_shared, self._copies is not None)
-                and self._is_independent(figure, page.document, sentence)
-            ):
-                shown = _around(page.reading.text[sentence.start : sentence.end], figure.text)
-                self._found[index] = Sighting(page.document, page.page, shown)
+    def _stands_at(self, figure: Figure, text: str, at: int, sentence: Place) -> bool:
+        start, end = max(sentence.start, at - _REACH_CHARACTERS), min(sentence.end, at + _REACH_CHARACTERS)
+        # What is cut off the sentence may leave half a number.
+        tokens = _tokens(text[start:end])[start > sentence.start : -1 if end < sentence.end else None]
+        return any(
+            _matches(figure.context, _context(tokens, position), self._least_shared, self._copies is not None)
+            for position, token in enumerate(tokens)
+            if token == figure.context.value
+        )
 
     def _is_independent(self, figure: Figure, document: str, sentence: Place) -> bool:
         if self._copies is None:
@@ -160,6 +164,7 @@ def _is_distinctive(value: str) -> bool:
     return len(re.sub(r"\D", "", value).strip("0")) >= 3 - ("." in value) and not _YEAR.fullmatch(value)
 
 
+@lru_cache(maxsize=16)
 def _tokens(text: str) -> list[str]:
     plain = _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower().replace("per cent", "%")
     return [without_grouping(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
@@ -191,11 +196,12 @@ def _trusted_text(page: ServedPage) -> str:
     return text
 
 
-def _sentences_with_digits(text: str) -> Iterator[tuple[int, int]]:
-    edges = [0, *(stop.end() for stop in SENTENCE_END.finditer(text)), len(text)]
-    return (sentence for sentence in pairwise(edges) if _HAS_DIGIT.search(text, *sentence))
-
-
-def _around(sentence: str, figure: str) -> str:
-    at = max(sentence.find(figure), 0)
-    return normalise(sentence[max(at - _REACH_CHARACTERS // 2, 0) : at + _REACH_CHARACTERS // 2]).text
+def _wanted(context: Context, least_shared: int, elsewhere: bool) -> Wanted:
+    """What `_matches` needs at the least."""
+    if _is_distinctive(context.value):
+        return Wanted([(context.value,)], context.words, max(least_shared - 1, 1))
+    phrases: list[tuple[str, ...]] = []
+    for side, word in ((neighbour[0], neighbour[1:]) for neighbour in context.neighbours):
+        names = [name for name, unit in _UNITS.items() if unit == word] + ["per cent"] * (word == "%")
+        phrases += [(word, context.value)] if side == "<" else [(context.value, name) for name in names or [word]]
+    return Wanted(phrases, context.words, least_shared + elsewhere)

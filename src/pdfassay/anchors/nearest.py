@@ -1,6 +1,7 @@
 """The passage nearest to a quote that is not there, and the words in which they differ. It never passes."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.stream import Stream, bare
 from pdfassay.records.anchors import Place
+from pdfassay.records.served import ServedPage
 from pdfassay.text.normalise import fold_text, normalise
 
 # Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.
@@ -44,8 +46,12 @@ def suggest(search: DocumentSearch, quote: str, page: int | None, least_similari
     if start == end or similarity < least_similarity:
         return None
     end = min(end + len(needle) - len(head), len(stream.bare))
-    places = [_widened(search, place) for place in stream.places(start, end)]
-    passage = normalise("\n".join(search.pages[page].reading.text[start:end] for page, start, end in places)).text
+    return describe(search.pages, stream.places(start, end), quote)
+
+
+def describe(pages: Mapping[int, ServedPage], places: list[Place], quote: str) -> Suggestion:
+    places = [_widened(pages[place.page].reading.text, place) for place in places]
+    passage = normalise("\n".join(pages[page].reading.text[start:end] for page, start, end in places)).text
     return Suggestion(places, passage, _differing_words(normalise(quote).text.split(), passage.split()))
 
 
@@ -81,9 +87,9 @@ def _snapped(text: str, needle: str, start: int, end: int) -> tuple[int, int]:
     return start, min(ends, key=lambda at: abs(at - end), default=end)
 
 
-def _widened(search: DocumentSearch, place: Place) -> Place:
+def _widened(text: str, place: Place) -> Place:
     """Out to the ends of its words, within reason for scripts without spaces."""
-    text, (page, start, end) = search.pages[place.page].reading.text, place
+    page, start, end = place
     while start > max(place.start - 2 * _SEED_LENGTH, 0) and not text[start - 1].isspace():
         start -= 1
     while end < min(place.end + 2 * _SEED_LENGTH, len(text)) and not text[end].isspace():

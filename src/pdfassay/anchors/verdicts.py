@@ -1,24 +1,21 @@
 """The verdict that a document's served text gives on one anchor."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, body_text, edge_lines, is_open, runs_on
 from pdfassay.anchors.boxes import box_of
+from pdfassay.anchors.cuts import Pages, misleading_cut
 from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.figures import Figure, figures_at
 from pdfassay.anchors.handles import handle_candidates
-from pdfassay.anchors.nearest import Suggestion, suggest
+from pdfassay.anchors.nearest import Suggestion, describe, suggest
 from pdfassay.anchors.search import DocumentSearch, Match
 from pdfassay.anchors.stream import bare
 from pdfassay.records.anchors import Anchor, AnchorCheck, AnchorStatus, Citation, Place
-from pdfassay.records.served import ServedPage
 from pdfassay.settings.anchors import AnchorSettings
 from pdfassay.text.normalise import fold_text
-
-Pages = Mapping[int, ServedPage]
 
 
 @dataclass(slots=True)
@@ -46,6 +43,8 @@ def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: Ancho
         matches = matches + search.find_interrupted(quote, (cited.first - 1, cited.first))
     if not matches and (suggestion := suggest(search, quote, cited.first, settings.suggestion_similarity)):
         matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page))
+    cuts = [(match, misleading_cut(match, pages)) for match in matches]
+    matches = [match for match, cut in cuts if cut is None]
     verdict.check.occurrences = len({match.covered[0][0] for match in matches})
     if matches:
         match = min(matches, key=lambda match: _rank(match, cited, pages))
@@ -53,6 +52,8 @@ def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: Ancho
         verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
         verdict.language = pages[match.first_page].score.language
         verdict.figures = [figure for place in match.places for figure in figures_at(pages[place.page], place)]
+    elif cuts:
+        _report_cut(verdict.check, *min(cuts, key=lambda pair: _rank(pair[0], cited, pages)), pages)
     else:
         _report_absence(verdict.check, suggestion, cited, pages)
     if anchor.handle:
@@ -109,6 +110,17 @@ def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Page
         add_reason(check, f"The quote starts on page {match.first_page}, not {named}.")
         if check.cited_printed_page:
             add_reason(check, f"{named} is the number printed on that page: cite the page marker.")
+
+
+def _report_cut(check: AnchorCheck, match: Match, cut: str | None, pages: Pages) -> None:
+    check.reason = f"The quote's words stand on page {match.first_page}, but {cut}."
+    first, last = match.places[0], match.places[-1]
+    passage = [
+        Place(n, first.start if n == first.page else 0, last.end if n == last.page else len(pages[n].reading.text))
+        for n in range(first.page, last.page + 1)
+    ]
+    check.suggestion = describe(pages, passage, check.quote or "").text
+    _locate(check, match.places, pages)
 
 
 def _report_absence(check: AnchorCheck, suggestion: Suggestion | None, cited: Citation, pages: Pages) -> None:

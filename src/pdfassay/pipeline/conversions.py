@@ -20,6 +20,8 @@ Role = Literal["conversion", "ocr", "images"]
 _ADA_FILES: dict[str, Role] = {"google_ocr.json": "ocr", "extracted_images_metadata.json": "images"}
 # What Marker and MinerU write beside a conversion.
 _BY_PRODUCT = re.compile(r"_(?:meta|middle|model|content_list_v2)\.json$", re.I)
+# What MinerU calls a conversion, in a folder that has the document's name.
+_FIXED_NAMES = ("full", "markdown", "structured_content", "middle_json")
 _DECORATION = re.compile(r"(?:_split(?:_md)?|_content_list|\.pdf)$|(?:^|(?<=/))prep_", re.I)
 
 
@@ -90,7 +92,7 @@ class _Names:
         *folders, stem = bare.split("/")
         # Marker writes <document>/<document>.md, and MinerU <document>/auto/<document>.md or <document>/full.md.
         own_folder = "/".join(
-            folders[: folders.index(stem) + 1] if stem in folders else folders if stem == "full" else ()
+            folders[: folders.index(stem) + 1] if stem in folders else folders if stem in _FIXED_NAMES else ()
         )
         candidates = [self._by_path.get(path) for path in (_folded(name), bare, own_folder)]
         if not folders or "/" not in (own_folder or "/"):

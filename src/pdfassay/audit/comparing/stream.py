@@ -20,6 +20,7 @@ JOINED, WORD, SEGMENT = 0, 1, 2  # a segment is a line, or a cell of a table
 
 _OTHER, _SPACE, _BREAK, _POINT, _LETTER, _DIGIT, _MARK, _UNSPACED = range(8)
 _SPACED = 1 << 15  # above the code of every sign
+_OTHER_FORM = 1 << 14  # of a digit, such as a raised one
 _BLOCK = 100_000
 _COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
 _BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
@@ -120,6 +121,8 @@ def _block_stream(text: str, laid_out: bool) -> Stream:
     two_before = np.maximum(at - 2, 0)
     after_blank = np.where(kinds[two_before] == _OTHER, keys[two_before] | _SPACED, ord(" "))
     leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint16)
+    other_form = codes != keys
+    leads[(kind == _DIGIT) & (other_form[at] != (other_form[at - 1] & (kind_before == _DIGIT)))] ^= _OTHER_FORM
     key = keys[at].tobytes().decode("utf-32-le")
     return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
 

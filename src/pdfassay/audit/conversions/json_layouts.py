@@ -16,6 +16,9 @@ _MINERU_FIELDS = (
     *("table_caption", "code_caption", "text", "list_items", "code_body", "table_body", "table_footnote"),
     *("image_caption", "img_caption", "chart_caption", "image_footnote", "img_footnote", "chart_footnote"),
 )
+# Keys under which Azure, LlamaParse and Docling's server return the result, the best first.
+_ENVELOPES = ("analyzeResult", "markdown", "text", "json_content")
+_MINERU_SPANS = ("text", "equation_inline", "code_inline", "hyperlink")
 _KNOWN = "Docling, Marker, MinerU, olmOCR, Mistral OCR, LlamaParse, pymupdf4llm, Azure or ADA"
 
 
@@ -34,8 +37,10 @@ def _parts(value: Any, depth_left: int) -> Iterator[Part]:
     if isinstance(value, list):
         for record in value:
             yield from _parts(record, _deeper(depth_left))
-    elif "analyzeResult" in value:
-        yield from _parts(value["analyzeResult"], _deeper(depth_left))
+    elif inner := next((value[key] for key in _ENVELOPES if isinstance(value.get(key), dict)), None):
+        yield from _parts(inner, _deeper(depth_left))
+    elif "document" in value and "status" in value:
+        yield from _parts(value["document"], _deeper(depth_left))
     elif "texts" in value and "body" in value:
         yield from _docling(value, value["body"], set(), depth_left)
     elif "content" in value and "pages" in value:
@@ -44,6 +49,8 @@ def _parts(value: Any, depth_left: int) -> Iterator[Part]:
         yield from _parts(value["pages"], _deeper(depth_left))
     elif "html" in value and (page := _MARKER_PAGE.match(value["id"])):
         yield int(page[1]) + 1, _marker(value, depth_left)
+    elif "page_idx" in value and "blocks" in value:
+        yield int(value["page_idx"]) + 1, "\n\n".join(_mineru(block, depth_left) for block in value["blocks"])
     elif "block_type" in value or "blocks" in value:
         yield from _parts(value.get("children") or value.get("blocks") or [], _deeper(depth_left))
     elif "pdf_page_numbers" in value.get("attributes", ()):
@@ -71,10 +78,22 @@ def _page_record(record: dict[str, Any]) -> Part:
     # LlamaParse, pymupdf4llm, and any other list of pages or chunks.
     places = (record, record.get("metadata") or {})
     page = next((place[key] for place in places for key in ("page", "page_number") if key in place), None)
-    for key in ("md", "markdown", "text"):
-        if key in record:
-            return None if page is None else int(page), record[key] or ""
+    texts = [record[key] for key in ("md", "markdown", "md_content", "text") if key in record]
+    if texts or record.get("success") is False:
+        return None if page is None else int(page), next((text for text in texts if text is not None), "")
     raise InputError(f"the JSON is not as {_KNOWN} write it: a record has only the keys {', '.join(list(record)[:8])}")
+
+
+def _mineru(block: dict[str, Any], depth_left: int) -> str:
+    """From version 4, the content of a block is Markdown, or a list of blocks or of the spans of a paragraph."""
+    content = block.get("content") or ""
+    if isinstance(content, list):
+        spans = all(part["type"] in _MINERU_SPANS for part in content)
+        content = ("" if spans else "\n\n").join(_mineru(part, _deeper(depth_left)) for part in content)
+    elif block.get("type", "").startswith("equation") and content and not content.startswith("$"):
+        content = f"$${content}$$"
+    captions, footnotes = ([note["content"] for note in block.get(key, ())] for key in ("captions", "footnotes"))
+    return "\n\n".join([*captions, content, *footnotes])
 
 
 def _mistral(page: dict[str, Any]) -> str:
@@ -87,15 +106,17 @@ def _mistral(page: dict[str, Any]) -> str:
 
 def _azure(result: dict[str, Any]) -> Iterator[Part]:
     content = result["content"]
+    # The older Python SDK renames keys in to_dict.
+    numbers = [int(page.get("pageNumber") or page["page_number"]) for page in result["pages"]]
     if "<!-- PageBreak -->" in content:
         # Offsets may count UTF-16 units or whole graphemes, so the marks are the safer guide.
         texts = content.split("<!-- PageBreak -->")
         if len(texts) == len(result["pages"]):
-            yield from ((int(page["pageNumber"]), text) for page, text in zip(result["pages"], texts, strict=True))
+            yield from zip(numbers, texts, strict=True)
             return
-    for page in result["pages"]:
+    for number, page in zip(numbers, result["pages"], strict=True):
         spans = (content[span["offset"] : span["offset"] + span["length"]] for span in page["spans"])
-        yield int(page["pageNumber"]), "\n".join(spans)
+        yield number, "\n".join(spans)
 
 
 def _marker(block: dict[str, Any], depth_left: int) -> str:

@@ -28,6 +28,7 @@ _PRINTED = (
     | {"bmod": " mod ", "pmod": " mod ", "ell": "l", "hbar": "ħ", "imath": "i", "jmath": "j", "AA": "Å"}
     | {"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">"}
     | {"pm": "±", "times": "×", "cdot": "·", "circ": "°", "infty": "∞", "sum": "∑", "int": "∫", "quad": " "}
+    | {"degree": "°", "textdegree": "°", "permil": "‰", "pounds": "£", "euro": "€", "div": "÷", "neq": "≠", "ne": "≠"}
 )
 # Commands whose argument is not printed.
 _SILENT = re.compile(

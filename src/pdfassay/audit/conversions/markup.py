@@ -32,6 +32,7 @@ _IMAGE = re.compile(rf"!\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\](?:{_TARGET}|\[[^\[\]\n
 _OMITTED_PICTURE = re.compile(
     r"==> picture \[\d+ x \d+\] intentionally omitted <==|-{3,5} (?:Start|End) of picture text -{3,5}"
 )
+_MARKER_DESCRIPTION = re.compile(r"Image /page/\d{1,6}/\w{1,20}/\d{1,6} description:([^\n<]*+)")
 _LINK = re.compile(
     r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?:[a-z]{2,10}:|[#/.]|www\.|[\w/-]++\.[a-z]{2,4}\b)(?:[^()\n]|\([^()\n]*+\))*+\)"
 )
@@ -61,11 +62,11 @@ _BLOCK_TAGS = (
 )
 _INLINE_TAGS = (
     "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|"
-    "var"
+    "var|chem|input"
 )
 _TAG = re.compile(
     rf"<(?P<closing>/?)(?:(?P<block>{_BLOCK_TAGS})|(?P<row>tr)|(?P<cell>t[dh])|(?P<inline>{_INLINE_TAGS}))"
-    r"(?P<attributes>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)|\s++nowrap)*+)\s*+/?>",
+    r"(?P<attributes>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)|\s++(?:nowrap|checked|disabled))*+)\s*+/?>",
     re.I,
 )
 _FIRST_CELL = re.compile(f"({ROW_START}[ \\t\\n]*+){CELL}")
@@ -95,6 +96,7 @@ def plain_text(markdown: str, max_nesting: int) -> Plain:
     text = _FENCE.sub("", _STYLE.sub(_line_breaks, _COMMENT.sub(set_aside, text)))
     if "[" in text or ":" in text:
         text = _without_links(_IMAGE.sub(set_aside, text))
+    text = _MARKER_DESCRIPTION.sub(set_aside, text)
     text = _ITALIC_LINE.sub(ITALIC_LINE, _OMITTED_PICTURE.sub("", text))
     text = _DISPLAY_MATH.sub(_formula, _LINE_MARKUP.sub("", text))
     if "|" in text:
@@ -134,7 +136,8 @@ def _without_links(text: str) -> str:
 
 def _formula(match: re.Match[str]) -> str:
     body = match[match.lastindex or 0]
-    if not _LOOKS_LIKE_MATH.search(body.strip() if match.lastgroup else body):
+    prices = not match.lastgroup and body[0].isdigit() and body[-1].isspace() and "\\" not in body
+    if prices or not _LOOKS_LIKE_MATH.search(body.strip() if match.lastgroup else body):
         return match[0]  # two prices, or brackets that were escaped
     return MATH_START + printed_text(body).replace("|", _ESCAPED_BAR).replace("<", _ESCAPED_LESS) + MATH_END
 

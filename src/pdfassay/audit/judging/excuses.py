@@ -14,7 +14,7 @@ from pdfassay.audit.comparing.tiling import FIRM, Range
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.judging.margins import PAGE_NUMBER, furniture_lines
+from pdfassay.audit.judging.margins import CAPTION, PAGE_NUMBER, furniture_lines, outer_lines
 from pdfassay.audit.reference import Reference
 from pdfassay.text.negations import negations
 
@@ -31,6 +31,7 @@ _VERSION = 60
 # Share of the page from which an image is more than a logo, so that a line in italics may describe it.
 _FIGURE = 0.03
 _LIST_INDENT = 40
+_LABEL_WORDS = 4
 # The most letters that one glyph stands for.
 _LIGATURE = 3
 
@@ -111,11 +112,25 @@ class Excuses:
             )
         return False
 
+    def is_set_aside(self, span: Range) -> bool:
+        """Whether the conversion has these words of the page in a comment or in a picture's description."""
+        asides = _asides_key(self._converted.asides)
+        return all(
+            (end - start >= FIRM or self._source.is_segment(start, end)) and self._source.key[start:end] in asides
+            for start, end in self._source.pieces(*span, SEGMENT)
+        )
+
     def _may_be_dropped(self, piece: Range) -> bool:
-        key = self._source.key[slice(*piece)]
+        """Readers of the Markdown never see what is set aside, so it may be a head, a caption or a label only."""
         if self.is_furniture(piece):
             return True
-        return (len(key) >= FIRM or self._source.is_segment(*piece)) and key in _asides_key(self._converted.asides)
+        if not self.is_set_aside(piece):
+            return False
+        text, (start, end) = self._source.text, self._source.span(*piece)
+        line = text[text.rfind("\n", 0, start) + 1 : end] + text[end:].partition("\n")[0]
+        is_label = self._reference.may_have_pictures and len(line.split()) <= _LABEL_WORDS
+        is_caption = CAPTION.match(text, text.rfind("\n\n", 0, start) + 1) or CAPTION.match(line)
+        return bool(is_label or is_caption or self._source.line(piece[0]) in outer_lines(self._reference))
 
     def _may_be_added(self, piece: Range) -> bool:
         if piece in self._converted.labels or self._is_description(piece):

@@ -62,8 +62,11 @@ def uncovered_faults(
                 continue
             if reference.picture_share >= settings.audit_image_ratio:
                 fault.severity, fault.reason = "Review", "may_describe_picture"
+        elif not difference.added and excuses.is_set_aside(difference.source):
+            fault.severity, fault.reason = "Review", "text_set_aside"
         elif reason := _reason_to_review(fault, reference, converted):
-            fault.severity, fault.reason = "Review", reason
+            is_logo = reason == "picture_text_dropped" and _is_lettering(source.key[slice(*difference.source)])
+            fault.severity, fault.reason = "Note" if is_logo else "Review", reason
         yield fault
 
 
@@ -140,14 +143,13 @@ def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, d
         ):
             # Dehyphenation and column borders are formatting, but a reader may be misled by these.
             severity = "Note"
+        elif weak:
+            severity = "Review"
+        elif reference.errs or _is_reread(reference, difference):
+            severity = doubt.weigh_punctuation(difference)
         else:
-            severity = (
-                "Review"
-                if weak
-                else doubt.weigh_punctuation(difference)
-                if reference.errs or _is_reread(reference, difference)
-                else "Fail"
-            )
+            # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
+            severity = "Review" if reason == "joined_numbers" else "Fail"
         if severity:
             yield Fault(difference, "changed_number", reason, severity)
     for reason, difference in misplaced(reference, converted, tiles):
@@ -177,6 +179,11 @@ def _is_in_picture(reference: Reference, difference: Difference) -> bool:
     # An image behind most of a page of text is its background.
     behind = centred_in(reference.reading.boxes, images).mean() > 0.5
     return reference.figure_page or (not surface.scanned and bool(inside.any()) and not behind)
+
+
+def _is_lettering(key: str) -> bool:
+    """A word or two without a number, as on a logo."""
+    return len(key) < FIRM and key.isalpha()
 
 
 def _is_outer(reference: Reference, difference: Difference) -> bool:

@@ -22,8 +22,8 @@ _VERSIONS = 70
 _REPEATED = 0.75
 _MAX_TEXT = 2000
 _CONTEXT = 40
-_LEADING = re.compile(r"[-−–‐<>≤≥±$€£(\[“\"]{0,2}\.?$")
-_TRAILING = re.compile(r"[%°.)\]”\"]{0,2}")
+_LEADING = re.compile(r"[-−–‐<>≤≥±$€£¥₹฿(\[“\"]{0,2}\.?$")
+_TRAILING = re.compile(r"[%‰°.)\]”\"]{0,2}")
 _THAI_LEADING_VOWELS = tuple("เแโใไ")
 _SENTENCE_END = re.compile(r"[.!?]\W*\s")
 

@@ -18,7 +18,7 @@ _MAX_LINES, _MAX_CHARACTERS = 4, 60
 # The space that sets it off from the body, in line heights.
 _GAP = 0.4
 # Under full-page figures, captions stand in the margin and look alike from page to page.
-_CAPTION = re.compile(r"\s*(?:figure|fig\.|table|plate) \d", re.I)
+CAPTION = re.compile(r"\s*(?:figure|fig\.|table|plate) \d", re.I)
 _NUMBERED = re.compile(r"^\W*\d{1,4}\W*?\s\s|\s\s\W*\d{1,4}\W*$|^\W*\d{1,4}\W*$|\(cont(?:inued|'?d|\.)?\)", re.I)
 
 
@@ -48,7 +48,7 @@ def furniture_lines(reference: Reference) -> set[int]:
         ):
             lines.update(line.number for line in block)
     texts = reference.reading.text.split("\n")
-    return {line for line in lines if not _CAPTION.match(texts[line]) or "continued" in texts[line].lower()}
+    return {line for line in lines if not CAPTION.match(texts[line]) or "continued" in texts[line].lower()}
 
 
 def _sideways_lines(reading: Reading, width: float) -> set[int]:
