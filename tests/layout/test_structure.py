@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from layout.made_pages import LEFT, RIGHT, TABLE, column, words_of
 
 from pdfassay.layout.arrange import lay_out
-from pdfassay.layout.line_lengths import measure_lines
+from pdfassay.layout.line_lengths import measure_lines, measure_pages
 from pdfassay.layout.structure import describe
-from pdfassay.records.pages import Reading, Surface
+from pdfassay.records.pages import Damage, Reading, Surface
+from pdfassay.records.served import ServedPage
 from pdfassay.settings.structure import StructureSettings
 
 LEFTS, RIGHTS = textwrap.wrap(LEFT, 44), textwrap.wrap(RIGHT, 44)
@@ -147,3 +148,13 @@ def test_any_text_is_described_by_lines_that_it_has(texts):
     for text, page in zip(texts, supplied(*texts), strict=True):
         lines = page.furniture + [line for damage in page.damage for line in (damage.first_line, damage.last_line)]
         assert all(text.split("\n")[line - 1].strip() for line in lines)
+
+
+def test_a_second_peak_counts_only_where_columns_were_merged():
+    def peaks(damage):
+        reading = Reading("\n".join(["x" * 44] * 7 + ["x" * 91] * 10), "supplied")
+        lengths = measure_pages([ServedPage("a", 1, reading, None, None, damage, [], None, False)])
+        return lengths.peak, lengths.second_peak
+
+    assert peaks([]) == (90, None)
+    assert peaks([Damage("merged_columns", "x", 8, 17)]) == (40, 90)

@@ -4,6 +4,8 @@ import pytest
 from layout.made_pages import LEFT, RIGHT, blank_page, column, drawn, flat, layer_of, served
 
 from pdfassay.engines import mupdf_glyphs
+from pdfassay.engines.mupdf import read_pages
+from pdfassay.text.lexicon import is_one_word
 
 RAISE, LOWER, BACK = "/helv 7 Tf 4 Ts", "/helv 7 Tf -2 Ts", "/helv 11 Tf 0 Ts"
 
@@ -221,3 +223,45 @@ def test_copied_records_equal_those_of_the_bindings(monkeypatch):
 def test_a_drop_capital_begins_its_word():
     page = drawn("BT /helv 36 Tf 72 674 Td (T) Tj /helv 11 Tf 25 26 Td (he party) Tj 0 -13 Td (set out) Tj ET")
     assert served(page) == "The party\nset out"
+
+
+def test_a_word_drawn_in_parts_and_out_of_turn_is_one_word():
+    page = blank_page()
+    for before, part in (("The bud", "get of 19"), ("", "The bud"), ("The budget of 19", "97 ")):
+        page.insert_text((72 + pymupdf.get_text_length(before), 100), part)
+        page.insert_text((72, 300 + 20 * len(before)), "x")
+    assert served(page).split("\n")[0] == "The budget of 1997"
+
+
+@pytest.mark.parametrize(
+    ("torn", "expected"),
+    [
+        ("com|pleted", "completed"),
+        ("onl|y,", "only,"),
+        ("in|to", "in to"),
+        ("data|base", "data base"),
+        ("1|9", "1 9"),
+    ],
+)
+def test_a_hole_with_no_space_drawn_is_closed_only_within_a_word(torn, expected):
+    left, right = torn.split("|")
+    page = line(f"[(the work of that year was {left}) -400 ({right} by then)] TJ")
+    (layer,) = read_pages(page.parent, [1], is_one_word)
+    assert " ".join(layer.words.text) == f"the work of that year was {expected} by then"
+
+
+def test_a_sideways_word_is_no_copy_of_an_upright_one():
+    page = blank_page()
+    page.insert_text((200, 303), "years")
+    page.insert_text((303, 226), "years", rotate=90)
+    assert layer_of(page).words.text == ["years", "years"]
+
+
+@pytest.mark.parametrize(("width", "expected"), [(250, "." * 8), (500, "\ufffd" * 8)])
+def test_narrow_unmapped_glyphs_in_a_row_are_a_leader(width, expected):
+    page = line(f"({LEFT[:90]}) Tj 0 -12 Td ({LEFT[:90]}) Tj 0 -12 Td (Total ) Tj <{'01' * 8}> Tj ( 12) Tj")
+    font = page.get_fonts()[0][0]
+    for key, value in (("FirstChar", "1"), ("LastChar", "126"), ("Widths", f"[{width} {'400 ' * 125}]")):
+        page.parent.xref_set_key(font, key, value)
+    page.parent.xref_set_key(font, "Encoding", "<</Differences [1 /leader]>>")
+    assert layer_of(page).words.text[-3:] == ["Total", expected, "12"]

@@ -3,6 +3,7 @@
 import mmap
 import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -13,9 +14,10 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfassay.engines.mupdf_glyphs import Marks, read_marks
-from pdfassay.engines.mupdf_hidden import Painter, off_page, repeated, unpainted, unseen
+from pdfassay.engines.mupdf_hidden import Painter, off_page, unpainted, unseen
+from pdfassay.engines.mupdf_meeting import Speller, find_neighbours, join_parts, repeated, torn_words
 from pdfassay.engines.mupdf_surface import judge_scan, survey
-from pdfassay.engines.mupdf_words import find_words
+from pdfassay.engines.mupdf_words import Found, find_words
 from pdfassay.engines.render import render
 from pdfassay.errors import DocumentError
 from pdfassay.records.arrays import no_boxes
@@ -31,6 +33,7 @@ TEXT_FLAGS = (
     | mupdf.FZ_STEXT_INHIBIT_SPACES
 )
 LEAST_CROP = 12  # points; a narrower strip holds no text
+BATCH_MARKS = 100_000  # glyphs and shapes, which is some 40 pages and 6 MB
 FAR = 1e6  # points; text is collected this far off the page
 # What MuPDF says when it had to skip part of a page's content.
 LOST_CONTENT = re.compile(
@@ -46,6 +49,18 @@ class Layer:
     words: Words
     surface: Surface
     damage: list[Damage]
+
+
+@dataclass(slots=True)
+class Painted:
+    """What MuPDF gave for a page."""
+
+    number: int
+    marks: Marks
+    width: float
+    height: float
+    damage: list[Damage]
+    cropped: list[str]  # words that the crop box cuts off
 
 
 def open_pdf(path: Path) -> pymupdf.Document:
@@ -118,6 +133,24 @@ def _is_whole(pdf: pymupdf.Document, number: int) -> bool:
 
 def read_page(pdf: pymupdf.Document, number: int) -> Layer:
     """The words that a reader sees on page `number`, with those of form fields and annotations."""
+    return next(read_pages(pdf, [number]))
+
+
+def read_pages(pdf: pymupdf.Document, numbers: Iterable[int], speller: Speller | None = None) -> Iterator[Layer]:
+    """Each step is done for a batch of pages, which keeps its code in the processor's cache."""
+    batch: list[Painted] = []
+    size = 0
+    for number in numbers:
+        batch.append(_paint(pdf, number))
+        size += len(batch[-1].marks.glyphs) + len(batch[-1].marks.blocks)
+        if size > BATCH_MARKS:
+            yield from _layers(pdf, batch, speller)
+            batch, size = [], 0
+    if batch:
+        yield from _layers(pdf, batch, speller)
+
+
+def _paint(pdf: pymupdf.Document, number: int) -> Painted:
     pymupdf.TOOLS.reset_mupdf_warnings()
     try:
         page = mupdf.fz_load_page(pdf.this, number - 1)
@@ -127,20 +160,29 @@ def read_page(pdf: pymupdf.Document, number: int) -> Layer:
         raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
     problem = LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())
     damage = [Damage("lost_content", f"Part of the page could not be decoded: {problem[0]}")] if problem else []
-    surface = survey(marks.blocks, bounds.x1 - bounds.x0, bounds.y1 - bounds.y0)
-    words, hidden, stacked = _sort_words(marks, surface, partial(render, pdf, number, color=True))
-    hidden += _cropped_away(page, surface)
-    damage += [
-        Damage(kind, " ".join(text)) for kind, text in (("hidden_text", hidden), ("stacked_text", stacked)) if text
-    ]
+    width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
+    return Painted(number, marks, width, height, damage, _cropped_away(page, width, height))
+
+
+def _layers(pdf: pymupdf.Document, batch: list[Painted], speller: Speller | None) -> list[Layer]:
+    found = [find_words(page.marks) for page in batch]
+    return [_layer(pdf, page, words, speller) for page, words in zip(batch, found, strict=True)]
+
+
+def _layer(pdf: pymupdf.Document, page: Painted, found: Found, speller: Speller | None) -> Layer:
+    surface = survey(page.marks.blocks, page.width, page.height)
+    paint = partial(render, pdf, page.number, color=True)
+    words, hidden, stacked = _sort_words(page.marks, found, surface, paint, speller)
+    unserved = ("hidden_text", hidden + page.cropped), ("stacked_text", stacked)
     served = "".join(words.text)
     surface.glyphs, surface.unmapped_glyphs = len(served), served.count("\ufffd")
-    return Layer(words, surface, damage)
+    return Layer(words, surface, page.damage + [Damage(kind, " ".join(text)) for kind, text in unserved if text])
 
 
-def _sort_words(marks: Marks, surface: Surface, paint: Painter) -> tuple[Words, list[str], list[str]]:
+def _sort_words(
+    marks: Marks, found: Found, surface: Surface, paint: Painter, speller: Speller | None
+) -> tuple[Words, list[str], list[str]]:
     """The words to serve, those that are hidden, and those of a second layer."""
-    found = find_words(marks)
     words = found.words
     if not words.text:
         return words, [], []
@@ -148,20 +190,24 @@ def _sort_words(marks: Marks, surface: Surface, paint: Painter) -> tuple[Words, 
     judge_scan(surface, marks, found, blank)
     outside = off_page(words.boxes, surface.width, surface.height)
     hidden = outside | unseen(marks, found, blank, outside, surface.images if surface.scanned else no_boxes(), paint)
-    copies, stacked = repeated(words, blank, ~hidden)
+    shown = (~hidden).nonzero()[0]
+    overlapping, parts = find_neighbours(words, shown)
+    copies, stacked = repeated(words, overlapping, blank, len(shown))
     dropped = hidden | copies | stacked
+    if not surface.scanned:  # the boxes of an OCR layer touch and part by chance
+        join_parts(words, parts + (torn_words(found, speller) if speller else []), dropped)
     if not np.count_nonzero(dropped):
         return words, [], []
     return words.take((~dropped).nonzero()[0]), list(compress(words.text, hidden)), list(compress(words.text, stacked))
 
 
-def _cropped_away(page: mupdf.FzPage, surface: Surface) -> list[str]:
+def _cropped_away(page: mupdf.FzPage, width: float, height: float) -> list[str]:
     """Words on the part of the sheet that a crop box cuts off. They take a second reading, without clipping."""
     sheet = mupdf.fz_bound_page_box(page, mupdf.FZ_MEDIA_BOX)
-    if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < surface.width + surface.height + LEAST_CROP:
+    if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < width + height + LEAST_CROP:
         return []
     words = find_words(_run(page, 0)).words
-    return list(compress(words.text, off_page(words.boxes, surface.width, surface.height)))
+    return list(compress(words.text, off_page(words.boxes, width, height)))
 
 
 def _run(page: mupdf.FzPage, flags: int) -> Marks:

@@ -1,4 +1,4 @@
-"""Words that a reader cannot see, or would see only once though they are stored twice."""
+"""Words that a reader cannot see."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,6 @@ from pdfassay.engines.mupdf_pen import Indexes
 from pdfassay.engines.mupdf_words import Flags, Found
 from pdfassay.engines.render import Box, capped_dpi
 from pdfassay.records.arrays import Boxes
-from pdfassay.records.pages import Words
 
 # Draws part of the page in RGB, at a resolution in dpi.
 Painter = Callable[[float, Box], NDArray[np.uint8]]
@@ -22,9 +21,6 @@ CHECK_DPI, CHECK_PIXELS = 100, 16_000_000
 SMALLEST_PANEL = 3.0  # points; anything thinner is a rule, which neither hides nor backs a word
 # Words are compared with this many shapes and images, the largest, which bounds the work on maps.
 MOST_PANELS, MOST_PAIRS = 500, 10_000_000
-# Two layers are stacked when this share of the words, and this many, lie on others.
-STACKED_SHARE, STACKED_WORDS = 0.25, 20
-NEIGHBOURS = 6  # words either side, in order of position, that a word is compared with
 
 
 def unpainted(marks: Marks, found: Found) -> Flags:
@@ -144,47 +140,3 @@ def _flat(boxes: Boxes, paint: Painter) -> list[bool]:
         patch = picture[y0 + margin : y1 - margin, x0:x1]
         flat.append(min(patch.shape[:2]) > 1 and int(np.ptp(patch, axis=1).max()) < FAINT)
     return flat
-
-
-def repeated(words: Words, blank: Flags, shown: Flags) -> tuple[Flags, Flags]:
-    """Among the words shown: copies of a word in the same place, and words of a second layer that differ."""
-    copies, stacked = np.zeros(len(blank), bool), np.zeros(len(blank), bool)
-    pairs = _overlapping(words, shown.nonzero()[0])
-    layered = len(pairs) >= max(STACKED_WORDS, STACKED_SHARE * np.count_nonzero(shown))
-    for earlier, later in pairs:
-        # Ink outranks a layer that has none, and otherwise the first stays.
-        kept, other = (later, earlier) if blank[earlier] > blank[later] else (earlier, later)
-        if copies[kept] or stacked[kept]:
-            continue
-        if words.text[other] == words.text[kept]:
-            copies[other] = True
-        elif blank[other] > blank[kept] or (layered and blank[other] and words.lines[other] != words.lines[kept]):
-            stacked[other] = True
-    return copies, stacked & ~copies
-
-
-def _overlapping(words: Words, chosen: NDArray[np.intp]) -> list[tuple[int, int]]:
-    """Pairs of words, in ascending order, where most of one lies on the other."""
-    boxes = words.boxes[chosen]
-    if words.angles is not None and np.count_nonzero(words.angles):
-        sideways = abs(abs(words.angles[chosen]) - 90) < 45
-        boxes[sideways] = boxes[sideways][:, [1, 0, 3, 2]]
-    left, top, right, bottom = boxes.T.copy()
-    height, width, middle = bottom - top, right - left, (top + bottom) / 2
-    down = middle.argsort(kind="stable")
-    ordered = middle[down]
-    row = np.zeros(len(down), np.float64)
-    row[down[1:]] = (ordered[1:] - ordered[:-1] > 0.25 * height[down[1:]]).cumsum()
-    order = (row * 1e6 + left).argsort(kind="stable")
-    pairs: list[tuple[int, int]] = []
-    for distance in range(1, NEIGHBOURS + 1):
-        a, b = order[:-distance], order[distance:]
-        shared = np.minimum(right[a], right[b]) - left[b]
-        near = ((shared > 0.6 * np.minimum(width[a], width[b])) & (row[a] == row[b])).nonzero()[0]
-        if not len(near):
-            break
-        a, b = a[near], b[near]
-        level = abs(middle[a] - middle[b]) < 0.4 * np.minimum(height[a], height[b])
-        a, b = chosen[a[level]], chosen[b[level]]
-        pairs += zip(np.minimum(a, b).tolist(), np.maximum(a, b).tolist(), strict=True)
-    return sorted(pairs)

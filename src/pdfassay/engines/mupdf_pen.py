@@ -19,6 +19,8 @@ LETTER_WIDTHS = (0.12, 2.0)
 INITIAL = 2.0  # a drop capital is at least this many times the size of its text
 MOST_SIZES = 20
 FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
+LEADER_DOTS, DOT_WIDTHS = 5, (0.15, 0.3)  # ems
+FEW_UNMAPPED = 0.05  # for each mapped glyph
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
 VERTICAL_BASELINE = 0.3
 
@@ -96,6 +98,21 @@ def rare_characters(pen: Pen) -> list[str]:
 
 def among(pen: Pen, characters: list[str]) -> NDArray[np.bool_]:
     return np.isin(pen.codes, list(map(ord, characters)))
+
+
+def name_leaders(pen: Pen) -> None:
+    """Typesetting programs leave the dots of a leader unmapped. No word is a row of such narrow, equal glyphs."""
+    unmapped = pen.codes == UNMAPPED
+    width = (pen.end - pen.start) / pen.size
+    narrow = unmapped & (width > DOT_WIDTHS[0]) & (width < DOT_WIDTHS[1])
+    if np.count_nonzero(unmapped & ~narrow) > FEW_UNMAPPED * np.count_nonzero(~unmapped):
+        return  # a whole font is unmapped, and may misstate its size too
+    alike = narrow[1:] & narrow[:-1] & (abs(np.diff(width)) < 0.005) & (pen.base[1:] == pen.base[:-1])
+    for start, last in np.diff(alike, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist():
+        if last - start + 1 >= LEADER_DOTS:
+            pen.codes[start : last + 1] = ord(".")
+            if start and pen.codes[start - 1] < SPACE:  # the tab that the leader fills
+                pen.codes[start - 1] = SPACE
 
 
 def seat_initials(pen: Pen) -> None:

@@ -11,11 +11,13 @@ from pdfassay.engines.mupdf_numbers import SHIFT, SMALLER, keep_apart, numbers_m
 from pdfassay.engines.mupdf_overprint import undo_overprinting
 from pdfassay.engines.mupdf_pen import (
     SPACE,
+    UNMAPPED,
     Indexes,
     Lengths,
     Pen,
     among,
     follow_pen,
+    name_leaders,
     rare_characters,
     seat_initials,
     seat_marks,
@@ -45,15 +47,18 @@ NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 class Found:
     words: Words
     glyphs: Indexes  # each word's first glyph in Marks.glyphs
+    spaceless: Indexes  # the words that the next one follows without a drawn space
 
 
 def find_words(marks: Marks) -> Found:
     if not len(marks.glyphs):
-        return Found(Words([], no_boxes(), np.empty(0, np.int32)), np.empty(0, np.intp))
+        return Found(Words([], no_boxes(), np.empty(0, np.int32)), np.empty(0, np.intp), np.empty(0, np.intp))
     directions = marks.lines["direction"]
     upright = not np.count_nonzero(directions[:, 0] < 0.999999) and not np.count_nonzero(marks.lines["vertical"])
     pen = follow_pen(marks, upright)
     rare = rare_characters(pen)
+    if chr(UNMAPPED) in rare:
+        name_leaders(pen)
     backward = right_to_left(rare)
     pen = visual_order(pen, backward) if backward else seat_marks(pen, rare)
     pen = undo_overprinting(pen)
@@ -81,7 +86,8 @@ def find_words(marks: Marks) -> Found:
         text = [word.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for word in text]
     lines = pen.line[first]
     boxes = _boxes(pen, first, last, None if upright else directions[lines])
-    return Found(Words(text, boxes, lines.astype(np.int32), None, angles[lines]), pen.glyph[first])
+    words = Words(text, boxes, lines.astype(np.int32), None, angles[lines])
+    return Found(words, pen.glyph[first], (first[1:] - last[:-1] == 1).nonzero()[0])
 
 
 def _keeps_direction(angles: Lengths) -> Flags:

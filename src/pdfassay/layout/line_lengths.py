@@ -1,9 +1,11 @@
 """The histogram of line lengths. Merged columns show as a second peak near double the first."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+
+from pdfassay.records.served import ServedPage
 
 BIN = 10
 # Shorter lines are headings, cells and the ends of paragraphs, which say nothing about a column's width.
@@ -21,6 +23,22 @@ class LineLengths:
     median: float | None
     peak: int | None  # start of the bin of a full line
     second_peak: int | None  # start of the bin of a peak near double that
+
+
+def measure_pages(pages: Sequence[ServedPage]) -> LineLengths:
+    """Tables, lists and small print make second peaks too, so one counts only if merged lines stand in it."""
+    merged = [
+        len(line.strip())
+        for page in pages
+        for damage in page.damage
+        if damage.kind == "merged_columns" and damage.first_line
+        for line in page.reading.text.split("\n")[damage.first_line - 1 : damage.last_line]
+    ]
+    lengths = measure_lines(page.reading.text for page in pages)
+    second = lengths.second_peak
+    if second and sum(length >= second - BIN for length in merged) < SECOND_SHARE * lengths.bins[second]:
+        return LineLengths(lengths.bins, lengths.median, _by_height(lengths.bins)[0], None)
+    return lengths
 
 
 def measure_lines(texts: Iterable[str]) -> LineLengths:
@@ -46,13 +64,17 @@ def _median(lengths: Counter[int]) -> float | None:
     return (low + high) / 2
 
 
+def _by_height(bins: dict[int, int]) -> list[int]:
+    """The bins that may hold full lines, tallest first."""
+    return sorted([start for start in bins if start >= SHORTEST_PEAK] or bins, key=bins.__getitem__, reverse=True)
+
+
 def _peaks(bins: Counter[int]) -> tuple[int | None, int | None]:
     """The first peak and its double. Either may be the taller, since most of a document can be merged."""
     if not bins:
         return None, None
-    candidates = [start for start in bins if start >= SHORTEST_PEAK] or list(bins)
-    tallest = max(candidates, key=bins.__getitem__)
-    for other in sorted(candidates, key=bins.__getitem__, reverse=True):
+    tallest, *others = _by_height(bins)
+    for other in others:
         first, second = sorted((tallest, other))
         if (
             DOUBLE[0] <= (second + BIN / 2) / (first + BIN / 2) <= DOUBLE[1]

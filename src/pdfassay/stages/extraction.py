@@ -17,11 +17,14 @@ from pdfassay.settings.run import LimitSettings
 from pdfassay.tables.codec import to_table
 from pdfassay.tables.sheets import read_text
 from pdfassay.text.chunks import read_chunk_file
+from pdfassay.text.lexicon import is_one_word
 from pdfassay.text.markers import split_pages
 
 # Enough to repay opening the file, and few enough that one long PDF keeps every core busy.
 PART_PAGES = 200
 POINTS_PER_INCH = 72
+# A supplied page may be a whole book. It may have this many characters for each word that a PDF page may have.
+SUPPLIED_CHARACTERS = 25
 
 
 @dataclass(slots=True)
@@ -44,6 +47,8 @@ def read_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitS
     """A table of Page with the Header as metadata. It holds no document name, since copies share it."""
     try:
         header, pages = _read_pdf(path, first, mode, limits) if kind == "pdf" else _read_supplied(path, kind, limits)
+        if kind != "pdf":
+            _check_lengths(pages, limits)
         return to_table(Page, pages).replace_schema_metadata({"header": json.dumps(asdict(header))})
     except DocumentError:
         raise
@@ -68,8 +73,7 @@ def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings) -> 
         numbers = range(first, min(first + PART_PAGES, pdf.page_count + 1))
         texts = [] if mode == "auto" else poppler.page_texts(path, mode, first, numbers[-1], limits.timeout)
         pages = []
-        for number in numbers:
-            layer = mupdf.read_page(pdf, number)
+        for number, layer in zip(numbers, mupdf.read_pages(pdf, numbers, is_one_word), strict=True):
             _check_size(number, layer, limits)
             reading = (
                 lay_out(layer.words, "text_layer")
@@ -89,6 +93,14 @@ def _check_size(number: int, layer: mupdf.Layer, limits: LimitSettings) -> None:
         raise DocumentError("too_large", f"Page {number} is over {limits.max_page_inches:g} inches (max_page_inches).")
     if len(layer.words.text) > limits.max_page_words:
         raise DocumentError("too_large", f"Page {number} has over {limits.max_page_words} words (max_page_words).")
+
+
+def _check_lengths(pages: list[Page], limits: LimitSettings) -> None:
+    most = SUPPLIED_CHARACTERS * limits.max_page_words
+    for page in pages:
+        if len(page.reading.text) > most:
+            limit = f"{most:,} characters ({SUPPLIED_CHARACTERS} times max_page_words)"
+            raise DocumentError("too_large", f"Page {page.page} has over {limit}. Mark where its pages begin.")
 
 
 def _read_supplied(path: Path, kind: Kind, limits: LimitSettings) -> tuple[Header, list[Page]]:

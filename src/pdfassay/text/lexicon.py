@@ -28,6 +28,7 @@ LISTED_LANGUAGES = frozenset(_LISTED.split())
 COMMON = 3.0
 # Other languages' dictionaries lack many inflected forms, so a word this frequent counts as spelled right.
 SPELLED = 2.0
+_AROUND_WORDS = "()[].,;:?!\"'“”‘’"
 _POINTS = dict.fromkeys([*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670])
 _FOLDS: dict[int, str | None] = {**_POINTS, ord("’"): "'", ord("ʼ"): "'", ord("׳"): "'", ord("״"): '"'}
 
@@ -82,6 +83,15 @@ def is_known(word: str, language: str | None) -> bool | None:
         return None
     lexicon, folded = load_lexicon(language), fold(word)
     return folded in lexicon.common or lexicon.is_spelled(folded)
+
+
+def is_one_word(left: str, right: str) -> bool:
+    """Whether two runs of letters spell an English word more common than one of them, as `com pleted` does."""
+    parts = left.lstrip(_AROUND_WORDS).lower(), right.rstrip(_AROUND_WORDS)
+    if not (all(map(str.isalpha, parts)) and right.islower()):
+        return False
+    frequency = load_lexicon(ENGLISH).frequency
+    return frequency("".join(parts)) > max(SPELLED, min(map(frequency, parts)))
 
 
 def zipf(band: int) -> float:
