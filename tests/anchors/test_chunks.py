@@ -60,3 +60,9 @@ def test_any_text_gives_numbered_pages_or_an_error(content, lines):
     assert chunks.pages or chunks.error
     assert [page.page for page in chunks.pages] == list(range(1, len(chunks.pages) + 1))
     assert all(d.last_line <= page.reading.text.count("\n") + 1 for page in chunks.pages for d in page.damage)
+
+
+def test_a_chunk_without_a_page_does_not_renumber_the_others():
+    text = '[{"page": 1, "text": "one"}, {"page": null, "text": "loose"}, {"page": 3, "text": "three"}]'
+    pages = read_chunk_file(text, "d", lines=False).pages
+    assert [page.reading.text for page in pages] == ["one", "", "three", "loose"]

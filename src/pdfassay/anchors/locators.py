@@ -17,6 +17,7 @@ _HANDLE_LEAD = re.compile(r"(?:handle|grep(?: -F)?|search(?: for)?)\W*$", re.IGN
 _UNQUOTED_HANDLE = re.compile(r"(?:search[ _])?handle\s*[:=]\s*(.+)$", re.IGNORECASE)
 # Fewer words in quotation marks may be the title of a section or table.
 _QUOTE_WORDS = 4
+_LONGEST_CELL = 100
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ def parse_page(cell: str) -> Citation | None:
     """None if the cell is not understood."""
     if cell.casefold() in _NO_PAGE:
         return Citation()
-    found = _CELL.fullmatch(_GROUPED.sub(r"\1\2", cell))
+    found = _CELL.fullmatch(_GROUPED.sub(r"\1\2", cell)) if len(cell) <= _LONGEST_CELL else None
     if found and found["first"]:
         return _citation(found)
     return Citation(label=found["label"]) if found and _PRINTED_LABEL.fullmatch(found["label"]) else None

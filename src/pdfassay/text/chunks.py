@@ -36,7 +36,7 @@ class _Chunk:
 
 
 def read_chunk_file(text: str, document: str, lines: bool) -> ChunkFile:
-    """Chunks that all name a page are gathered by page. Otherwise chunk N is page N."""
+    """Chunks that name a page are gathered by page. Each other chunk is a further page after those."""
     chunks: list[_Chunk] = []
     errors = []
     for first_line, source in enumerate(text.split("\n") if lines else [text], 1):
@@ -100,21 +100,21 @@ def _recover(source: str) -> list[_Chunk]:
     except (ValueError, RecursionError):
         strings = [json.loads(f'"{found[1]}"', strict=False) for found in _STRING.finditer(mended) if not found[2]]
         # Text outside any string, as after an unescaped quotation mark, would be lost by taking the strings alone.
-        stray_text = re.search(r"[^\W\d_]+ [^\W\d_]+", _STRING.sub("", mended))
+        stray_text = re.search(r"[^\W\d_] [^\W\d_]", _STRING.sub("", mended))
         return [_Chunk(source.replace("\\n", "\n") if stray_text or not strings else "\n".join(strings))]
 
 
 def _as_pages(chunks: list[_Chunk], document: str) -> list[Page]:
     by_page = defaultdict(list)
-    numbered = all(chunk.page is not None for chunk in chunks if not chunk.error)
-    if numbered and any(chunk.page is not None for chunk in chunks):
-        shift = int(any(chunk.page == 0 for chunk in chunks))
-        number = 1
-        for chunk in chunks:
-            number = number if chunk.page is None else chunk.page + shift
-            by_page[number].append(chunk)
-    else:
-        by_page.update({number: [chunk] for number, chunk in enumerate(chunks, 1)})
+    named = {chunk.page for chunk in chunks if chunk.page is not None}
+    shift = int(0 in named)
+    number, last = 1, max(named, default=0) + shift
+    for chunk in chunks:
+        if chunk.page is not None:
+            number = chunk.page + shift
+        elif not (chunk.error and named):  # a broken chunk stays with the one before it
+            number = last = last + 1
+        by_page[number].append(chunk)
     return [_as_page(by_page[number], document, number) for number in range(1, max(by_page, default=0) + 1)]
 
 
