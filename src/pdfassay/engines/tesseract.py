@@ -17,8 +17,8 @@ SEGMENTATION: dict[Shape, int] = {"page": 3, "block": 6, "line": 7}
 SCRIPT_ONLY = 0
 LSTM_ONLY, LEGACY_ONLY = 1, 0
 WORD_LEVEL = "5"
-# A line read with less confidence than this is tried again as white on black. Tesseract's 0.7 reads poor pages twice.
-READ_VARIABLES = {"invert_threshold": "0.4", "debug_file": os.devnull}
+# Pictures come dark on light. Left alone, Tesseract reads every poor line a second time, inverted.
+READ_VARIABLES = {"invert_threshold": "0", "debug_file": os.devnull}
 # Tesseract's own 50 would leave title pages and short tables without a script.
 SCRIPT_VARIABLES = {"min_characters_to_try": "10", "debug_file": os.devnull}
 # Each loaded model takes 20 to 60 MB.

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from pdfassay.records.arrays import Boxes, Floats
 from pdfassay.recovery.blots import enclose, group
 
-# Cells along the longer side of the grid that areas are counted on: about a point each on a usual page.
-GRID = 800
+# Cells along the longer side of the grid that areas are counted on: under two points each on a usual page.
+GRID = 500
 # Comparing each box with each is quick up to here.
 MOST_JOINED = 1000
 

@@ -22,7 +22,7 @@ from pdfassay.recovery.words import line_confidences, mean_confidence, no_words,
 from pdfassay.text.language import find_language
 
 # Running text in Latin letters reads as well through QUICK as through FULL, and faster. Tables do not.
-QUICK, FULL = Lens(15, 0.8), Lens(20)
+QUICK, FULL = Lens(14, 0.78), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
 # On fewer lines there is little time to gain.
@@ -68,11 +68,9 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
             return Scan(no_words(), missing_language=model)
 
     ink = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
-    without_noise = drop_noise(words, ink, sheet.type_size)
-    if missing is None and (mean_confidence(without_noise) >= HOPELESS or not without_noise.text):
-        words = add_missed(drop_noise(reread_doubtful(words, sheet), ink, sheet.type_size), ink, sheet)
-    else:
-        words = without_noise
+    words = drop_noise(words, ink, sheet.type_size)
+    if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
+        words = add_missed(reread_doubtful(words, sheet, language), ink, sheet)
     return Scan(
         in_rows(join_unspaced(renumbered(words), sheet), sheet.type_size),
         sheet.picture.angle,

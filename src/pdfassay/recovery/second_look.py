@@ -12,12 +12,16 @@ from pdfassay.recovery.blots import enclose
 from pdfassay.recovery.boxes import areas, covered_share, grow, into_lines
 from pdfassay.recovery.strips import Lens, Sheet
 from pdfassay.recovery.words import join, line_confidences, mean_confidence, on_line, pick, sureness
+from pdfassay.text.lexicon import is_known
+from pdfassay.text.tokens import core_of
 
 CLOSE = Lens(22)
-# A word under this confidence is read again.
+# A word under this confidence is read again, unless it is a word of the language.
 DOUBTFUL = 80
 # Two readings that are both this sure, and differ in a number, leave it with the confidence DISPUTED.
 CREDIBLE, DISPUTED = 80, 45
+# Points of confidence that a reading is granted for having one more point or sign in its numbers, or one more digit.
+POINT_BONUS, DIGIT_BONUS = 20, 4
 # A phrase under this confidence is dirt, unless it stands on print and is a number or has this many letters.
 NOISE, REAL_LETTERS = 60, 8
 FIRM = 85
@@ -57,10 +61,12 @@ def drop_noise(words: Words, ink: Boxes, type_size: float) -> Words:
     return pick(words, firm | real | (sure & (says_something[phrases] | dash)))
 
 
-def reread_doubtful(words: Words, sheet: Sheet) -> Words:
+def reread_doubtful(words: Words, sheet: Sheet, language: str | None) -> Words:
     """Read each doubtful word again, larger and between its neighbours, and keep the better reading."""
     # Digits have no dictionary to help them, and Tesseract loses a decimal point with full confidence.
-    doubtful = (sureness(words) < DOUBTFUL) | np.array([bool(_NUMBER.search(word)) for word in words.text], bool)
+    unsure = sureness(words) < DOUBTFUL
+    unsure[unsure] = [not is_known(core_of(words.text[index]), language) for index in np.flatnonzero(unsure)]
+    doubtful = unsure | np.array([bool(_NUMBER.search(word)) for word in words.text], bool)
     if not doubtful.any():
         return words
     beside, chosen = _beside(words, sheet.type_size), doubtful.copy()
@@ -124,11 +130,14 @@ def _better(first: Words, second: Words, doubtful: NDArray[np.bool_]) -> Words:
     if not fits or any(not doubtful[end] and first.text[end] != second.text[end] for end in (0, -1)):
         return first
     old_numbers, new_numbers = (_NUMBER.findall(" ".join(words.text)) for words in (first, second))
-    # A point or a sign is lost far more often than it is invented.
-    points = sum(map(len, new_numbers)) - sum(map(len, old_numbers)) if old == new else 0
-    better, worse = (
-        (second, first) if mean_confidence(second) + 20 * np.sign(points) > mean_confidence(first) else (first, second)
+    # A point, a sign or one of two like digits is lost far more often than it is invented.
+    longer = sum(map(len, new_numbers)) - sum(map(len, old_numbers))
+    lead = (
+        mean_confidence(second)
+        - mean_confidence(first)
+        + np.sign(longer) * (POINT_BONUS if old == new else DIGIT_BONUS)
     )
+    better, worse = (second, first) if lead > 0 else (first, second)
     if old_numbers == new_numbers or old == new or sureness(worse).min() < CREDIBLE:
         return better
     agreed = set(old_numbers) & set(new_numbers)
