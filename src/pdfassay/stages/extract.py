@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
@@ -29,10 +30,13 @@ MEGABYTE = 1 << 20
 # A part is at hand, or on its way from a worker.
 Part: TypeAlias = pa.Table | Future[pa.Table]
 
+# Two shards at a time keep the shared workers busy. More would only hold more pages in this process.
+_turns = threading.Semaphore(2)
+
 
 def run(job: Job) -> None:
     documents = []
-    with job.writer("pages", Page) as pages:
+    with _turns, job.writer("pages", Page) as pages:
         for document, first in _started(job):
             documents.append(document)
             if first is None:
@@ -40,6 +44,7 @@ def run(job: Job) -> None:
             for part in _finish(job, document, first):
                 pages.add_table(part.set_column(0, "document", pa.repeat(document.document, len(part))))
     job.write("documents", Document, documents)
+    pa.default_memory_pool().release_unused()
 
 
 def _started(job: Job) -> Iterator[tuple[Document, Part | None]]:
