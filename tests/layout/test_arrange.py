@@ -161,3 +161,25 @@ def test_small_print_that_runs_on_into_the_next_column_is_no_footnote():
     small = np.arange(len(LEFT.split()), len(words.text) - len(RIGHT.split()))
     words.boxes[small, 3] -= 2
     assert lay_out(words, "text_layer").text.split() == words.text
+
+
+def test_a_short_caption_in_two_columns_is_read_column_by_column():
+    lines = [line for _, _, line in column(LEFT, 0, 0)][:5]
+    caption = [(50 + 200 * (n > 2), 50 + 12 * (n % 3), line) for n, line in enumerate(lines)]
+    assert flat(text_of(caption)) == " ".join(lines)
+
+
+@pytest.mark.parametrize("mention", ["(Fig. 4). The", "Table 2 shows that the"])
+def test_a_column_that_opens_by_citing_a_figure_is_no_caption(mention):
+    first, second = f"{mention} {RIGHT[9:]}", LEFT[:200]
+    page = column(f"{LEFT} {LEFT}", 50, 50)[:-2] + column(first, 260, 50) + column(second, 260, 218)
+    assert flat(text_of(page)) == " ".join(line for _, _, line in page)
+
+
+def test_a_last_line_that_reaches_into_the_gutter_stays_in_its_column():
+    left = [(50, 100 + 12 * n, f"left{n:02} " + "x" * (30 + (n == 11))) for n in range(12)]
+    right = [(260, 100 + 12 * n, f"right{n:02} " + "y" * 30) for n in range(12)]
+    # The gaps between the authors graze the left column's edge.
+    authors = [(x, y, "A" * 20) for y in (30, 42) for x in (120, 236)]
+    page = [*authors, (200, 70, "an address across the gutter"), *left, *right]
+    assert flat(text_of(page)).endswith(" ".join(line for _, _, line in left + right))

@@ -11,6 +11,8 @@ CAPTION = re.compile(
     r"(?i)\W{0,2}(?:fig\w*|tab(?:le|el|leau|elle|la|ela)?|plate|chart|map|photo\w*|exhibit|abb\w*|gambar|cuadro"
     r"|рис\w*|табл\w*|[图図圖表]|รูปที่|ภาพที่|ตารางที่)\W{0,2}(?:\d|(?-i:[A-Z]{1,2}\W?\d|[IVX]+\b))"
 )
+# A line of prose may start with a reference too: "(Fig. 4).", "Table 2 shows".
+MENTION = re.compile(r"\(|\S+ ?[\w.]+(?:\)|,| [a-z]{3})")
 SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d,–-]*\Z")
 SAME_SIZE = 0.07  # share that the type of one text varies by
 ROUGHLY_SAME_SIZE = 0.2  # and the height of a single line of it, in OCR
@@ -118,14 +120,18 @@ def _is_body(block: Region, body: float) -> bool:
     return (
         abs(_size(block) - body) < SAME_SIZE * body
         and 2 * sum(len(row) == 1 and row[0].wide for row in block) >= len(block)
-        and not CAPTION.match(block[0][0].text)
+        and not _is_caption(block[0])
     )
 
 
 def _is_aside(rows: Region, body: float) -> bool:
     """Whether these rows hold a caption or small print. A formula or a heading has neither, and stays in its place."""
     small = sum(row[0].wide and row[0].height < (1 - SAME_SIZE) * body for row in rows)
-    return small >= min(2, len(rows)) or any(CAPTION.match(row[0].text) for row in rows)
+    return small >= min(2, len(rows)) or any(map(_is_caption, rows))
+
+
+def _is_caption(row: Row) -> bool:
+    return bool(CAPTION.match(row[0].text) and not MENTION.match(row[0].text))
 
 
 def _paragraph_end(block: Region) -> int:

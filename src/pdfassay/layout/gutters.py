@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from pdfassay.layout.flow import runs_on
 from pdfassay.layout.pieces import WIDE, Row, usual_drop
 
 # In heights of the type, between the middles of two rows.
@@ -110,13 +111,25 @@ def _is_tabular(slab: Slab, crossings: int) -> bool:
     if not crossings:
         return False
     fewer = min(len(slab.left), len(slab.right))
-    if crossings == 1 and not slab.across and fewer >= 3 and _is_prose(slab.left) and _is_prose(slab.right):
+    if (
+        crossings == 1
+        and not slab.across
+        and (fewer >= 3 or (fewer == 2 and _spills_over(slab)))
+        and _is_prose(slab.left)
+        and _is_prose(slab.right)
+    ):
         return False
     if crossings > slab.across + 1 and _cell_starts(slab) >= 2:
         return True
     if crossings * LINES_PER_SWITCH <= fewer:
         return False
     return not _are_independent([slab])
+
+
+def _spills_over(slab: Slab) -> bool:
+    """Whether a sentence fills the left side and goes on in an equal column on the right, as a wide caption does."""
+    widths = [*map(_widest, slab.left), _widest(slab.right[0])]
+    return min(widths) > FULL_LINE * max(widths) and runs_on(slab.left[-1][-1], slab.right[0][0])
 
 
 def _cell_starts(slab: Slab) -> int:

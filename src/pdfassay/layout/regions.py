@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_low
 
 from pdfassay.layout.gutters import Slab, find_sections
 from pdfassay.layout.pieces import WIDE, Piece, Row, make_rows
@@ -40,14 +41,25 @@ def _best_cuts(rows: list[Row]) -> list[Cut]:
     """The cuts along the gutter that runs furthest."""
     best: list[Cut] = []
     longest = 0.0
-    for x in _candidates(rows):
-        cuts = [_cut(section) for section in find_sections(rows, x)]
-        length = max((rows[cut.stop - 1][0].middle - rows[cut.start][0].middle for cut in cuts), default=0)
-        if length > longest:
-            best, longest = cuts, length
-            if length > 0.7 * (rows[-1][0].middle - rows[0][0].middle):
+    for x, edge in _candidates(rows):
+        for place in _places(rows, x, edge):
+            cuts = [_cut(section) for section in find_sections(rows, place)]
+            length = max((rows[cut.stop - 1][0].middle - rows[cut.start][0].middle for cut in cuts), default=0)
+            if length > longest:
+                best, longest = cuts, length
+            if not cuts:
                 break
+        if longest > 0.7 * (rows[-1][0].middle - rows[0][0].middle):
+            break
     return best
+
+
+def _places(rows: list[Row], x: float, edge: float) -> Iterator[float]:
+    """x, and then a place beyond the lines that reach past it but stop short of the next column's `edge`."""
+    yield x
+    ends = [p.right for row in rows for p in row if p.left < x < p.right < edge - NARROWEST_GUTTER * p.height]
+    if ends:
+        yield max(ends)
 
 
 def _cut(section: list[Slab]) -> Cut:
@@ -56,8 +68,11 @@ def _cut(section: list[Slab]) -> Cut:
     return Cut(section[0].start, section[-1].stop, left, right)
 
 
-def _candidates(rows: list[Row]) -> Iterator[float]:
-    """Where white space most often parts two wide pieces, or two that the engine did not give together."""
+def _candidates(rows: list[Row]) -> Iterator[tuple[float, float]]:
+    """Where white space most often parts two wide pieces, or two that the engine did not give together.
+
+    With each place comes the usual right edge of that white space.
+    """
     gaps = []
     above: Row = []
     for row in rows:
@@ -88,5 +103,5 @@ def _candidates(rows: list[Row]) -> Iterator[float]:
                 most, x = votes, (here + there) / 2
         if most < FEWEST_VOTES:
             return
-        yield x
+        yield x, median_low(end for start, end in spaces if start <= x <= end)
         spaces = [(start, end) for start, end in spaces if not start <= x <= end]
