@@ -59,6 +59,13 @@ def test_any_cells_in_the_wrong_row(one, other):
     assert (status, sorted(findings)) == ("Fail", sorted([("misplaced", one, other), ("misplaced", other, one)]))
 
 
+@pytest.mark.parametrize(
+    ("row", "result"), [("| | 7,245 |", ("Pass", [])), ("| 7,245 | |", ("Review", [("misplaced", "7,245", "7,245")]))]
+)
+def test_a_value_under_the_wrong_heading(row, result):
+    assert found(changed(MARKDOWN, "| 388 | 7,245 |", row), reference(changed(PAGE, "388", "   "))) == result
+
+
 def test_a_value_that_slips_into_an_empty_cell():
     page = changed(PAGE, "7,245       1.5", "7,245")
     markdown = changed(changed(MARKDOWN, "| 1.5 |", "| 2.0 |"), "1,102 | 2.0 |", "1,102 | |")

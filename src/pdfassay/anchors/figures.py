@@ -118,7 +118,7 @@ class SecondOccurrences:
         if page.document != self._document:
             self._document = page.document
             self._closed = {index for index, found in self._found.items() if found.document <= page.document}
-        text, edges = "", []
+        text, edges = "", list[int]()
         for at, index in self._leads.find(page.reading.text, self._closed):
             figure = self._figures[index]
             if not self._is_independent(figure, page.document, Place(page.page, at, at + 1)):

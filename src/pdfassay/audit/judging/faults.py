@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
+from pdfassay.audit.comparing.columns import wrong_columns
 from pdfassay.audit.comparing.differences import Difference, find_differences
 from pdfassay.audit.comparing.order import misplaced
 from pdfassay.audit.comparing.punctuation import changed_punctuation
@@ -154,6 +155,8 @@ def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, d
             yield Fault(difference, "changed_number", reason, severity)
     for reason, difference in misplaced(reference, converted, tiles):
         yield Fault(difference, "misplaced", reason, "Review" if weak else "Fail")
+    for difference in wrong_columns(reference, converted, tiles):
+        yield Fault(difference, "misplaced", "wrong_column", "Review")
 
 
 def _is_damaged(reference: Reference, difference: Difference) -> bool:
