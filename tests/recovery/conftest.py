@@ -12,7 +12,7 @@ from pdfassay.engines import readiness
 from pdfassay.engines.programs import program_version
 from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.engines.workers import close_shared_workers
-from pdfassay.pipeline import plan
+from pdfassay.pipeline import plan, prepare
 from pdfassay.pipeline.job import Job
 from pdfassay.pipeline.shards import shard_names
 from pdfassay.records.recovery import Recovery
@@ -73,7 +73,7 @@ class Corpus:
         """The recoveries by document and page."""
         job = self.job(**config)
         job.results.scratch.mkdir(parents=True, exist_ok=True)
-        plan.update_stamps(job.settings, plan.survey(job.settings))
+        prepare.update_stamps(job.settings, prepare.survey(job.settings))
         for stage in ("extract", "score_noise", "recover"):
             plan.run_job(stage, job.shard, job.settings, 1)
         return {(row.document, row.page): row for row in job.read("recover", "recoveries", Recovery)}

@@ -25,8 +25,9 @@ from pdfassay.text.language import find_language
 QUICK, FULL = Lens(14, 0.78), Lens(20)
 # A page is running text if this share of its print stands in lines longer than LONG_LINE heights of a letter.
 RUNNING_TEXT, LONG_LINE = 0.7, 18
-# On fewer lines there is little time to gain.
-FEWEST_QUICK_LINES = 15
+# On fewer lines there is little time to gain. So many short ones are a table among the prose, unless there is
+# much other ink: then they are the labels of a figure.
+FEWEST_QUICK_LINES, MOST_CELLS = 15, 25
 # A line under this confidence was read poorly. With this share of such print, script and orientation are in doubt.
 POOR_LINE, DOUBT = 75, 0.25
 # Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
@@ -91,10 +92,13 @@ def _first_reading(sheet: Sheet, found: Survey) -> Words:
     lines = _lines(sheet, np.vstack([found.runs, found.marks]))
     lengths = lines[:, 2] - lines[:, 0]
     running = lengths[lengths > LONG_LINE * sheet.type_size].sum() / lengths.sum()
-    if running >= RUNNING_TEXT and sheet.languages in LATIN_MODELS and len(lines) >= FEWEST_QUICK_LINES:
+    cells = np.count_nonzero(lengths < USUAL_CELL * sheet.type_size)
+    has_table = cells >= MOST_CELLS and found.other_share < found.print_share / 2
+    prose = running >= RUNNING_TEXT and not has_table and len(lines) >= FEWEST_QUICK_LINES
+    if prose and sheet.languages in LATIN_MODELS:
         return sheet.read(QUICK, "page")
     # Looking for columns in a table, Tesseract can cut through its numbers.
-    tabular = is_passage(found) and running < 1 - RUNNING_TEXT and np.median(lengths) < USUAL_CELL * sheet.type_size
+    tabular = is_passage(found) and running < 1 - RUNNING_TEXT and 2 * cells > len(lines)
     return sheet.read(FULL, "block" if tabular else "page")
 
 

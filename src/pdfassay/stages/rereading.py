@@ -30,7 +30,7 @@ from pdfassay.tables.cache import key_of
 R = TypeVar("R")
 
 # Part of every cache key. Raise it with any change to how pictures are surveyed or read.
-METHOD = 7
+METHOD = 8
 # Pixels across the shorter side of a crop.
 CROP_PIXELS = 72
 
