@@ -16,7 +16,8 @@ POURED_NUMBERS = 20  # in one line, where a table lost its rows too
 def find_broken_tables(text: str, lines: list[str], fewest: int, from_boxes: bool) -> list[Range]:
     """In text that was laid out `from_boxes`, numbers one below the other are so on the page too."""
     found: list[Range] = []
-    if len(TWO_NUMBERS.findall(text)) >= fewest:
+    # Dropping the padding of tables first makes the search much quicker.
+    if len(TWO_NUMBERS.findall(text.replace("    ", "\t"))) >= fewest:
         counts = {number: count for number, line in enumerate(lines) if (count := _run_together(line))}
         for run in runs(list(counts), SKIPPED):
             full = sum(counts[number] >= ROW_NUMBERS for number in run)

@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, pairwise
+from math import floor
 
 from pdfassay.layout.pieces import Piece
 
 Cell = list[Piece]
-# A cell's left and right edges in whole points, and its length in characters.
-Extent = tuple[int, int, int]
 
 LETTER = 0.42  # heights of the type that one character stands for; most text is a little wider, and so fits
 CELL_SPACES = 2  # between two cells, at least
@@ -25,80 +24,73 @@ def edges(cell: Cell) -> tuple[float, float]:
 
 def align(table: list[list[Cell]], ends: list[str]) -> list[str]:
     """What stands before each piece. `ends` is what opens each row."""
-    extents = [
-        [
-            (round(cell[0].left), round(cell[0].right), len(cell[0].text)) if len(cell) == 1 else _extent(cell)
-            for cell in row
-        ]
-        for row in table
-    ]
-    origin = min([row[0][0] for row in extents])
-    width = max([row[-1][1] for row in extents]) - origin
-    letter = max(LETTER * table[len(table) // 2][0][0].height, width / WIDEST_TABLE)
-    lefts = Counter([cell[0] for row in extents for cell in row])
-    rights = Counter([cell[1] for row in extents for cell in row])
+    # The lists below have an entry for each cell, row after row.
+    cells = list(chain.from_iterable(table))
+    lefts = [round(cell[0].left) for cell in cells]
+    rights = [round(cell[0].right) for cell in cells]
+    lengths = [len(cell[0].text) for cell in cells]
+    compound = [(i, cell) for i, cell in enumerate(cells) if len(cell) > 1]
+    for i, cell in compound:
+        lefts[i], rights[i] = map(round, edges(cell))
+        lengths[i] = sum([len(piece.text) + 1 for piece in cell]) - 1
+    openings: list[str | None] = [None] * len(cells)
+    for first, end in zip(accumulate(map(len, table), initial=0), ends, strict=False):
+        openings[first] = end
+
+    origin = min(lefts)
+    letter = max(LETTER * table[len(table) // 2][0][0].height, (max(rights) - origin) / WIDEST_TABLE)
+    at_left, at_right = Counter(lefts), Counter(rights)
     # A short cell is set by the edge that it shares with more cells.
     starts = [
-        [
-            int((right - origin) / letter) - length
-            if rights[right] > lefts[left] and length <= LONGEST_NUMBER
-            else int((left - origin) / letter)
-            for left, right, length in row
-        ]
-        for row in extents
+        floor((right - origin) / letter) - length
+        if length <= LONGEST_NUMBER and at_right[right] > at_left[left]
+        else floor((left - origin) / letter)
+        for left, right, length in zip(lefts, rights, lengths, strict=True)
     ]
-    _make_room(extents, starts)
-    closed = _close_up(extents, starts)
+    starts = _close_up(_make_room(starts, lefts, rights, lengths, openings), lengths, openings)
 
     before = []
-    for cells, row, columns, end in zip(table, extents, starts, ends, strict=True):
-        reached = 0
-        for cell, extent, column in zip(cells, row, columns, strict=True):
-            padding = (closed[column] if column > 0 else 0) - reached
-            if reached:
-                padding = padding if padding > CELL_SPACES else CELL_SPACES
-                before.append(" " * padding)
-            else:
-                padding = padding if padding > 0 else 0
-                before.append(end + " " * padding)
-            if len(cell) > 1:
-                before += " " * (len(cell) - 1)
-            reached += padding + extent[2]
+    reached = 0
+    for start, length, opening in zip(starts, lengths, openings, strict=True):
+        if opening is None:
+            padding = start - reached if start - reached > CELL_SPACES else CELL_SPACES
+            before.append(" " * padding)
+            reached += padding + length
+        else:
+            before.append(opening + " " * start)
+            reached = start + length
+    for i, cell in reversed(compound):
+        before[i + 1 : i + 1] = " " * (len(cell) - 1)
     return before
 
 
-def _extent(cell: Cell) -> Extent:
-    left, right = edges(cell)
-    return round(left), round(right), sum(len(piece.text) + 1 for piece in cell) - 1
-
-
-def _close_up(extents: list[list[Extent]], starts: list[list[int]]) -> list[int]:
-    """Where each place on the grid goes once the white space that runs down the whole table is narrowed."""
+def _close_up(starts: list[int], lengths: list[int], openings: list[str | None]) -> list[int]:
+    """Where the cells start once the white space that runs down the whole table is narrowed."""
+    shared = [opening is None or following is None for opening, following in pairwise([*openings, ""])]
     used = 0  # a bit for each place
-    for row, columns in zip(extents, starts, strict=True):
-        if len(row) > 1:
-            for extent, column in zip(row, columns, strict=True):
-                used |= ((1 << (extent[2] + CHANNEL)) - 1) << (column if column > 0 else 0)
-    places = f"{used:b}"[::-1].ljust(max(map(max, starts)), "0")
-    return list(accumulate(map("1".__eq__, places), initial=0))
+    for start, length in set(compress(zip(starts, lengths, strict=True), shared)):
+        used |= ((1 << (length + CHANNEL)) - 1) << (start if start > 0 else 0)
+    places = f"{used:b}"[::-1]
+    closed = {start: places.count("1", 0, start) if start > 0 else 0 for start in set(starts)}
+    return [closed[start] for start in starts]
 
 
-def _make_room(extents: list[list[Extent]], starts: list[list[int]]) -> None:
+def _make_room(
+    starts: list[int], lefts: list[int], rights: list[int], lengths: list[int], openings: list[str | None]
+) -> list[int]:
     """Where a cell's text is too long for its place, move all that stands to its right, in every row."""
-    crowded = sorted(
-        (min(a[1], b[0] - 1), a[0], b[0], start + a[2] + CELL_SPACES - following)
-        for row, columns in zip(extents, starts, strict=True)
-        for (a, start), (b, following) in pairwise(zip(row, columns, strict=True))
-        if start + a[2] + CELL_SPACES > following
-    )
+    crowded = {
+        (min(rights[i], lefts[i + 1] - 1), lefts[i], lefts[i + 1], lack)
+        for i in range(len(starts) - 1)
+        if openings[i + 1] is None and (lack := starts[i] + lengths[i] + CELL_SPACES - starts[i + 1]) > 0
+    }
     if not crowded:
-        return
+        return starts
     places: list[int] = []
     moves = [0]  # moves[i] is for a cell that starts beyond i of the places
-    for right, left, next_left, lack in crowded:
+    for right, left, next_left, lack in sorted(crowded):
         lack -= moves[bisect_left(places, next_left)] - moves[bisect_left(places, left)]
         if lack > 0 and left <= right and moves[-1] < WIDEST_TABLE:
             places.append(right)
             moves.append(moves[-1] + lack)
-    for row, columns in zip(extents, starts, strict=True):
-        columns[:] = [column + moves[bisect_left(places, cell[0])] for cell, column in zip(row, columns, strict=True)]
+    return [start + moves[bisect_left(places, left)] for start, left in zip(starts, lefts, strict=True)]
