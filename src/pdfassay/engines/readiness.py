@@ -59,7 +59,7 @@ def rapidocr_versions() -> dict[str, str]:
         return {package: version(package) for package in ("rapidocr", "onnxruntime")}
     except PackageNotFoundError as error:
         raise MissingToolError(
-            f'The reader rapidocr needs the package {error.name}. Install it with `pip install "pdfassay[high]"`, '
+            f'The reader rapidocr needs the package {error.name}. Install it with `pip install ".[high]"`, '
             "or take rapidocr out of the setting 'readers'."
         ) from None
 

@@ -13,6 +13,7 @@ from pdfassay.engines.mupdf import open_pdf
 from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.render import capped_dpi, render
 from pdfassay.engines.tesseract import Tesseract
+from pdfassay.pipeline.code import code_hash
 from pdfassay.pipeline.job import Job
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.documents import Document
@@ -29,8 +30,8 @@ from pdfassay.tables.cache import key_of
 
 R = TypeVar("R")
 
-# Part of every cache key. Raise it with any change to how pictures are surveyed or read.
-METHOD = 8
+# The code that decides what a reading is, and so is part of its key in the cache.
+METHOD = (look_at, read_picture, read_line, Tesseract, render)
 # Pixels across the shorter side of a crop.
 CROP_PIXELS = 72
 
@@ -137,7 +138,7 @@ class View:
         return read_picture(picture, found, self.tesseract, models, guess=self.job.settings.ocr_language == "auto")
 
     def _entry(self, kind: str, key: object, lasting: bool = False) -> str:
-        method = None if lasting else (METHOD, pymupdf.VersionBind)
+        method = None if lasting else [code_hash(step.__module__) for step in METHOD]
         return f"{kind}-{self.number}-{key_of(method, _rounded(self.masks), _rounded(self.only), key)}"
 
 
