@@ -46,9 +46,8 @@ def compare(data: Path, words: list[str], cores: int, folder: Path) -> None:
     labelled = data / "labels.jsonl"
     labels = [json.loads(line) for line in labelled.read_bytes().splitlines() if line] if labelled.exists() else []
     pdfs, first = find_pdfs(data), None
-    print(
-        f"{len(pdfs)} PDFs on {cores} cores\n\n| Tool | Seconds | First tool's time / this | Accuracy |\n|---|---|---|---|"
-    )
+    print(f"{len(pdfs)} PDFs on {cores} cores\n")
+    print("| Tool | Seconds | First tool's time / this | Accuracy |\n|---|---|---|---|")
     for tool in installed_tools():
         if any(word.lower() in tool.name.lower() for word in words):
             trial = Trial(data, pdfs, Path(tempfile.mkdtemp(dir=folder)), cores)

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares  # type: ignore[import-untyped]
+from scipy.optimize import least_squares
 
-from pdfassay.engines.mupdf import open_pdf, read_page
+from pdfassay.engines.mupdf.pages import open_pdf, read_page
 from pdfassay.layout.arrange import lay_out
 from pdfassay.quality.context import read_document
 from pdfassay.quality.vocabulary import accept_vocabulary

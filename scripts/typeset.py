@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pymupdf
 from PIL import Image
@@ -26,7 +27,7 @@ def new_page(pdf: pymupdf.Document) -> pymupdf.Page:
 
 
 def set_lines(
-    page: pymupdf.Page, lines: Iterable[str], left: float = MARGIN, top: float = 100, **style: object
+    page: pymupdf.Page, lines: Iterable[str], left: float = MARGIN, top: float = 100, **style: Any
 ) -> float:
     """Returns the baseline below the last line."""
     for line in lines:
@@ -56,7 +57,7 @@ def add_scan(pdf: pymupdf.Document, lines: Sequence[str], layer: Sequence[str] =
     set_lines(page, layer, render_mode=INVISIBLE)
 
 
-def save(pdf: pymupdf.Document, path: Path, **options: object) -> Path:
+def save(pdf: pymupdf.Document, path: Path, **options: Any) -> Path:
     """The same pages give the same bytes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(pdf.tobytes(garbage=3, deflate=True, no_new_id=True, **options))

@@ -10,7 +10,7 @@ from pdfassay.anchors.locators import parse_locator, parse_page
 from pdfassay.anchors.names import DocumentNames
 from pdfassay.records.anchors import AnchorCheck, Citation
 from pdfassay.records.documents import Document
-from pdfassay.stages.anchor_files import corrected_copy, read_anchor_file
+from pdfassay.stages.anchoring.files import corrected_copy, read_anchor_file
 
 
 def read(tmp_path, name, content):

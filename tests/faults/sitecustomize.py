@@ -8,7 +8,7 @@ if "pdfassay.engines.worker_loop" in sys.orig_argv and "FAULTS_LOG" in os.enviro
     import time
     from pathlib import Path
 
-    from pdfassay.engines import mupdf
+    from pdfassay.engines.mupdf import pages as mupdf
 
     real_open = mupdf.open_pdf
 

@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 import pymupdf
 
-from pdfassay.engines.mupdf import read_page
+from pdfassay.engines.mupdf.pages import read_page
 from pdfassay.layout.arrange import lay_out
 from pdfassay.records.pages import Words
 

@@ -1,10 +1,10 @@
 import pymupdf
 import pytest
 
-from pdfassay.engines import mupdf
+from pdfassay.engines.mupdf import pages as mupdf
 from pdfassay.errors import DocumentError
 from pdfassay.settings.run import LimitSettings
-from pdfassay.stages.extraction import read_part
+from pdfassay.stages.extracting.parts import read_part
 
 
 def test_a_supplied_page_past_the_limit_is_refused(tmp_path):

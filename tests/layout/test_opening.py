@@ -5,7 +5,7 @@ import pytest
 from layout.made_pages import TABLE, blank_page, layer_of, table
 
 from pdfassay.engines import poppler
-from pdfassay.engines.mupdf import open_pdf, read_page
+from pdfassay.engines.mupdf.pages import open_pdf, read_page
 from pdfassay.errors import DocumentError
 from pdfassay.layout.foreign import place_words
 

@@ -3,8 +3,8 @@ import pymupdf
 import pytest
 from layout.made_pages import LEFT, RIGHT, blank_page, column, drawn, flat, layer_of, served
 
-from pdfassay.engines import mupdf_glyphs
-from pdfassay.engines.mupdf import read_pages
+from pdfassay.engines.mupdf import glyphs as mupdf_glyphs
+from pdfassay.engines.mupdf.pages import read_pages
 from pdfassay.text.lexicon import is_one_word
 
 RAISE, LOWER, BACK = "/helv 7 Tf 4 Ts", "/helv 7 Tf -2 Ts", "/helv 11 Tf 0 Ts"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw
 
-from pdfassay.engines.render import MAX_PIXELS, capped_dpi, render
+from pdfassay.engines.mupdf.render import MAX_PIXELS, capped_dpi, render
 from pdfassay.engines.tesseract import parse_tsv
 from pdfassay.recovery.blots import find_blots
 from pdfassay.recovery.ink import measure_ink, survey

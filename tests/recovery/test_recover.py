@@ -17,8 +17,8 @@ from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.errors import MissingToolError
 from pdfassay.quality.reasons import PLAIN_WORDS as SCORING_WORDS
 from pdfassay.recovery.reasons import PLAIN_WORDS
-from pdfassay.stages.progress import Progress
-from pdfassay.stages.rereading import read_crop, read_page
+from pdfassay.stages.ocr.progress import Progress
+from pdfassay.stages.ocr.rereading import read_crop, read_page
 
 THAI = "ประชาชนทุกคนควรได้รับการศึกษาและการดูแลจากรัฐบาลอย่างเท่าเทียมกันในทุกจังหวัดของประเทศ"
 FRENCH = [
@@ -201,7 +201,7 @@ def test_fast_reads_nothing_and_loads_no_reader(corpus):
     assert (corpus.recover(quality="fast"), corpus.cached("ink")) == ({}, {})
     code = "import sys, pdfassay.stages.recover, pdfassay.engines.readiness; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"tesserocr", "pytesseract", "rapidocr", "pdfassay.stages.rereading"}.intersection(loaded)
+    assert not {"tesserocr", "pytesseract", "rapidocr", "pdfassay.stages.ocr.rereading"}.intersection(loaded)
 
 
 def test_time_left_counts_only_pages_that_took_work():

@@ -7,7 +7,7 @@ import pymupdf
 import pytest
 from report.made_corpus import render
 
-from pdfassay.engines.mupdf import read_page
+from pdfassay.engines.mupdf.pages import read_page
 from pdfassay.engines.workers import Workers
 from pdfassay.layout.arrange import lay_out
 from pdfassay.records.pages import Damage

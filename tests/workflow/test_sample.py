@@ -98,3 +98,8 @@ def test_the_sample_is_what_its_script_makes(tmp_path):
         kept = (ROOT / "data" / path.relative_to(tmp_path)).read_bytes()
         # The bytes of a PDF change with the version of MuPDF.
         assert path.suffix == ".pdf" or kept == path.read_bytes()
+
+
+def test_a_figure_is_confirmed_although_its_unit_breaks_across_lines(sample):
+    figures = sample.table("figures").query("id == 'right'").set_index("figure")
+    assert figures.loc["4.75", ["usable", "second_page", "image_reading"]].tolist() == [True, 2, "4.75"]

@@ -21,6 +21,7 @@ _REACH = 10
 _REACH_CHARACTERS = 300
 _SHOWN = _REACH_CHARACTERS // 2
 _TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
+_PER_CENT = re.compile(r"per\s+cent\b")
 _BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _UNITS = {
@@ -166,7 +167,7 @@ def _is_distinctive(value: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _tokens(text: str) -> list[str]:
-    plain = _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower().replace("per cent", "%")
+    plain = _PER_CENT.sub("%", _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower())
     return [without_grouping(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
 
 
@@ -202,6 +203,6 @@ def _wanted(context: Context, least_shared: int, elsewhere: bool) -> Wanted:
         return Wanted([(context.value,)], context.words, max(least_shared - 1, 1))
     phrases: list[tuple[str, ...]] = []
     for side, word in ((neighbour[0], neighbour[1:]) for neighbour in context.neighbours):
-        names = [name for name, unit in _UNITS.items() if unit == word] + ["per cent"] * (word == "%")
+        names = [name for name, unit in _UNITS.items() if unit == word] + ["per"] * (word == "%")
         phrases += [(word, context.value)] if side == "<" else [(context.value, name) for name in names or [word]]
     return Wanted(phrases, context.words, least_shared + elsewhere)

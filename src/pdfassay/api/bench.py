@@ -15,8 +15,8 @@ from pdfassay.quality.scoring import score_document
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.scores import PageScore, Quality
-from pdfassay.stages.benching import read_with
-from pdfassay.stages.extraction import PART_PAGES, read_part
+from pdfassay.stages.extracting.parts import PART_PAGES, read_part
+from pdfassay.stages.ocr.benching import read_with
 from pdfassay.tables.codec import from_table, to_table
 
 

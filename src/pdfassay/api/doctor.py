@@ -10,7 +10,7 @@ from pdfassay.engines.programs import program_version
 from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.errors import MissingToolError
-from pdfassay.settings.ocr import OcrSettings
+from pdfassay.settings import load_settings
 
 REQUIRED = {"snakemake": "snakemake", "pymupdf": "pymupdf", "pyarrow": "pyarrow", "pyspellchecker": "spellchecker"}
 # Package: the module it provides, what it is for, and the extra that installs it.
@@ -61,5 +61,5 @@ def _package(name: str, module: str, command: str) -> str:
 
 
 def _languages() -> str:
-    tesseract_versions(OcrSettings())
+    tesseract_versions(load_settings({}))
     return " ".join(sorted(find_tesseract().languages))

@@ -4,7 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from pdfassay.engines.mupdf import open_pdf
+from pdfassay.engines.mupdf.pages import open_pdf
 from pdfassay.engines.programs import find_program
 from pdfassay.errors import DocumentError
 

@@ -16,6 +16,7 @@ from pdfassay.settings.structure import StructureSettings
 # A captioned map or chart may have this many times the words of a bare figure page, as labels.
 LABELS = 5
 PROSE_WORDS, PROSE_LINES = 9, 5  # but no more than so many lines of so many words, which is a long caption
+CAPTION_LINES = 3
 LARGE_PICTURE = 0.5  # share of the page, from which labels need no caption
 TABLE = re.compile("tab|cuadro|табл|表|ตาราง")
 EXCERPT = 200  # characters of the first line that damage quotes
@@ -70,7 +71,10 @@ def _is_figure_page(lines: list[str], surface: Surface | None, settings: Structu
     """A picture with little more than its caption. In a scan or in supplied text, only a caption shows it."""
     unknown = surface is None or surface.scanned
     if surface and not (unknown or surface.drawn or surface.image_ratio >= settings.figure_page_image_ratio):
-        return False
+        # A drawing of a few strokes is not counted as one, but a caption that stands alone gives it away.
+        body = [line.strip() for line in lines if line.strip()]
+        caption = CAPTION.match(body[0]) if 0 < len(body) <= CAPTION_LINES else None
+        return caption is not None and not TABLE.search(caption[0].casefold())
     # A line of an unspaced script is counted by its length.
     words = [max(len(line.split()), len(line.strip()) // 8 if " " not in line.strip() else 0) for line in lines]
     if sum(words) > LABELS * settings.figure_page_words:

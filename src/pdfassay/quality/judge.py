@@ -6,7 +6,7 @@ from functools import lru_cache
 from pdfassay.quality.kinds import JUNK, Kind
 from pdfassay.quality.misreadings import has_digit_for_letter, has_stray_mark
 from pdfassay.quality.spelling import known_kind, word_kind
-from pdfassay.text.language_scripts import UNSPACED, script_of
+from pdfassay.text.language_scripts import UNSPACED_LETTER, script_of
 from pdfassay.text.lexicon import load_lexicon
 from pdfassay.text.tokens import (
     Shape,
@@ -57,7 +57,7 @@ class Judge(dict[str, int]):
             return Kind.MARK
         if shape not in (Shape.WORD, Shape.MALFORMED, Shape.NOTATION):
             return _OF_SHAPE[shape]
-        if UNSPACED.search(core):
+        if UNSPACED_LETTER.search(core):
             return Kind.FOREIGN
         if shape is Shape.WORD:
             return self._judge_word(core, token.endswith("-"))

@@ -12,7 +12,7 @@ from pdfassay.quality.word_error import certain_error, fitted_estimator
 from pdfassay.records.pages import Reading
 from pdfassay.records.scores import Score
 from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, look_alike_share
-from pdfassay.text.language_scripts import UNSPACED, impossible_characters, unspaced_words
+from pdfassay.text.language_scripts import UNSPACED_LETTER, impossible_characters, unspaced_words
 from pdfassay.text.tokens import term_of
 
 # Typesetting does not misread. Where no more of a typeset page's words are strange, they are the author's.
@@ -30,7 +30,7 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     if context.user_words:
         accept_user_words(tally, context.user_words)
     foreign = tally.counts[Kind.FOREIGN]
-    if foreign and (runs := list(filter(UNSPACED.search, tally.tokens))):
+    if foreign and (runs := list(filter(UNSPACED_LETTER.search, tally.tokens))):
         more = max(0, unspaced_words("".join(runs)) - len(runs))
         score.words += more
         foreign += more

@@ -11,12 +11,12 @@ from pdfassay.recovery.boxes import around
 from pdfassay.recovery.picture import WHITE
 from pdfassay.recovery.strips import Sheet
 from pdfassay.recovery.words import sureness
-from pdfassay.text.language_scripts import UNSPACED
+from pdfassay.text.language_scripts import UNSPACED_LETTER
 
 # In heights of a letter: the narrowest stretch of bare paper that is a space.
 SPACE, KOREAN_SPACE = 0.5, 0.36
 # Korean has spaces, but Tesseract parts its syllables too.
-_IN_PIECES = re.compile(f"{UNSPACED.pattern}|[\uac00-\ud7a3]")
+_IN_PIECES = re.compile(f"{UNSPACED_LETTER.pattern}|[\uac00-\ud7a3]")
 
 
 def join_unspaced(words: Words, sheet: Sheet) -> Words:
@@ -44,7 +44,7 @@ def _spaces(line: Words, sheet: Sheet) -> list[float]:
     """The middle of each space in a line."""
     strip = sheet.picture.cropped(around(line.boxes))
     inked = np.flatnonzero(np.asarray(strip.image).min(axis=0) < 0.7 * WHITE)
-    space = SPACE if UNSPACED.search("".join(line.text)) else KOREAN_SPACE
+    space = SPACE if UNSPACED_LETTER.search("".join(line.text)) else KOREAN_SPACE
     wide = np.diff(inked) > space * sheet.type_size * strip.scale
     middles = (inked[:-1][wide] + inked[1:][wide]) / 2
     places = strip.to_places(np.outer(middles, (1, 0, 1, 0)).astype(np.float32))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pdfassay.records.arrays import Floats, no_boxes
 from pdfassay.records.pages import Words
-from pdfassay.text.language_scripts import UNSPACED
+from pdfassay.text.language_scripts import UNSPACED_LETTER
 
 # Under this share of a page's characters, ideographs that stand alone are dirt.
 STRAY_SHARE = 0.05
@@ -64,7 +64,7 @@ def renumbered(words: Words) -> Words:
 
 def without_stray_ideographs(words: Words) -> Words:
     """A reader that knows Chinese makes a character of every blot."""
-    counts = np.array([len(UNSPACED.findall(word)) for word in words.text])
+    counts = np.array([len(UNSPACED_LETTER.findall(word)) for word in words.text])
     return (
         pick(words, (counts != 1) | (lengths(words) > 1))
         if counts.sum() < STRAY_SHARE * lengths(words).sum()

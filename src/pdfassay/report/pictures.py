@@ -6,8 +6,8 @@ from pathlib import Path
 import pymupdf
 from PIL import Image, ImageDraw
 
-from pdfassay.engines.mupdf import open_pdf
-from pdfassay.engines.render import render
+from pdfassay.engines.mupdf.pages import open_pdf
+from pdfassay.engines.mupdf.render import render
 from pdfassay.report.marks import Box, Mark, Role
 
 # Red, green, blue, then the line's width in points and the fill's opacity of 255. The roles differ in weight and

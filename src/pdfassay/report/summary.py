@@ -27,6 +27,7 @@ def summarise(tables: Mapping[str, pa.Table]) -> Summary:
     ]
     notes = [
         *_quarantine_notes(pages),
+        *_audit_notes(audited, tables["audit_findings"]),
         *(
             f"Review of {r['document']} page {r['page']} not applied: {r['message']}"
             for r in _rows(tables["reviews"], pc.field("status") != "applied")
@@ -65,6 +66,16 @@ def _quarantine_notes(pages: pa.Table) -> list[str]:
     if len(worst) > NAMED_IN_NOTES:
         notes.append(f"{len(worst) - NAMED_IN_NOTES:,} more documents have quarantined pages.")
     return notes
+
+
+def _audit_notes(audited: pa.Table, findings: pa.Table) -> list[str]:
+    counts = {
+        "Audited pages to review": len(audited.filter(pc.field("status") == "Review")),
+        "Audit notes, such as a range joined at a line end, that leave their page at Pass": len(
+            findings.filter(pc.field("severity") == "Note")
+        ),
+    }
+    return [f"{what}: {count:,}. See audit_findings." for what, count in counts.items() if count]
 
 
 def _anchor_failures(anchors: pa.Table) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from pdfassay.errors import SettingsError
-from pdfassay.settings import Settings
+from pdfassay.settings import Settings, load_settings
 from pdfassay.settings.section import Section
 
 PROJECT_CONFIG = Path("config/config.yaml")
@@ -23,7 +23,7 @@ def sections() -> list[type[Section]]:
 
 
 def defaults() -> dict[str, Any]:
-    return Settings().model_dump(mode="json")
+    return load_settings({}).model_dump(mode="json")
 
 
 def default_config() -> str:

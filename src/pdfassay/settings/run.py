@@ -39,4 +39,6 @@ class LimitSettings(Section):
     max_text_mb: float = Field(200, gt=0, description="Size of a file of supplied text.")
     max_pages: int = Field(20_000, ge=1, description="Pages in one document.")
     max_page_inches: float = Field(400, gt=0, description="Width and height of a page.")
-    max_page_words: int = Field(200_000, ge=1, description="Words on one PDF page.")
+    max_page_words: int = Field(
+        200_000, ge=1, description="Words on one PDF page. A page of supplied text may have 25 characters for each."
+    )

@@ -12,7 +12,7 @@ from pdfassay.records.audit import AuditFinding, AuditPage
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.served import ServedPage
-from pdfassay.stages.audit_rows import unaudited
+from pdfassay.stages.auditing.rows import unaudited
 
 Audit = tuple[list[AuditPage], list[AuditFinding]]
 
@@ -63,7 +63,7 @@ def _audits(job: Job) -> Iterator[Audit]:
 
 
 def _audited(job: Job, documents: dict[str, Document], work: dict[str, list[Conversion]]) -> Iterator[Audit]:
-    from pdfassay.stages.audit_conversions import audit_conversions
+    from pdfassay.stages.auditing.conversions import audit_conversions
 
     settings = job.settings
     ahead: deque[tuple[Document, Future[Audit]]] = deque()
@@ -116,7 +116,7 @@ def _forced_ocr(job: Job, document: Document, pages: list[ServedPage]) -> dict[i
     readings: dict[int, Reading | None] = dict.fromkeys(page.page for page in wanted)
     if settings.quality == "fast":
         return readings
-    from pdfassay.stages.rereading import read_page
+    from pdfassay.stages.ocr.rereading import read_page
 
     tasks = (
         (

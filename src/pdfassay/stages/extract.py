@@ -21,7 +21,7 @@ from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page
 from pdfassay.settings.layout import TextMode
-from pdfassay.stages.extraction import PART_PAGES, check_password, header_of, read_part
+from pdfassay.stages.extracting.parts import PART_PAGES, check_password, header_of, read_part
 from pdfassay.tables.cache import key_of
 from pdfassay.tables.files import write_atomically
 
@@ -126,7 +126,7 @@ def _version(job: Job) -> str:
 
 @cache
 def _version_key(*limits: float) -> str:
-    return key_of(code_hash("pdfassay.stages.extraction"), limits)
+    return key_of(code_hash("pdfassay.stages.extracting.parts"), limits)
 
 
 def _entry(job: Job, document: Document, first: int | str) -> str:

@@ -1,6 +1,6 @@
 """Rule line_lengths: each report's histogram of line lengths, with its median and peaks."""
 
-from pdfassay.layout.line_lengths import measure_lines
+from pdfassay.layout.line_lengths import measure_pages
 from pdfassay.pipeline.job import Job
 from pdfassay.records.published import LineBin, LinePeaks
 from pdfassay.records.served import ServedPage
@@ -9,6 +9,6 @@ from pdfassay.records.served import ServedPage
 def run(job: Job) -> None:
     with job.writer("line_lengths", LineBin) as bins, job.writer("peaks", LinePeaks) as peaks:
         for document, pages in job.by_document("mark_pages", "pages", ServedPage, words=False):
-            lengths = measure_lines(page.reading.text for page in pages)
+            lengths = measure_pages(pages)
             bins.add(*(LineBin(document, start, lines) for start, lines in lengths.bins.items()))
             peaks.add(LinePeaks(document, lengths.median, lengths.peak, lengths.second_peak))

@@ -8,6 +8,6 @@ def run(job: Job) -> None:
     if job.settings.quality == "fast":
         job.write("recoveries", Recovery, [])
         return
-    from pdfassay.stages.recovering import recoveries
+    from pdfassay.stages.ocr.recovering import recoveries
 
     job.write("recoveries", Recovery, recoveries(job))

@@ -14,8 +14,8 @@ from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import Evidence
 from pdfassay.report.site.shell import Site
 from pdfassay.report.standing import Standing, assess
-from pdfassay.stages.report_images import drawings
-from pdfassay.stages.report_sources import batches, conversion_evidence, served_evidence
+from pdfassay.stages.reporting.images import drawings
+from pdfassay.stages.reporting.sources import batches, conversion_evidence, served_evidence
 from pdfassay.tables.files import write_atomically
 
 FOLDER = "report"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pdfassay.pipeline.corpus import storable
 from pdfassay.pipeline.job import Job
 from pdfassay.records.anchors import AnchorCheck, FigureCheck
-from pdfassay.stages.anchor_files import AnchorFile, corrected_copy, read_anchor_file
+from pdfassay.stages.anchoring.files import AnchorFile, corrected_copy, read_anchor_file
 
 
 def run(job: Job) -> None:
@@ -18,7 +18,7 @@ def run(job: Job) -> None:
     figures: list[FigureCheck] = []
     if anchors := [anchor for file in files for anchor in file.anchors]:
         # A corpus without anchors does not wait for the libraries of search and OCR to load.
-        from pdfassay.stages.anchor_checks import verify
+        from pdfassay.stages.anchoring.checks import verify
 
         checks, figures = verify(job, anchors)
     job.write("anchors", AnchorCheck, checks)

@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 
-import msgpack  # type: ignore[import-untyped]
+import msgpack
 import numpy as np
 from numpy.typing import NDArray
 

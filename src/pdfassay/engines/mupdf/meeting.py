@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pdfassay.engines.mupdf_pen import Indexes
-from pdfassay.engines.mupdf_rtl import right_to_left
-from pdfassay.engines.mupdf_words import Flags, Found
+from pdfassay.engines.mupdf.pen import Indexes
+from pdfassay.engines.mupdf.rtl import right_to_left
+from pdfassay.engines.mupdf.words import Flags, Found
 from pdfassay.records.pages import Words
 
 Pairs = list[tuple[int, int]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.engines.mupdf_glyphs import Marks
+from pdfassay.engines.mupdf.glyphs import Marks
 
 Lengths = NDArray[np.float32]
 Indexes = NDArray[np.intp]

@@ -20,7 +20,7 @@ def drawings(job: Job, views: Sequence[View]) -> Iterator[tuple[View, Drawing]]:
     if not views:
         return
     documents = job.documents()
-    method = PREFIX + key_of(code_hash("pdfassay.stages.report_drawing"), job.settings.report_image_pixels)
+    method = PREFIX + key_of(code_hash("pdfassay.stages.reporting.drawing"), job.settings.report_image_pixels)
     for name in {view.document for view in views}:
         job.cache.drop_outdated(documents[name].sha256 or "", PREFIX, method)
     for start in range(0, len(views), AT_ONCE):
@@ -40,7 +40,7 @@ def _begin(job: Job, view: View, document: Document, entry: str) -> Drawing | Fu
     except DocumentError as error:
         return Drawing(b"", [], error.reason)
     # Imported only now: MuPDF and Pillow take longer to load than a cached report takes to build.
-    from pdfassay.stages.report_drawing import draw
+    from pdfassay.stages.reporting.drawing import draw
 
     limits = settings.report_image_timeout, settings.max_memory_mb
     return job.workers.submit(draw, path, view, settings.report_image_pixels, timeout=limits[0], memory_mb=limits[1])

@@ -5,9 +5,9 @@ from itertools import compress
 import numpy as np
 from pymupdf import mupdf
 
-from pdfassay.engines.mupdf_glyphs import Marks, Records
-from pdfassay.engines.mupdf_hidden import on_any
-from pdfassay.engines.mupdf_words import Flags, Found
+from pdfassay.engines.mupdf.glyphs import Marks, Records
+from pdfassay.engines.mupdf.hidden import on_any
+from pdfassay.engines.mupdf.words import Flags, Found
 from pdfassay.records.arrays import Boxes
 from pdfassay.records.pages import Surface
 

@@ -56,7 +56,7 @@ def _witness(job: Job, document: Document, page: ServedPage) -> Witness:
     number, language = page.page, page.score.language
 
     def crop(box: Box, attempt: int) -> str | None:
-        from pdfassay.stages.rereading import read_crop
+        from pdfassay.stages.ocr.rereading import read_crop
 
         try:
             return read_crop(job, document, number, box, language, attempt).text
@@ -65,7 +65,7 @@ def _witness(job: Job, document: Document, page: ServedPage) -> Witness:
 
     @cache
     def whole_page() -> str | None:
-        from pdfassay.stages.rereading import read_page
+        from pdfassay.stages.ocr.rereading import read_page
 
         try:
             return read_page(job, document, number, language).text

@@ -10,7 +10,7 @@ from pdfassay.anchors.verdicts import Verdict
 from pdfassay.errors import DocumentError, MissingToolError
 from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
-from pdfassay.stages.rereading import read_crop
+from pdfassay.stages.ocr.rereading import read_crop
 
 _ATTEMPTS = 3
 # A task opens its PDF once. Small tasks share out one long document, and lose little to a crash.

@@ -15,7 +15,7 @@ from pdfassay.records.documents import Document
 from pdfassay.records.pages import Damage
 from pdfassay.records.recovery import Examination
 from pdfassay.settings.recovery import RecoverySettings
-from pdfassay.stages.progress import Progress
+from pdfassay.stages.ocr.progress import Progress
 from pdfassay.tables.cache import key_of
 
 REASONS = {"timed_out": "ocr_timed_out", "crashed": "ocr_crashed", "too_large": "ocr_too_large"}

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.engines.mupdf_glyphs import PAINTED, Marks
-from pdfassay.engines.mupdf_numbers import SHIFT, SMALLER, keep_apart, numbers_meet
-from pdfassay.engines.mupdf_overprint import undo_overprinting
-from pdfassay.engines.mupdf_pen import (
+from pdfassay.engines.mupdf.glyphs import PAINTED, Marks
+from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
+from pdfassay.engines.mupdf.overprint import undo_overprinting
+from pdfassay.engines.mupdf.pen import (
     SPACE,
     UNMAPPED,
     Indexes,
@@ -22,7 +22,7 @@ from pdfassay.engines.mupdf_pen import (
     seat_initials,
     seat_marks,
 )
-from pdfassay.engines.mupdf_rtl import logical_word, right_to_left, visual_order
+from pdfassay.engines.mupdf.rtl import logical_word, right_to_left, visual_order
 from pdfassay.records.arrays import no_boxes
 from pdfassay.records.pages import Words
 from pdfassay.records.scripts import UNSPACED

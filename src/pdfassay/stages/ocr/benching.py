@@ -4,8 +4,8 @@ from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Reading
 from pdfassay.recovery.scans import as_reading
-from pdfassay.stages.readers import READERS
-from pdfassay.stages.rereading import View
+from pdfassay.stages.ocr.readers import READERS
+from pdfassay.stages.ocr.rereading import View
 
 
 def read_with(job: Job, document: Document, number: int, language: str | None, reader: str) -> Reading:

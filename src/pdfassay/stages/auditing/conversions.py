@@ -16,8 +16,8 @@ from pdfassay.records.audit import AuditFinding, AuditPage, Finding, Verdict
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Reading
 from pdfassay.records.served import ServedPage
-from pdfassay.stages.audit_references import make_references
-from pdfassay.stages.audit_rows import unaudited
+from pdfassay.stages.auditing.references import make_references
+from pdfassay.stages.auditing.rows import unaudited
 from pdfassay.tables.cache import key_of
 from pdfassay.tables.sheets import read_text
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
-from pdfassay.engines.mupdf_glyphs import PAINTED, Marks, Records
-from pdfassay.engines.mupdf_pen import Indexes
-from pdfassay.engines.mupdf_words import Flags, Found
-from pdfassay.engines.render import Box, capped_dpi
+from pdfassay.engines.mupdf.glyphs import PAINTED, Marks, Records
+from pdfassay.engines.mupdf.pen import Indexes
+from pdfassay.engines.mupdf.render import Box, capped_dpi
+from pdfassay.engines.mupdf.words import Flags, Found
 from pdfassay.records.arrays import Boxes
 
 # Draws part of the page in RGB, at a resolution in dpi.
@@ -42,7 +42,7 @@ def unseen(marks: Marks, found: Found, blank: Flags, outside: Flags, scan: Boxes
     """
     boxes = found.words.boxes
     colours = marks.glyphs["argb"][found.glyphs]
-    suspects = blank | (colours & NEAR_WHITE == NEAR_WHITE)
+    suspects: Flags = blank | (colours & NEAR_WHITE == NEAR_WHITE)
     overwritten: list[int] = []
     places = _panels(marks.blocks, min(MOST_PANELS, MOST_PAIRS // len(boxes) + 1))
     if len(places):
@@ -97,7 +97,7 @@ def _overlaps(boxes: Boxes, others: Boxes) -> Flags:
 def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[np.int16]:
     """The largest difference in red, green or blue."""
     apart = abs(first.view(np.uint8).astype(np.int16) - second.view(np.uint8))
-    largest: NDArray[np.int16] = np.maximum(np.maximum(apart[0::4], apart[1::4]), apart[2::4])
+    largest: NDArray[np.int16] = apart.reshape(-1, 4)[:, :3].max(axis=1)
     return largest
 
 

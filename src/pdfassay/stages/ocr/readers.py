@@ -14,7 +14,7 @@ from pdfassay.recovery.picture import Picture
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE
 from pdfassay.recovery.words import no_words, without_stray_ideographs
 from pdfassay.settings import Settings
-from pdfassay.stages.rereading import View
+from pdfassay.stages.ocr.rereading import View
 from pdfassay.text.language import find_language
 
 RAPID_MODELS = LATIN_MODELS | {"chi_sim", "chi_tra", "jpn"}

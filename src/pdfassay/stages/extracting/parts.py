@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pdfassay.engines import mupdf, poppler
+from pdfassay.engines import poppler
+from pdfassay.engines.mupdf import pages as mupdf
 from pdfassay.errors import DocumentError, InputError
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.foreign import place_words

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdfassay.engines.render import capped_dpi
+from pdfassay.engines.mupdf.render import capped_dpi
 from pdfassay.engines.tesseract_install import language_install_command
 from pdfassay.pipeline.job import Job
 from pdfassay.quality.scoring import build_context
@@ -21,7 +21,7 @@ from pdfassay.recovery.languages import model_for
 from pdfassay.recovery.merging import Patch, additions, line_boxes, patched, replacements
 from pdfassay.recovery.routing import LITTLE_PRINT, Route, damaged_lines, has_print, is_passage, is_scan, large_images
 from pdfassay.recovery.scans import as_reading, is_illegible, legible_part
-from pdfassay.stages.rereading import View
+from pdfassay.stages.ocr.rereading import View
 from pdfassay.stages.score_noise import user_words
 from pdfassay.text.language import UNDETERMINED
 

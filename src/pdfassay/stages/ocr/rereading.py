@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 import pymupdf
 
-from pdfassay.engines.mupdf import open_pdf
+from pdfassay.engines.mupdf.pages import open_pdf
+from pdfassay.engines.mupdf.render import capped_dpi, render
 from pdfassay.engines.readiness import tesseract_versions
-from pdfassay.engines.render import capped_dpi, render
 from pdfassay.engines.tesseract import Tesseract
 from pdfassay.pipeline.code import code_hash
 from pdfassay.pipeline.job import Job

@@ -17,9 +17,9 @@ from pdfassay.records.recovery import Candidate, Examination, Recovery
 from pdfassay.records.scores import PageScore, Score
 from pdfassay.recovery.routing import FEW_WORDS, Route, route
 from pdfassay.settings.recovery import CONVERSION
-from pdfassay.stages.examining import examine, judge
-from pdfassay.stages.page_tasks import Task, note, perform
-from pdfassay.stages.progress import Progress
+from pdfassay.stages.ocr.examining import examine, judge
+from pdfassay.stages.ocr.page_tasks import Task, note, perform
+from pdfassay.stages.ocr.progress import Progress
 
 # Of a document whose language is unknown, so many pages are read first, to tell the rest where to start.
 LEAD_PAGES = 3
@@ -98,8 +98,8 @@ class _Recovering:
     def _escalate(self, reader: str, hard: list[Examination], found: dict[int, Recovery]) -> list[Examination]:
         if not hard:
             return []
-        from pdfassay.stages.escalating import escalate
-        from pdfassay.stages.readers import time_limit
+        from pdfassay.stages.ocr.escalating import escalate
+        from pdfassay.stages.ocr.readers import time_limit
 
         texts = self._converted(reader, hard, found) if reader.startswith(CONVERSION) else None
         hard = [one for one in hard if texts is None or one.page in texts]
@@ -113,7 +113,7 @@ class _Recovering:
 
     def _converted(self, reader: str, hard: list[Examination], found: dict[int, Recovery]) -> dict[int, str]:
         """The text that a conversion has for each page. The best readings so far tell where its pages begin."""
-        from pdfassay.stages.escalating import read_conversion
+        from pdfassay.stages.ocr.escalating import read_conversion
 
         wanted = (reader.removeprefix(CONVERSION), self.document.document, "conversion")
         file = next((one.file for one in self.conversions if (one.converter, one.document, one.role) == wanted), None)

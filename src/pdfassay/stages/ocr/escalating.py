@@ -13,9 +13,9 @@ from pdfassay.records.recovery import Candidate, Examination, Scan
 from pdfassay.recovery.scans import as_reading
 from pdfassay.recovery.vouching import unconfirmed_numbers, vouch
 from pdfassay.recovery.words import no_words
-from pdfassay.stages.examining import ink_under
-from pdfassay.stages.readers import READERS, conversion_reader
-from pdfassay.stages.rereading import View
+from pdfassay.stages.ocr.examining import ink_under
+from pdfassay.stages.ocr.readers import READERS, conversion_reader
+from pdfassay.stages.ocr.rereading import View
 from pdfassay.tables.sheets import read_text
 
 MEGABYTE = 1 << 20

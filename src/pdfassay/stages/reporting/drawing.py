@@ -6,8 +6,8 @@ from pathlib import Path
 import pymupdf
 from PIL import Image
 
-from pdfassay.engines.mupdf import MUPDF_ERRORS, open_pdf
-from pdfassay.engines.render import render
+from pdfassay.engines.mupdf.pages import MUPDF_ERRORS, open_pdf
+from pdfassay.engines.mupdf.render import render
 from pdfassay.errors import DocumentError
 from pdfassay.records.report import Drawing, View
 

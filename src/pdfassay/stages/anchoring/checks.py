@@ -13,7 +13,7 @@ from pdfassay.pipeline.shards import shard_of
 from pdfassay.records.anchors import Anchor, AnchorCheck, FigureCheck
 from pdfassay.records.documents import Document
 from pdfassay.records.served import ServedPage
-from pdfassay.stages.figure_images import read_figure_images
+from pdfassay.stages.anchoring.figure_images import read_figure_images
 
 # Each document's anchors, by their position among all anchors.
 ByDocument = dict[str, dict[int, Anchor]]

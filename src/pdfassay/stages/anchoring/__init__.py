@@ -1,0 +1,1 @@
+"""The files and tasks of rule verify_anchors."""

@@ -1,0 +1,1 @@
+"""The tasks of rule audit_markdown."""

@@ -1,0 +1,1 @@
+"""The sources and images of rule render_report."""
