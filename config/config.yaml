@@ -219,5 +219,5 @@ max_pages: 20000
 # Width and height of a page.
 max_page_inches: 400.0
 
-# Words on one PDF page.
+# Words on one PDF page. A page of supplied text may have 25 characters for each.
 max_page_words: 200000

@@ -26,9 +26,7 @@ def new_page(pdf: pymupdf.Document) -> pymupdf.Page:
     return pdf.new_page(width=WIDTH, height=HEIGHT)
 
 
-def set_lines(
-    page: pymupdf.Page, lines: Iterable[str], left: float = MARGIN, top: float = 100, **style: Any
-) -> float:
+def set_lines(page: pymupdf.Page, lines: Iterable[str], left: float = MARGIN, top: float = 100, **style: Any) -> float:
     """Returns the baseline below the last line."""
     for line in lines:
         page.insert_text((left, top), line, **{"fontname": "tiro", "fontsize": SIZE, **style})

@@ -195,5 +195,5 @@ def test_a_missing_package_is_named_with_its_install_command(monkeypatch):
     readiness.check_readers(Settings())
     monkeypatch.setattr(readiness, "version", version)
     assert "rapidocr" not in readiness.check_readers(Settings())
-    with pytest.raises(MissingToolError, match=r"pdfassay\[high\]"):
+    with pytest.raises(MissingToolError, match=r"\.\[high\]"):
         readiness.check_readers(Settings(quality="high"))

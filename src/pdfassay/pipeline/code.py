@@ -26,6 +26,8 @@ LIBRARIES = {
 @cache
 def code_hash(module: str) -> str:
     """A digest of the module, all of ours that it imports, the data files beside them, and its libraries' versions."""
+    if _source_file(module) is None:
+        raise ModuleNotFoundError(f"{module} has no source to hash.")
     files = {path for name in _imported(module) if (path := _source_file(name))}
     files.update(*(_data_files(folder) for folder in {path.parent for path in files} - {PACKAGE}))
     parts = [*(_file_hash(path) for path in sorted(files)), *library_versions(module).values()]

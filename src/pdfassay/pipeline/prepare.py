@@ -42,7 +42,9 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
         sources.setdefault(shard_of(source.document, settings.shards), []).append(source)
     for stage in STAGES.values():
         high_only = stage.audits_when_high
-        sections = (*stage.settings, AuditSettings) if high_only and settings.quality == "high" else stage.settings
+        sections = list(stage.settings)
+        if high_only and settings.quality == "high":
+            sections.append(AuditSettings)
         names = values if stage.name == "publish" else [name for part in sections for name in part.model_fields]
         own_settings, own_tools = {name: values[name] for name in names}, {name: tools[name] for name in stage.tools}
         for shard in shards_of(stage, settings):

@@ -85,7 +85,7 @@ def _audited_pages(standing: Standing, audited: pa.Table) -> Indexes:
     gravity = np.asarray(pc.index_in(audited["status"], pa.array(AUDIT_STATUSES)).fill_null(0), np.int64)[rows]
     order = in_turns(positions(audited["document"], standing.documents)[rows], gravity)
     # Every failure comes before any page that is only to be reviewed.
-    return rows[order[np.argsort(gravity[order], kind="stable")]]
+    return np.asarray(rows[order[np.argsort(gravity[order], kind="stable")]], np.int64)
 
 
 def _audit_cases(audited: pa.Table, rows: Indexes) -> list[Case]:

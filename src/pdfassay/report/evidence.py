@@ -62,7 +62,7 @@ def markdown_lines(
     if len(lines) > PAGE_LINES and wanted:
         near = {line + step for line in wanted for step in range(-CONTEXT_LINES, CONTEXT_LINES + 1)}
         lines = [(number, text) for number, text in lines if number in near]
-    kept, room = [], MAX_CHARACTERS
+    kept, room = list[tuple[int, str]](), MAX_CHARACTERS
     for number, text in lines:
         if room > 0 and (kept or text.strip()):
             kept.append((number, text if len(text) <= room else f"{text[:room]}…"))

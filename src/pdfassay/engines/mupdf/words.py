@@ -63,7 +63,10 @@ def find_words(marks: Marks) -> Found:
     pen = visual_order(pen, backward) if backward else seat_marks(pen, rare)
     pen = undo_overprinting(pen)
     seat_initials(pen)
-    angles = np.zeros(len(directions), np.float32) if upright else np.degrees(np.arctan2(*directions.T[::-1]))
+    angles: Lengths = np.zeros(len(directions), np.float32)
+    if not upright:
+        radians: Lengths = np.arctan2(directions[:, 1], directions[:, 0])
+        angles = np.degrees(radians)
 
     inked = pen.codes != SPACE
     joined = _joined(pen, inked, marks, [character for character in rare if UNSPACED.match(character)])
