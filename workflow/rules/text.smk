@@ -1,9 +1,13 @@
+# Priorities run the stages one after another, so that short jobs come last and no core waits for a long one.
+
+
 rule extract:
     """Words with their boxes, and image boxes, once per page."""
     input:
         assay.inputs("extract"),
     output:
         assay.outputs("extract"),
+    priority: 4
     run:
         assay.run("extract", wildcards, threads)
 
@@ -14,6 +18,7 @@ rule score_noise:
         assay.inputs("score_noise"),
     output:
         assay.outputs("score_noise"),
+    priority: 3
     run:
         assay.run("score_noise", wildcards, threads)
 
@@ -24,6 +29,7 @@ rule recover:
         assay.inputs("recover"),
     output:
         assay.outputs("recover"),
+    priority: 2
     run:
         assay.run("recover", wildcards, threads)
 
@@ -34,6 +40,7 @@ rule mark_pages:
         assay.inputs("mark_pages"),
     output:
         assay.outputs("mark_pages"),
+    priority: 1
     run:
         assay.run("mark_pages", wildcards, threads)
 

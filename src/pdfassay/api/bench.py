@@ -15,7 +15,7 @@ from pdfassay.quality.scoring import score_document
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page, Reading
 from pdfassay.records.scores import PageScore, Quality
-from pdfassay.stages.extracting.parts import PART_PAGES, read_part
+from pdfassay.stages.extracting.tasks import PART_PAGES, extract_part
 from pdfassay.stages.ocr.benching import read_with
 from pdfassay.tables.codec import from_table, to_table
 
@@ -64,7 +64,7 @@ def _readings(job: Job, document: Document, pages: list[Page]) -> Iterator[tuple
     yield "text layer", [page.reading for page in pages]
     for mode in ("layout", "raw"):
         parts = ((job.path(document), "pdf", first, mode, settings) for first in range(1, len(pages) + 1, PART_PAGES))
-        tables = job.workers.map(read_part, parts, timeout=settings.timeout)
+        tables = job.workers.map(extract_part, parts, timeout=settings.timeout)
         yield f"pdftotext -{mode}", [page.reading for table in tables for page in from_table(Page, table.result())]
     if settings.quality != "fast":
         languages = [first.score.language for first in job.read("score_noise", "scores", PageScore)]

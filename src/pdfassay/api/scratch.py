@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from pdfassay.engines.workers import close_shared_workers, shared_workers, usable_cores
+from pdfassay.engines.workers import close_shared_workers, usable_cores
 from pdfassay.errors import InputError, SettingsError
 from pdfassay.pipeline import plan, prepare
 from pdfassay.pipeline.corpus import TEXT_KINDS
@@ -83,4 +83,3 @@ def _renew_workers() -> None:
         close_shared_workers()
         _workers_environment.clear()
         _workers_environment.update(environment)
-    shared_workers(usable_cores()).start(STAGES["extract"].module)

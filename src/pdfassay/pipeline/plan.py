@@ -31,7 +31,7 @@ def inputs(stage: Stage, shard: str, settings: Settings) -> list[Path]:
 
 def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
     workers = shared_workers(cores)
-    workers.start(STAGES[name].module)
+    workers.start(STAGES[name].tasks or STAGES[name].module)
     ledger = Ledger(Results(settings.results), name, shard)
     declared = _output_names(STAGES[name], shard, settings)
     ledger.begin(declared)

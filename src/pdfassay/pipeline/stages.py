@@ -26,6 +26,7 @@ class Stage:
     sharded: bool = True
     # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
     fans_out: bool = False
+    tasks: str | None = None  # the module that workers should load first, if not its own
     audits_when_high: bool = False  # Only in quality=high does it read conversions and the audit's settings.
 
     @property
@@ -55,6 +56,7 @@ _IN_ORDER = (
         tables=("documents", "pages"),
         settings=(LayoutSettings, LimitSettings),
         tools=("pdftotext", "passwords"),
+        tasks="pdfassay.stages.extracting.parts",
         fans_out=True,
     ),
     Stage("score_noise", ("extract",), ("scores",), settings=(ScoringSettings,), inputs=("wordlists",)),

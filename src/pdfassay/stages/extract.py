@@ -21,7 +21,7 @@ from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Page
 from pdfassay.settings.layout import TextMode
-from pdfassay.stages.extracting.parts import PART_PAGES, check_password, header_of, read_part
+from pdfassay.stages.extracting.tasks import PART_PAGES, check_password, extract_part, header_of
 from pdfassay.tables.cache import key_of
 from pdfassay.tables.files import write_atomically
 
@@ -98,7 +98,7 @@ def _part(job: Job, document: Document, first: int) -> Part:
         return cached
     settings = job.settings
     task = (job.path(document), document.kind, first, _mode(job, document), settings)
-    return job.workers.submit(read_part, *task, timeout=settings.timeout, memory_mb=settings.max_memory_mb)
+    return job.workers.submit(extract_part, *task, timeout=settings.timeout, memory_mb=settings.max_memory_mb)
 
 
 def _result(job: Job, document: Document, first: int, part: Part) -> pa.Table:

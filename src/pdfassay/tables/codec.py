@@ -86,18 +86,20 @@ def _list_codec(item: Codec) -> Codec:
 
 def _array_codec(dtype: type, width: int) -> Codec:
     shape = (-1, width) if width > 1 else (-1,)
+    # Parquet reads and writes elements that cannot be null about twice as fast.
+    arrow_type = pa.list_(pa.field("element", pa.from_numpy_dtype(dtype), nullable=False))
 
     def encode(rows: Sequence[Any]) -> pa.Array:
         offsets = pa.array(accumulate((0 if row is None else row.size for row in rows), initial=0), pa.int32())
         parts = [row.ravel() for row in rows if row is not None]
         values = np.concatenate([np.empty(0, dtype), *parts], dtype=dtype, casting="unsafe")
-        return pa.ListArray.from_arrays(offsets, pa.array(values), mask=_missing(rows))
+        return pa.ListArray.from_arrays(offsets, pa.array(values), arrow_type, mask=_missing(rows))
 
     def decode(column: pa.Array) -> list[Any]:
         values = column.flatten().to_numpy()
         return _with_nulls(column, [values[start:end].reshape(shape) for start, end in _bounds(column)])
 
-    return Codec(pa.list_(pa.from_numpy_dtype(dtype)), encode, decode)
+    return Codec(arrow_type, encode, decode)
 
 
 def _bounds(column: pa.ListArray) -> "pairwise[tuple[int, int]]":

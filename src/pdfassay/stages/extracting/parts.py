@@ -1,7 +1,7 @@
 """Reading part of one document. This runs in a worker, where a crash or a hang does no harm."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,33 +15,16 @@ from pdfassay.records.documents import Kind
 from pdfassay.records.pages import Damage, Page, Reading
 from pdfassay.settings.layout import TextMode
 from pdfassay.settings.run import LimitSettings
+from pdfassay.stages.extracting.tasks import PART_PAGES, Header
 from pdfassay.tables.codec import to_table
 from pdfassay.tables.sheets import read_text
 from pdfassay.text.chunks import read_chunk_file
 from pdfassay.text.lexicon import is_one_word
 from pdfassay.text.markers import split_pages
 
-# Enough to repay opening the file, and few enough that one long PDF keeps every core busy.
-PART_PAGES = 200
 POINTS_PER_INCH = 72
 # A supplied page may be a whole book. It may have this many characters for each word that a PDF page may have.
 SUPPLIED_CHARACTERS = 25
-
-
-@dataclass(slots=True)
-class Header:
-    """What every part knows about its whole document."""
-
-    pages: int
-    title: str | None = None
-    producer: str | None = None
-    encrypted: bool = False
-    unmarked_pages: int = 0
-    error: str | None = None  # of a chunk file that was read although it does not parse
-
-
-def header_of(part: pa.Table) -> Header:
-    return Header(**json.loads(part.schema.metadata[b"header"]))
 
 
 def read_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitSettings) -> pa.Table:
@@ -59,10 +42,6 @@ def read_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitS
         raise DocumentError("too_large", "Reading it ran out of memory.") from None
     except Exception as error:  # Whatever one file provokes, the rest of the corpus is finished.
         raise DocumentError("crashed", f"The reader failed ({type(error).__name__}: {error!a}).") from None
-
-
-def check_password(path: Path) -> None:
-    mupdf.open_pdf(path).close()
 
 
 def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings) -> tuple[Header, list[Page]]:
