@@ -73,6 +73,15 @@ class Rules:
             raise WorkflowError("The tables are published, but strict is on and the summary names failures.")
 
 
+def cancel_scheduler_timers() -> None:
+    """Snakemake's rate limiter leaves a timer running, and the process would wait a second for it before it exits."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer) and str(getattr(thread.function, "__module__", "")).startswith(
+            "snakemake."
+        ):
+            thread.cancel()
+
+
 def _shard_pattern(stage: str) -> str:
     return "{shard}" if STAGES[stage].sharded else WHOLE_CORPUS
 
