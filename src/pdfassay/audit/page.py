@@ -36,10 +36,11 @@ def audit_page(
     doubt = Doubt(reference, markdown, settings)
     faults = list(uncovered_faults(reference, converted, tiling, doubt, settings))
     if embed:
+        failed = [fault for fault in faults if fault.severity == "Fail"]
         reworded = paraphrases(
-            source, markdown, [fault.difference for fault in faults], embed, settings.paraphrase_cosine
+            source, markdown, [fault.difference for fault in failed], embed, settings.paraphrase_cosine
         )
-        for fault in faults:
+        for fault in failed:
             if fault.difference in reworded:
                 fault.severity, fault.reason = "Review", "paraphrase"
     faults = _joined(faults)
@@ -76,7 +77,7 @@ def _overlap(tiling: Tiling, faulty: list[Difference], embed: Embed | None) -> O
         shared / (shared + lost) if shared + lost else None,
         shared / (shared + added) if shared + added else None,
         *chrf_and_jaccard(tiling.source.key, tiling.markdown.key),
-        page_cosine(tiling.source, tiling.markdown, embed) if embed else None,
+        page_cosine(tiling, embed) if embed else None,
     )
 
 

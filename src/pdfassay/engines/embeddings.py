@@ -1,6 +1,5 @@
 """A sentence-embedding model on ONNX Runtime. Its packages are optional and load only when it is asked for."""
 
-from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -42,15 +41,8 @@ class Embedder:
         self._inputs = {node.name for node in self._session.get_inputs()}
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
-    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        """One row of length 1 for each text: the mean of its tokens' vectors."""
-        import numpy as np
-
-        sums = np.array([self._summed(text) for text in texts], np.float32)
-        vectors: NDArray[np.float32] = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-12)
-        return vectors
-
-    def _summed(self, text: str) -> "NDArray[np.float32]":
+    def embed(self, text: str) -> "NDArray[np.float32]":
+        """The mean of its tokens' vectors, at length 1."""
         import numpy as np
 
         first, *tokens, last = self._tokenizer.encode(text, padding=None, truncation=None).ids
@@ -59,8 +51,8 @@ class Embedder:
             ids = np.array([[first, *tokens[start : start + _WINDOW], last]], np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             sums.append(self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].sum(axis=0))
-        total: NDArray[np.float32] = np.sum(sums, axis=0)
-        return total
+        total = np.sum(sums, axis=0)
+        return total / np.linalg.norm(total)
 
 
 @cache

@@ -1,33 +1,79 @@
 """With sentence embeddings: how alike a page and its conversion are in meaning, and paraphrase against invention."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from operator import itemgetter
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import Stream
-from pdfassay.audit.comparing.tiling import FIRM, Range
+from pdfassay.audit.comparing.stream import SEGMENT, Stream
+from pdfassay.audit.comparing.tiling import FIRM, Range, Tiling
 from pdfassay.audit.comparing.wording import numbers
 from pdfassay.audit.conversions.markup import displayed
-from pdfassay.text.negations import negations
+from pdfassay.text.negations import negated
+from pdfassay.text.normalise import fold_text
+from pdfassay.text.spelled_numbers import spelled_numbers
 
-# Gives each text a vector of length 1.
-Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+Vector: TypeAlias = NDArray[np.float32]
+# Gives a text a vector of length 1.
+Embed = Callable[[str], Vector]
 
+# Letters and digits. A model costs more for each token of a shorter text, and one difference spoils more of a longer.
+_PASSAGE = 120
+# In any language, the start of the word after a number. What follows a year is no unit.
+_UNIT = re.compile(r"\d(?<!\b(?:1[89]|20)\d\d)[ -]?([^\W\d_]{1,3}(?:/\w+)?)")
+_SYMBOL = re.compile("[%‰°$€£¥₹฿<>≤≥±]")
 _SENTENCE_END = re.compile(r"[.!?]['\"”’)]?\s|[。！？\x1e\x1f]|\n\s*\n")
 # Where no sentence ends within this many characters, as in Thai, that much is taken for one.
 _REACH = 200
 
 
-def page_cosine(source: Stream, markdown: Stream, embed: Embed) -> float | None:
+def page_cosine(tiling: Tiling, embed: Embed) -> float | None:
+    """A page's vector is the sum of its passages', by length. A passage that both sides have is embedded once."""
+    source, markdown = tiling.source, tiling.markdown
     if not source.key or not markdown.key:
         return None
     if source.key == markdown.key:
         return 1.0
-    return _cosine(displayed(source.text), displayed(markdown.text), embed)
+    passages = _passages(source, 0, len(source.key))
+    vectors = [_weighted(source, passage, embed) for passage in passages]
+    ours, reached = [], 0
+    for (start, end), vector in _copies(tiling, passages, vectors):
+        ours += [vector, *(_weighted(markdown, own, embed) for own in _passages(markdown, reached, start))]
+        reached = end
+    ours += [_weighted(markdown, own, embed) for own in _passages(markdown, reached, len(markdown.key))]
+    return _cosine(np.sum(vectors, axis=0), np.sum(ours, axis=0))
+
+
+def _passages(stream: Stream, start: int, end: int) -> list[Range]:
+    """Whole lines, as few as make a passage."""
+    cuts = [start]
+    for _, line_end in stream.pieces(start, end, SEGMENT):
+        if line_end - cuts[-1] >= _PASSAGE or line_end == end:
+            cuts.append(line_end)
+    return list(pairwise(cuts))
+
+
+def _copies(tiling: Tiling, passages: list[Range], vectors: list[Vector]) -> Iterator[tuple[Range, Vector]]:
+    """Where the Markdown has a passage of the page unbroken, with its vector. In the Markdown's order."""
+    for tile in tiling.tiles():
+        shift = tile.markdown - tile.source
+        first, last = (
+            bisect_left(passages, (tile.source, 0)),
+            bisect_right(passages, tile.source_end, key=itemgetter(1)),
+        )
+        for (start, end), vector in zip(passages[first:last], vectors[first:last], strict=True):
+            yield (start + shift, end + shift), vector
+
+
+def _weighted(stream: Stream, passage: Range, embed: Embed) -> Vector:
+    return (passage[1] - passage[0]) * embed(displayed(stream.slice(*passage)))
 
 
 def paraphrases(
@@ -36,7 +82,14 @@ def paraphrases(
     """The differences in sentences that are reworded but mean the same, with every number and negation kept."""
     by_sentence = defaultdict(list)
     for difference in differences:
-        by_sentence[_sentence(markdown, difference.markdown)].append(difference)
+        start, end = difference.markdown
+        if (
+            not difference.added
+            and end < len(markdown.key)
+            and _SENTENCE_END.search(source.before(difference.source[0]))
+        ):
+            end += 1  # Lost words that open a sentence belong with what follows.
+        by_sentence[_sentence(markdown, (start, end))].append(difference)
     found = []
     for sentence, group in by_sentence.items():
         lost, added = sum(one.lost for one in group), sum(one.added for one in group)
@@ -44,12 +97,20 @@ def paraphrases(
         if min(lost, added) < FIRM or max(lost, added) > 3 * min(lost, added):
             continue
         spans = [_sentence(source, one.source) for one in group if one.lost]
-        theirs = displayed(source.text[min(spans)[0] : max(end for _, end in spans)])
-        ours = displayed(markdown.text[slice(*sentence)])
-        same_facts = numbers(theirs) == numbers(ours) and negations(theirs) == negations(ours)
-        if same_facts and _cosine(theirs, ours, embed) >= least_cosine:
+        texts = source.text[min(spans)[0] : max(end for _, end in spans)], markdown.text[slice(*sentence)]
+        # A sentence that is lost or invented must not pass as part of its reworded neighbour.
+        if len({len(_SENTENCE_END.findall(text.strip())) for text in texts}) > 1:
+            continue
+        theirs, ours = map(displayed, texts)
+        if _facts(theirs) == _facts(ours) and _cosine(embed(theirs), embed(ours)) >= least_cosine:
             found += group
     return found
+
+
+def _facts(text: str) -> tuple[list[str], ...]:
+    """What embeddings are blind to: sentences that differ only in these are as alike as paraphrases are."""
+    folded = fold_text(text)
+    return numbers(text), _UNIT.findall(folded), _SYMBOL.findall(folded), spelled_numbers(text), negated(text)
 
 
 def _sentence(stream: Stream, span: Range) -> Range:
@@ -60,6 +121,5 @@ def _sentence(stream: Stream, span: Range) -> Range:
     return start, end.end() if end else min(len(stream.text), right + _REACH)
 
 
-def _cosine(one: str, other: str, embed: Embed) -> float:
-    first, second = embed([one, other])
-    return float(np.clip(first @ second, -1, 1))
+def _cosine(one: Vector, other: Vector) -> float:
+    return float(np.clip(one @ other / (np.linalg.norm(one) * np.linalg.norm(other)), -1, 1))

@@ -1,5 +1,6 @@
 """The task of auditing one document's conversions. It runs in a worker."""
 
+from functools import cache
 from pathlib import Path
 
 from pdfassay.audit import ada
@@ -96,7 +97,8 @@ def _embedder(job: Job) -> Embed | None:
         return None
     from pdfassay.engines.embeddings import load_embedder
 
-    return load_embedder(job.settings.embedding_model).embed
+    # The page's passages are the same for every converter.
+    return cache(load_embedder(job.settings.embedding_model).embed)
 
 
 def _page_row(conversion: Conversion, verdict: Verdict, references: list[Reference]) -> AuditPage:
