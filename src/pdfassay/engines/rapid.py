@@ -9,11 +9,16 @@ from PIL.Image import Image
 from pdfassay.errors import DocumentError
 from pdfassay.records.pages import Words
 
-# Memory grows with the picture's area: about 700 MB at this side.
 LONGEST_SIDE = 2400
+# Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side.
+DETECTION_SIDE = 1600
 PARAMETERS = {
     "Global.log_level": "critical",
     "Global.max_side_len": LONGEST_SIDE,
+    "Det.limit_type": "max",
+    "Det.limit_side_len": DETECTION_SIDE,
+    # A batch is padded to its longest line.
+    "Rec.rec_batch_num": 1,
     # Its default hides every line under 0.5, which would make a bad reading look good.
     "Global.text_score": 0.0,
     # The picture comes upright, and the classifier turns some upright lines over.

@@ -1,6 +1,7 @@
 """Reading a picture of a page with Tesseract: the right way up, in its own language, at the size its type asks for."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,8 @@ from pdfassay.recovery.spacing import join_unspaced
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
 from pdfassay.recovery.words import line_confidences, mean_confidence, no_words, pick, renumbered
 from pdfassay.text.language import find_language
+
+Content = Literal["prose", "table", "mixed"]
 
 # Running text in Latin letters reads as well through QUICK as through FULL, and faster. Tables do not.
 QUICK, FULL = Lens(14, 0.78), Lens(20)
@@ -88,18 +91,27 @@ def level(picture: Picture, found: Survey) -> Picture:
     return picture.cropped(content).smoothed().levelled(found.skew + (90 if found.sideways else 0))
 
 
-def _first_reading(sheet: Sheet, found: Survey) -> Words:
-    lines = _lines(sheet, np.vstack([found.runs, found.marks]))
+def content_of(picture: Picture, found: Survey) -> Content:
+    """`picture` is levelled."""
+    size = found.type_size or USUAL_TYPE_SIZE
+    lines = into_lines(picture.from_page(np.vstack([found.runs, found.marks])), 2 * size)
+    if not len(lines):
+        return "mixed"
     lengths = lines[:, 2] - lines[:, 0]
-    running = lengths[lengths > LONG_LINE * sheet.type_size].sum() / lengths.sum()
-    cells = np.count_nonzero(lengths < USUAL_CELL * sheet.type_size)
+    running = lengths[lengths > LONG_LINE * size].sum() / lengths.sum()
+    cells = np.count_nonzero(lengths < USUAL_CELL * size)
     has_table = cells >= MOST_CELLS and found.other_share < found.print_share / 2
-    prose = running >= RUNNING_TEXT and not has_table and len(lines) >= FEWEST_QUICK_LINES
-    if prose and sheet.languages in LATIN_MODELS:
+    if running >= RUNNING_TEXT and not has_table and len(lines) >= FEWEST_QUICK_LINES:
+        return "prose"
+    return "table" if is_passage(found) and running < 1 - RUNNING_TEXT and 2 * cells > len(lines) else "mixed"
+
+
+def _first_reading(sheet: Sheet, found: Survey) -> Words:
+    content = content_of(sheet.picture, found)
+    if content == "prose" and sheet.languages in LATIN_MODELS:
         return sheet.read(QUICK, "page")
     # Looking for columns in a table, Tesseract can cut through its numbers.
-    tabular = is_passage(found) and running < 1 - RUNNING_TEXT and 2 * cells > len(lines)
-    return sheet.read(FULL, "block" if tabular else "page")
+    return sheet.read(FULL, "block" if content == "table" else "page")
 
 
 def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:

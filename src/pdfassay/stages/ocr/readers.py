@@ -8,17 +8,20 @@ from pathlib import Path
 
 from pdfassay.engines.readiness import rapidocr_versions
 from pdfassay.engines.vision_errors import BudgetError, UnansweredError
+from pdfassay.pipeline.code import code_hash
 from pdfassay.records.recovery import Scan
 from pdfassay.recovery.languages import ENGLISH, LATIN_MODELS, main_model, model_for
+from pdfassay.recovery.ocr import content_of
 from pdfassay.recovery.picture import Picture
-from pdfassay.recovery.strips import USUAL_TYPE_SIZE
+from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Lens
 from pdfassay.recovery.words import no_words, without_stray_ideographs
 from pdfassay.settings import Settings
 from pdfassay.stages.ocr.rereading import View
 from pdfassay.text.language import find_language
 
 RAPID_MODELS = LATIN_MODELS | {"chi_sim", "chi_tra", "jpn"}
-RAPID_LETTER_PIXELS = 12
+# RapidOCR reads running text in Latin letters better narrowed, and faster. Tables lose decimal points that way.
+RAPID_PROSE, RAPID_FULL = Lens(12, 0.8), Lens(12)
 # Providers shrink a larger picture to about this anyway.
 VISION_SIDE = 2048
 
@@ -34,18 +37,21 @@ class Reader:
 def _rapidocr(view: View, first: Scan) -> Scan | None:
     from pdfassay.engines.rapid import read_words
 
-    if main_model(first.languages or ENGLISH) not in RAPID_MODELS:
+    model = main_model(first.languages or ENGLISH)
+    if model not in RAPID_MODELS:
         return None
 
     def read() -> Scan:
-        picture = _upright(view, first)
-        factor = min(RAPID_LETTER_PIXELS / ((view.survey().type_size or USUAL_TYPE_SIZE) * picture.scale), 1)
-        picture = picture.scaled(factor, factor)
+        picture, found = _upright(view, first), view.survey()
+        lens = RAPID_PROSE if model in LATIN_MODELS and content_of(picture, found) == "prose" else RAPID_FULL
+        factor = min(lens.letter_pixels / ((found.type_size or USUAL_TYPE_SIZE) * picture.scale), 1)
+        picture = picture.scaled(factor * lens.narrowing, factor)
         words = read_words(picture.image)
         words = without_stray_ideographs(replace(words, boxes=picture.to_places(words.boxes)))
         return Scan(words, picture.angle)
 
-    scan = view.remembered("rapidocr", (rapidocr_versions(), first.angle), Scan, read)
+    key = (rapidocr_versions(), code_hash(read_words.__module__), RAPID_PROSE, RAPID_FULL, first.angle, model)
+    scan = view.remembered("rapidocr", key, Scan, read)
     # Tesseract's detector takes some handwriting for Arabic. Only a reading in a known language overrules it.
     foreign = (first.missing_language or ENGLISH) not in RAPID_MODELS
     return None if foreign and model_for(find_language(" ".join(scan.words.text))) not in LATIN_MODELS else scan
