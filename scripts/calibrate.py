@@ -53,7 +53,7 @@ def count_kinds(texts: Sequence[str]) -> list[list[int]]:
     context, tallies = read_document(texts, DEFAULTS, frozenset())
     counts = []
     for tally in tallies:
-        accept_vocabulary(tally, context.vocabulary)
+        accept_vocabulary(tally, context.vocabulary.terms)
         counts.append(tally.counts)
     return counts
 

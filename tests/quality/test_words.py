@@ -47,6 +47,18 @@ def test_a_label_that_could_be_a_numeral_counts_only_after_ocr(label):
     assert [score_page(f"{ENGLISH} {label}", kind).corrupted_numerals for kind in KINDS] == [0, 0, 1]
 
 
+def test_ligatures_mapped_to_one_letter_are_damage_throughout_a_typeset_document():
+    pages = (f"{ENGLISH} A diferent ofice.", f"{ENGLISH} The frst conlict was cost-efective, said Griffin.")
+    first, second = score_pages(*pages, kind="typeset")
+    assert [found.text for found in first.damage] == ["diferent", "ofice"]
+    assert [found.text for found in second.damage] == ["frst", "conlict", "cost-efective"]
+    assert second.est_word_error > first.est_word_error > 0
+
+
+def test_one_word_that_lacks_a_letter_is_the_authors_slip():
+    assert damage(f"{ENGLISH} A diferent office, and a diferent clerk.", "typeset") == []
+
+
 def test_junk_and_unknown_words_are_shares_of_the_words():
     score = score_page("the minE was bcdfg and McLean saw 12 Mr ppm")
     assert (score.words, score.junk_rate, score.oov_rate) == (10, pytest.approx(0.2), pytest.approx(2 / 7))

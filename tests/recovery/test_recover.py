@@ -89,6 +89,7 @@ def test_a_layer_over_a_blank_scan_does_not_pass(corpus):
     corpus.add_scans("scan", Image.new("L", (1250, 700), 255), layer=corpus.lines)
     score = corpus.recover()["scan", 1].score
     assert (score.quarantined, score.reasons[-1]) == (True, "layer_without_print")
+    assert (score.quality, score.confidence) == ("BAD", None)
 
 
 def test_a_sound_layer_stays_a_ruined_one_goes_and_a_short_one_is_completed(corpus):
@@ -107,9 +108,10 @@ def test_a_sound_layer_stays_a_ruined_one_goes_and_a_short_one_is_completed(corp
     )
 
 
-def test_a_font_that_maps_letters_wrongly_is_read_from_the_page(corpus):
-    pdf = pymupdf.Document()
-    font = corpus.typeset(pdf, corpus.lines).get_fonts()[0][0]
+@pytest.mark.parametrize("heading", [None, "Phone", "Annual Report"])
+def test_a_font_that_maps_letters_wrongly_is_read_from_the_page(corpus, heading):
+    pdf, lines = pymupdf.Document(), [heading] if heading else corpus.lines
+    font = corpus.typeset(pdf, lines).get_fonts()[0][0]
     letters = "abcdefghijklmnopqrstuvwxyz"
     pairs = " ".join(f"<{ord(letter):02x}> <{ord(codecs.encode(letter, 'rot13')):04x}>" for letter in letters)
     table = pdf.get_new_xref()
@@ -119,7 +121,16 @@ def test_a_font_that_maps_letters_wrongly_is_read_from_the_page(corpus):
     pdf.xref_set_key(font, "ToUnicode", f"{table} 0 R")
     corpus.add("scrambled", pdf)
     found = corpus.recover()["scrambled", 1]
-    assert (text_of(found), found.score.quality, found.score.language) == (corpus.lines, "GOOD", "en")
+    assert (text_of(found), found.score.quality) == (lines, "GOOD")
+    assert heading or found.score.language == "en"
+
+
+def test_a_page_of_a_few_unknown_words_keeps_them_if_they_are_printed(corpus):
+    pdf = pymupdf.Document()
+    for line in ("Zabulun Qorvexa", "- 12 -", "x + y = 7%"):
+        corpus.typeset(pdf, [line])
+    corpus.add("names", pdf)
+    assert not [one for one in corpus.recover().values() if one.reading or one.score.quarantined]
 
 
 def test_text_in_an_image_joins_a_digital_page_and_a_photograph_is_not_read(corpus):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from pdfassay.quality.tally import Tally, tally_page
-from pdfassay.quality.vocabulary import learn_vocabulary
+from pdfassay.quality.vocabulary import Vocabulary, learn_vocabulary
 from pdfassay.settings.scoring import ScoringSettings
 from pdfassay.text.language import find_language
 
@@ -19,7 +19,7 @@ _KEPT_CHARACTERS = 10_000_000
 class Context:
     settings: ScoringSettings
     language: str | None  # ISO 639-1; "und" for a language not known here; None where no text tells it
-    vocabulary: frozenset[str]
+    vocabulary: Vocabulary
     user_words: frozenset[str]
 
 
@@ -30,7 +30,7 @@ def read_document(
     language = find_language(_sample(texts)) if settings.language == "auto" else settings.language
     tally = partial(tally_page, language=language)
     kept = list(map(tally, texts)) if sum(map(len, texts)) <= _KEPT_CHARACTERS else None
-    vocabulary = learn_vocabulary(kept or map(tally, texts))
+    vocabulary = learn_vocabulary(kept or map(tally, texts), language)
     return Context(settings, language, vocabulary, user_words), kept or map(tally, texts)
 
 

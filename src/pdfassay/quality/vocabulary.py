@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pdfassay.quality.judge import judge_for
 from pdfassay.quality.kinds import JUNK, Kind
+from pdfassay.quality.ligatures import shows_lost_ligatures
 from pdfassay.quality.tally import Tally, selection
+from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES
 from pdfassay.text.tokens import parts_of, term_of
 
 # How often a word must recur.
@@ -33,7 +36,12 @@ _MOST_LOOK_ALIKES, _SHORTEST_LOOK_ALIKE = 3, 5
 _INITIALS = re.compile(r"(?:[A-Z]\.-?){1,3}[,;]?|[A-Z]{1,3}[,.]")
 
 
-def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
+class Vocabulary(NamedTuple):
+    terms: frozenset[str]
+    loses_ligatures: bool
+
+
+def learn_vocabulary(tallies: Iterable[Tally], language: str | None) -> Vocabulary:
     seen: Counter[str] = Counter()
     learnt: set[str] = set()
     look_alikes: set[str] = set()
@@ -48,7 +56,8 @@ def learn_vocabulary(tallies: Iterable[Tally]) -> frozenset[str]:
                 (look_alikes if tally.kinds[position] == Kind.MISREAD else learnt).add(term)
     if len(look_alikes) <= _MOST_LOOK_ALIKES and all(len(term) >= _SHORTEST_LOOK_ALIKE for term in look_alikes):
         learnt |= look_alikes
-    return frozenset(learnt)
+    language = language or ENGLISH
+    return Vocabulary(frozenset(learnt), language in LISTED_LANGUAGES and shows_lost_ligatures(seen, language))
 
 
 def accept_user_words(tally: Tally, user_words: frozenset[str]) -> None:

@@ -4,6 +4,7 @@ from pdfassay.quality.confidence import Check, Origin, grade
 from pdfassay.quality.context import Context
 from pdfassay.quality.engine_opinion import heed_engine
 from pdfassay.quality.kinds import Kind
+from pdfassay.quality.ligatures import lost_ligatures
 from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
 from pdfassay.quality.passages import scrambled_passages, shows_misreading
 from pdfassay.quality.tally import Tally
@@ -39,16 +40,17 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     score.junk_rate = tally.junk / score.words if score.words else None
     score.oov_rate = tally.unknown / looked_up if measured and looked_up else None
 
-    accept_vocabulary(tally, context.vocabulary)
+    garbled = lost_ligatures(tally) if context.vocabulary.loses_ligatures else set()
+    accept_vocabulary(tally, context.vocabulary.terms)
     doubted = heed_engine(reading, tally)
-    scrambled = scrambled_passages(tally)
+    garbled |= scrambled_passages(tally)
     # Text that was typeset from OCR shows the misreadings of a scan.
     as_typed = origin == "typeset" and not shows_misreading(tally)
     limit, checks = context.settings.max_word_error, []
     if measured:
         score.word_rate = tally.known / looked_up if looked_up else None
         rate = (tally.known + _GRANTED_WORDS) / (looked_up + _GRANTED_WORDS)
-        score.est_word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(scrambled))
+        score.est_word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(garbled))
         checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), "word_errors"))
         checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), "unknown_words"))
     elif foreign:
@@ -62,14 +64,14 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)
-    score.damage = locate_damage(reading, tally, kinds, scrambled | doubted)
+    score.damage = locate_damage(reading, tally, kinds, garbled | doubted)
     return checks
 
 
-def _estimate(tally: Tally, as_typed: bool, scrambled: int) -> float:
+def _estimate(tally: Tally, as_typed: bool, garbled: int) -> float:
     counts = tally.counts
     if as_typed and sum(counts[Kind.UNKNOWN : Kind.MALFORMED]) <= _AUTHORS_OWN * tally.known + _GRANTED_WORDS:
-        return min(1.0, certain_error(counts) + scrambled / tally.words)
+        return min(1.0, certain_error(counts) + garbled / tally.words)
     return fitted_estimator()(counts)
 
 

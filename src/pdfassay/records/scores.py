@@ -1,6 +1,6 @@
 """The verdict on one reading of a page. What cannot be measured is None."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pdfassay.records.pages import Damage
@@ -26,6 +26,12 @@ class Score:
     confidence: float | None = None
     reasons: list[str] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
+
+    def distrusted(self) -> "Score":
+        """Quarantined for a cause that the signals cannot see. Their high confidence would mislead."""
+        if self.quality == "GOOD":
+            return replace(self, quality="BAD", quarantined=True, confidence=None)
+        return replace(self, quarantined=True)
 
 
 @dataclass(slots=True)

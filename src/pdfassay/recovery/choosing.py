@@ -86,6 +86,7 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
     if best.candidate.reading.reader not in (None, "tesseract"):
         reasons = [reason for reason in reasons if reason != "missing_ocr_language"]
     score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
+    score = score.distrusted() if best.candidate.unchecked else score
     changed = best.candidate is not examination.layer
     return Recovery(page.document, page.page, score, best.candidate.reading if changed else None)
 
@@ -93,6 +94,8 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
 def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
     if not present.score.words:
         return bool(rival.score.words) or not present.candidate.reading.text
+    if "layer_contradicted" in present.score.reasons:
+        return bool(rival.score.words)
     if rival.passes != present.passes:
         return rival.passes and rival.merit - present.merit >= margin - SCAN_MARGIN
     # A few sound words are not given up for a few more that are no sounder.

@@ -4,6 +4,7 @@ PLAIN_WORDS = {
     "layer_replaced": "The page's own text layer was damaged, and a better reading is served in its place.",
     "layer_confirmed": "OCR reads much the same as the text layer has, so its odd words are probably as printed.",
     "layer_without_print": "The scan has a text layer, but shows no print that the layer could be a reading of.",
+    "layer_contradicted": "The page shows other words than its text layer has, as when a font is scrambled.",
     "partly_reread": "Part of the text was read by OCR: damaged lines, or print that the text layer lacks.",
     "illegible": "OCR could make nothing of the print. It may be handwriting, or a script with no model installed.",
     "missing_ocr_language": "The OCR model for this page's language is not installed, so the text was left alone.",

@@ -10,6 +10,8 @@ from pdfassay.records.recovery import Survey
 from pdfassay.records.scores import Score
 from pdfassay.recovery.boxes import areas
 from pdfassay.settings.recovery import RecoverySettings
+from pdfassay.text.lexicon import ENGLISH, is_known
+from pdfassay.text.tokens import core_of, split_tokens
 
 # whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
 # parts: look only at its images and damaged lines.
@@ -18,6 +20,8 @@ Route = Literal["whole", "check", "parts"]
 TOO_LITTLE = frozenset({"stamp_only", "text_in_outlines", "unread_picture", "few_words", "no_word_list"})
 # With fewer words than this beside them, a page's curves may be its text, set in outlines.
 FEW_WORDS = 30
+# Any longer page in a scrambled font fails its score.
+UNPROVEN_WORDS = 10
 # Strips and tiles of one picture count together, but bullets and rules do not. In points.
 SMALLEST_IMAGE_SIDE = 8
 # Less print than this, in characters, is a label or dirt.
@@ -36,7 +40,16 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
         return "whole"
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"
-    return "parts" if damaged_lines(score) or len(large_images(page, settings.min_image_share)) else None
+    in_doubt = damaged_lines(score) or is_unproven(page, score) or len(large_images(page, settings.min_image_share))
+    return "parts" if in_doubt else None
+
+
+def is_unproven(page: Page, score: Score) -> bool:
+    """Too few words to tell a scrambled font from names, and most of them in no dictionary."""
+    if score.words > UNPROVEN_WORDS or is_scan(page) or "no_word_list" in score.reasons:
+        return False
+    words = [token for token in split_tokens(page.reading.text) if sum(not mark.isdigit() for mark in token) > 2]
+    return 2 * sum(bool(is_known(core_of(word), score.language or ENGLISH)) for word in words) <= len(words) > 0
 
 
 def is_only_short(score: Score) -> bool:

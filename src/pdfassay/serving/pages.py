@@ -34,7 +34,7 @@ def _best(page: Page, first: PageScore, recovery: Recovery | None) -> ServedPage
         # Lines of the old reading mean nothing in the new one.
         reading, damage = recovery.reading, [found for found in damage if found.first_line is None]
     if lost := [found.kind for found in damage if found.kind in LOST]:
-        score = replace(score, quarantined=True, reasons=[*lost, *(name for name in score.reasons if name != "blank")])
+        score = replace(score.distrusted(), reasons=[*lost, *(name for name in score.reasons if name != "blank")])
     reading = replace(reading, text=make_servable(reading.text))
     damage, score = damage + score.damage, replace(score, damage=[])
     return ServedPage(page.document, page.page, reading, page.surface, score, damage, [], None, False)

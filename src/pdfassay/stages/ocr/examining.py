@@ -15,12 +15,22 @@ from pdfassay.records.recovery import Candidate, Examination, Recovery, Scan, Su
 from pdfassay.records.scores import Ink, Score
 from pdfassay.recovery.boxes import grow, into_lines, joined
 from pdfassay.recovery.choosing import choose, likeliest
-from pdfassay.recovery.digital import disputed_numbers, fill_unmapped, is_mostly_right
+from pdfassay.recovery.digital import disputed_numbers, fill_unmapped, is_mostly_right, letter_agreement
 from pdfassay.recovery.ink import measure_ink, read_share
 from pdfassay.recovery.languages import model_for
-from pdfassay.recovery.merging import Patch, additions, line_boxes, patched, replacements
-from pdfassay.recovery.routing import LITTLE_PRINT, Route, damaged_lines, has_print, is_passage, is_scan, large_images
+from pdfassay.recovery.merging import SURE, Patch, additions, line_boxes, patched, replacements
+from pdfassay.recovery.routing import (
+    LITTLE_PRINT,
+    Route,
+    damaged_lines,
+    has_print,
+    is_passage,
+    is_scan,
+    is_unproven,
+    large_images,
+)
 from pdfassay.recovery.scans import as_reading, is_illegible, legible_part
+from pdfassay.recovery.words import mean_confidence
 from pdfassay.stages.ocr.rereading import View
 from pdfassay.stages.score_noise import user_words
 from pdfassay.text.language import UNDETERMINED
@@ -36,6 +46,8 @@ FEW_MARKS = 8
 COARSEST = 72
 # In characters: more than the labels of a chart.
 LONG_PASSAGE = 400
+# A sure reading of so many letters contradicts a short layer if they agree less than this.
+FEWEST_LETTERS, UNLIKE = 4, 0.3
 
 
 def examine(job: Job, document: Document, page: Page, score: Score, route: Route, models: str | None) -> Examination:
@@ -50,6 +62,9 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
             page.reading, view.survey()
         ):
             route = "whole"
+    if not lacking and is_unproven(page, score) and _shows_other_words(examination, view, page.reading, models):
+        examination.layer.reasons.append("layer_contradicted")
+        examination.layer.unchecked, route = True, "whole"
     if lacking and (route == "whole" or damaged_lines(score)):
         _name_missing(examination, lacking)
     elif route == "whole":
@@ -146,6 +161,19 @@ def _read_parts(
     if lacked >= LITTLE_PRINT:
         examination.reasons.append("unread_figure_text")
         examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))
+
+
+def _shows_other_words(examination: Examination, view: View, layer: Reading, models: str) -> bool:
+    """Whether OCR is sure of letters in the place of the layer's words, and they are not the layer's."""
+    places = line_boxes(layer, list(range(1, layer.text.count("\n") + 2)))
+    if not places:
+        return False
+    part = replace(view, only=np.vstack(list(places.values())))
+    scan = part.scan(models)
+    examination.worked |= part.worked
+    seen = as_reading(scan, "tesseract")
+    is_sure = mean_confidence(scan.words) >= SURE and sum(map(str.isalpha, seen.text)) >= FEWEST_LETTERS
+    return is_sure and letter_agreement(layer.text.casefold(), seen.text.casefold()) < UNLIKE
 
 
 def _has_no_print_under(layer: Reading, found: Survey) -> bool:

@@ -140,7 +140,8 @@ class _Recovering:
         return perform(self.job, self.document, (task(self.pages[number - 1]) for number in numbers), self.progress)
 
     def _brought_news(self, examination: Examination) -> bool:
-        return self.routes[examination.page][0] != "parts" or bool(examination.mended or examination.reasons)
+        news = examination.mended or examination.reasons or examination.layer.unchecked
+        return self.routes[examination.page][0] != "parts" or bool(news)
 
     def _judge(self, examinations: Iterable[Examination]) -> dict[int, Recovery]:
         chosen = list(examinations)
