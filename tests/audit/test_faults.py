@@ -66,6 +66,41 @@ def test_a_value_under_the_wrong_heading(row, result):
     assert found(changed(MARKDOWN, "| 388 | 7,245 |", row), reference(changed(PAGE, "388", "   "))) == result
 
 
+SPARSE = """Hole      From     To       Rock      Gold
+North     12.5     14.0     basalt
+South              31.5     granite   0.42
+East      40.0              schist    1.85
+West      7.5      9.25               0.06
+Deep      118      126.5    gneiss"""
+SPARSE_MARKDOWN = """| Hole | From | To | Rock | Gold |
+|---|---|---|---|---|
+| North | 12.5 | 14.0 | basalt |
+| South | | 31.5 | granite | 0.42 |
+| East | 40.0 | | schist | 1.85 |
+| West | 7.5 | 9.25 | | 0.06 |
+| Deep | 118 | 126.5 | gneiss | |"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "astray"),
+    [
+        ("", "", []),
+        ("| | 31.5 |", "| 31.5 | |", ["31.5"]),
+        ("| | schist |", "| schist | |", ["schist"]),
+        ("| | 31.5 | granite | 0.42 |", "| 31.5 | granite | 0.42 |", ["31.5", "granite", "0.42"]),
+    ],
+)
+def test_cells_that_slide_in_a_table_without_a_full_row(old, new, astray):
+    status, findings = found(changed(SPARSE_MARKDOWN, old, new), reference(SPARSE))
+    assert (status, {ours for _, _, ours in findings}) == ("Review" if astray else "Pass", set(astray))
+
+
+def test_a_year_centred_over_the_columns_that_it_heads_is_not_astray():
+    page = f"{'1976':>23}\n{SPARSE}"
+    markdown = changed(SPARSE_MARKDOWN, "|---|---|---|---|---|\n", "")
+    assert found(f"| | 1976 | | | |\n|-|-|-|-|-|\n{markdown}", reference(page)) == ("Pass", [])
+
+
 def test_a_value_that_slips_into_an_empty_cell():
     page = changed(PAGE, "7,245       1.5", "7,245")
     markdown = changed(changed(MARKDOWN, "| 1.5 |", "| 2.0 |"), "1,102 | 2.0 |", "1,102 | |")
@@ -213,3 +248,19 @@ def test_no_changed_character_passes(at, character):
 @given(st.permutations(PAGE.split("\n\n")))
 def test_blocks_may_come_in_any_order(blocks):
     assert found(as_markdown("\n\n".join(blocks))) == ("Pass", [])
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "status"),
+    [
+        ("The ferry ran in 1920", "1925 without a break.", "Fail"),
+        ("About 300", "400 people crossed daily.", "Fail"),
+        ("In all, 300", "400 people crossed daily.", "Fail"),
+        ("It ran from Easter 1920", "21 without a break.", "Fail"),
+        ("See the Harbour Journal, pp. 406", "415 for the rest.", "Pass"),
+        ("It was filed under National Instrument 43", "101 last year.", "Pass"),
+    ],
+)
+def test_a_range_fused_at_a_line_end_fails_unless_it_is_a_citation_or_a_code(start, end, status):
+    verdict, findings = found(f"{MARKDOWN}\n\n{start}{end}", reference(f"{PAGE}\n\n{start}-\n{end}"))
+    assert (verdict, [kind for kind, _, _ in findings]) == (status, ["changed_number"])

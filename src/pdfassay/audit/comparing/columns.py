@@ -1,79 +1,107 @@
 """Values that slid along their row into an empty cell. Their order is unchanged, so only the page's boxes show it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from statistics import median
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.stream import SEGMENT
 from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
+from pdfassay.audit.comparing.wording import is_year
 from pdfassay.audit.conversions.markup import CELL, ROW_END, ROW_START
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
+from pdfassay.records.audit import Box
 
 _EMPTY_CELL = re.compile(rf"{CELL}\s*[{CELL}{ROW_END}]")
-# Values that must agree on where a column stands.
-_LEAST_VALUES = 2
+# Cells that must stand above or below a value to show that it is in their column.
+_LEAST_PEERS = 2
+# In heights of the type: how closely the cells of a column share their left edge, their middle or their right edge.
+_FLUSH = 0.25
+_HEADING_ROWS = 2
+# A table with more columns is a converter's loop.
+_MOST_COLUMNS = 100
 
 
 class _Value(NamedTuple):
     difference: Difference
-    left: float
-    right: float
+    column: int
+    box: Box
+    is_number: bool
+    may_span: bool
 
 
-Row = dict[int, _Value | None]  # by column, its cells that are not empty; None for one that is no placed number
+class _Column:
+    """Where the cells of one column of the Markdown stand on the page."""
+
+    def __init__(self, values: list[_Value]) -> None:
+        self.size = len(values)
+        self._edges = [sorted(edges) for edges in zip(*(_edges(value.box) for value in values), strict=True)]
+
+    def overlapping(self, box: Box) -> int:
+        lefts, _, rights = self._edges
+        return bisect_left(lefts, box[2]) - bisect_right(rights, box[0])
+
+    def flush_with(self, box: Box) -> int:
+        reach = _FLUSH * (box[3] - box[1])
+        return max(
+            bisect_right(edges, edge + reach) - bisect_left(edges, edge - reach)
+            for edges, edge in zip(self._edges, _edges(box), strict=True)
+        )
 
 
 def wrong_columns(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
     if not len(reference.reading.boxes) or not _EMPTY_CELL.search(converted.stream.text):
         return
-    for rows in _tables(reference, converted, sorted(tiles, key=lambda tile: tile.markdown)):
-        # Full rows show where the columns stand.
-        width = max(map(len, rows))
-        by_column: dict[int, list[_Value]] = defaultdict(list)
-        for row in rows:
-            for column, value in row.items() if len(row) == width else ():
-                by_column[column] += [value] if value else []
-        extents = {
-            column: (median(value.left for value in values), median(value.right for value in values))
-            for column, values in by_column.items()
-            if len(values) >= _LEAST_VALUES
-        }
-        for row in rows:
-            for column, value in row.items() if len(row) < width else ():
-                if value and column in extents:
-                    under = [other for other, (a, b) in extents.items() if a < value.right and value.left < b]
-                    if len(under) == 1 and under[0] not in row:
-                        yield value.difference
+    for values in _tables(reference, converted, sorted(tiles, key=lambda tile: tile.markdown)):
+        by_column = groupby(sorted(values, key=attrgetter("column")), attrgetter("column"))
+        columns = {number: _Column(list(own)) for number, own in by_column}
+        if len(columns) <= _MOST_COLUMNS:
+            yield from (value.difference for value in values if _is_astray(value, columns))
 
 
-def _tables(reference: Reference, converted: Converted, tiles: list[Tile]) -> list[list[Row]]:
-    """Rows of one table with the same count of cells. Any other count comes from cells that span."""
-    stream, table, last = converted.stream, 0, 0
-    tables: dict[tuple[int, int], list[Row]] = defaultdict(list)
-    for cells in converted.rows:
-        table, last = table + (cells[0][0] != last), cells[-1][1]
+def _is_astray(value: _Value, columns: dict[int, _Column]) -> bool:
+    """Whether it stands clear of its own column, and in line with one other."""
+    # The first column is indented at will.
+    if not value.column or value.may_span or columns[value.column].overlapping(value.box) > 1:
+        return False
+    under = [column for column in columns.values() if column.overlapping(value.box) >= _LEAST_PEERS]
+    # Numbers are also set by their decimal points.
+    return len(under) == 1 and (value.is_number or under[0].flush_with(value.box) >= _LEAST_PEERS)
+
+
+def _edges(box: Box) -> tuple[float, float, float]:
+    return box[0], (box[0] + box[2]) / 2, box[2]
+
+
+def _tables(reference: Reference, converted: Converted, tiles: list[Tile]) -> list[list[_Value]]:
+    """The placed cells of rows of one table with the same count of cells. Another count comes from cells that span."""
+    stream, table, top, last = converted.stream, 0, 0, 0
+    tables: dict[tuple[int, int], list[_Value]] = defaultdict(list)
+    for number, cells in enumerate(converted.rows):
+        if cells[0][0] != last:
+            table, top = table + 1, number
+        last = cells[-1][1]
         start = stream.text.rfind(ROW_START, 0, stream.starts[cells[0][0]])
         end = stream.text.find(ROW_END, stream.starts[last - 1])
-        if end >= 0:
-            row = {
-                stream.text.count(CELL, start, stream.starts[cell[0]]): _placed(reference, cell, tiles)
-                if stream.key[slice(*cell)].isdigit()
-                else None
-                for cell in cells
-            }
-            tables[table, stream.text.count(CELL, start, end)].append(row)
+        values, column = tables[table, stream.text.count(CELL, start, end)], 0
+        for cell in cells if end >= 0 else ():
+            column, start = column + stream.text.count(CELL, start, stream.starts[cell[0]]), stream.starts[cell[0]]
+            if (span := _printed(reference, cell, tiles)) and (box := reference.box(*span)):
+                key = stream.key[slice(*cell)]
+                may_span = number - top < _HEADING_ROWS and (is_year(key) or not key.isdigit())
+                values.append(_Value(Difference(span, cell), column, box, key.isdigit(), may_span))
     return list(tables.values())
 
 
-def _placed(reference: Reference, cell: Range, tiles: list[Tile]) -> _Value | None:
-    """Only a long match shows which of the page's equal numbers this is."""
+def _printed(reference: Reference, cell: Range, tiles: list[Tile]) -> Range | None:
+    """Where it is one cell on the page too. Only a long match shows which of the page's equal cells this is."""
     index = bisect_right(tiles, cell[0], key=lambda tile: tile.markdown) - 1
     if index < 0 or (tile := tiles[index]).markdown_end < max(cell[1], tile.markdown + FIRM):
         return None
     span = (cell[0] + tile.source - tile.markdown, cell[1] + tile.source - tile.markdown)
-    box = reference.box(*span) if reference.stream.is_segment(*span) else None
-    return _Value(Difference(span, cell), box[0], box[2]) if box else None
+    return span if reference.stream.is_segment(*span) and len(reference.stream.pieces(*span, SEGMENT)) == 1 else None

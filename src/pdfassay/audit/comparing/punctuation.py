@@ -21,6 +21,8 @@ _CURRENCY = re.compile(r"([$€£¥₹฿]) ?[-(.]?$")
 # The case of a unit counts where it tells milli from mega.
 _UNIT = re.compile(r"\d[ \xa0\x02]{0,3}([%‰٪°º˚℃℉]|[mM](?:[gtlLWJVa]|Pa|Hz)\b)")
 _MEASURE = re.compile(r"\d+(?:\.\d| ?(?:[%°]|(?:[ckmµμ]?m|ft|feet|met(?:re|er)s|k?g|t|tons|tonnes|oz|pp[mb])\b))")
+# The start of a range of pages or of a code, as in "pp. 406", "12(3): 406" and "Form 43". A year is neither.
+_CITED = re.compile(r"(?:\bpp?\.|\bpages?|[\d)][:,]|\b[A-Z]{2,}|[a-z]\s[A-Z][a-z]+)\s*(?!(?:1[89]|20)\d\d\Z)\d+\Z")
 _OPERATORS = frozenset("-+×÷/:=≠")
 _RAISED, _LOWERED, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "¼½¾⅓⅔⅛⅜⅝⅞"
 _LOOK_ALIKES = str.maketrans("⁻⁺⩽⩾≦≧⁄·\xadº˚◦∘℃℉٪", "-+≤≥≤≥/.-°°°°°°%")
@@ -124,7 +126,9 @@ def _joint_reason(source: Stream, place: int, markdown: Stream, at: int) -> str 
             return "sign_or_point"
         return None if ours or _changes_level(markdown, at) else "joined_numbers"
     if not ours and theirs.strip() == "-" and "\n" in theirs:
-        return "sign_or_point" if _MEASURE.match(following) else "joined_at_line_end"
+        preceding = source.text[max(0, source.ends[place - 1] - _REACH) : source.ends[place - 1]]
+        is_label = _CITED.search(preceding) and not _MEASURE.match(following)
+        return "joined_at_line_end" if is_label else "sign_or_point"
     if CELL in ours and theirs in ours and theirs in ("", ".", ","):
         return "split_by_cell"
     thousand = bool(_THOUSAND.match(following))

@@ -20,3 +20,7 @@ def without_accents(key: str) -> str:
 
 def digits(key: str) -> str:
     return re.sub(r"\D", "", key)
+
+
+def is_year(key: str) -> bool:
+    return len(key) == 4 and key.isdigit() and key[:2] in ("18", "19", "20")

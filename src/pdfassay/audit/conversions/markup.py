@@ -17,6 +17,8 @@ MATH_START, MATH_END = "\x01", "\x02"
 LABEL_START, LABEL_END = "\x03", "\x04"  # around a footnote's label, which converters number afresh
 ITALIC_LINE = "\x05"
 _ESCAPED_BAR, _ESCAPED_LESS = "\x06", "\x07"
+# Cells added to one row, which bounds the growth of the text.
+_MOST_FILLED = 10
 _RESERVED = re.compile("[\x01-\x07\x1c-\x1f]")
 _TO_DISPLAY = str.maketrans(
     dict.fromkeys((ROW_START, MATH_START, MATH_END, LABEL_START, LABEL_END, ITALIC_LINE), "")
@@ -144,21 +146,23 @@ def _formula(match: re.Match[str]) -> str:
 
 def _mark_pipe_tables(text: str) -> str:
     lines = text.split("\n")
-    in_table = False
+    width = 0  # of the table that the line is in
     for number, line in enumerate(lines):
         if "|" not in line:
-            in_table = False
-        elif _DELIMITER_ROW.fullmatch(line) and not in_table:
-            lines[number], in_table = "", True
+            width = 0
+        elif _DELIMITER_ROW.fullmatch(line) and not width:
+            lines[number], width = "", _row(line, 0).count(CELL) + 1
             if number and "|" in lines[number - 1]:
-                lines[number - 1] = _row(lines[number - 1])
-        elif in_table or line.lstrip().startswith("|"):
-            lines[number] = _row(line)
+                lines[number - 1] = _row(lines[number - 1], width)
+        elif width or line.lstrip().startswith("|"):
+            lines[number] = _row(line, width)
     return "\n".join(lines)
 
 
-def _row(line: str) -> str:
-    return ROW_START + line.strip().removeprefix("|").removesuffix("|").replace("|", CELL) + ROW_END
+def _row(line: str, width: int) -> str:
+    """A viewer fills a short row up at its end."""
+    cells = line.strip().removeprefix("|").removesuffix("|").replace("|", CELL)
+    return ROW_START + cells + CELL * min(width - 1 - cells.count(CELL), _MOST_FILLED) + ROW_END
 
 
 def _without_tags(text: str, asides: list[str], max_nesting: int) -> str:

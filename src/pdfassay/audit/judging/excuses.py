@@ -11,7 +11,7 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, key_of
 from pdfassay.audit.comparing.tiling import FIRM, Range
-from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, without_accents
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year, without_accents
 from pdfassay.audit.conversions.markup import ITALIC_LINE
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.margins import CAPTION, PAGE_NUMBER, furniture_lines, outer_lines
@@ -179,8 +179,7 @@ class Excuses:
                 beside = text in texts[max(0, index - 1) : index] + texts[index + 1 : index + 2]
                 above = any(text in other for other in around)
                 may_span = len(text) >= FIRM or self._converted.is_heading(row[index][0])
-                is_year = len(text) == 4 and text[:2] in ("18", "19", "20")
-                repeated = (is_year and beside) if text.isdigit() else (beside or above)
+                repeated = (is_year(text) and beside) if text.isdigit() else (beside or above)
                 if _EMPTY_HEADING.fullmatch(text) or (may_span and repeated):
                     spanned.update(self._markdown.pieces(*row[index], SEGMENT))
         return spanned
