@@ -15,6 +15,7 @@ from pdfassay.pipeline.sweep import sweep_partial_files
 from pdfassay.pipeline.tools import tool_versions
 from pdfassay.settings import Settings
 from pdfassay.settings.audit import AuditSettings
+from pdfassay.settings.section import Section
 
 # These say where and how a run happens, and change no result.
 NOT_RECORDED = {"data", "results", "strict", "retry"}
@@ -41,18 +42,16 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
     for source in corpus.sources:
         sources.setdefault(shard_of(source.document, settings.shards), []).append(source)
     for stage in STAGES.values():
-        high_only = stage.audits_when_high
-        sections = list(stage.settings)
-        if high_only and settings.quality == "high":
-            sections.append(AuditSettings)
-        names = values if stage.name == "publish" else [name for part in sections for name in part.model_fields]
-        own_settings, own_tools = {name: values[name] for name in names}, {name: tools[name] for name in stage.tools}
+        audits = stage.audits_when_high and settings.quality == "high"
+        sections: list[type[Section]] = [*stage.settings, *[AuditSettings] * audits]
+        own_settings = {name: values[name] for part in sections for name in part.model_fields if name in values}
+        own_tools = {name: tools[name] for name in stage.tools}
         for shard in shards_of(stage, settings):
             files = {name: corpus.others[name] for name in stage.inputs}
             if stage.sharded and "markdown" in files:
-                files["markdown"] = [] if high_only and settings.quality != "high" else conversions.get(shard, [])
-            listed = sources.get(shard, []) if stage.name == "extract" else []
-            reviewed = reviews.get(shard, []) if stage.name == "mark_pages" else []
+                files["markdown"] = [] if stage.audits_when_high and not audits else conversions.get(shard, [])
+            listed = sources.get(shard, []) if stage.takes_sources else []
+            reviewed = reviews.get(shard, []) if stage.takes_reviews else []
             stamp = Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, reviewed)
             again = settings.retry or not Ledger(results, stage.name, shard).is_intact()
             update_stamp(results.stamp(stage.name, shard), stamp, force=again, scratch=results.scratch)

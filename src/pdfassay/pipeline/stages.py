@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pdfassay.settings import Settings
 from pdfassay.settings.anchors import AnchorSettings
 from pdfassay.settings.audit import AuditSettings
 from pdfassay.settings.layout import LayoutSettings
@@ -23,6 +24,8 @@ class Stage:
     settings: tuple[type[Section], ...] = ()
     inputs: tuple[str, ...] = ()  # keys of Corpus.others
     tools: tuple[str, ...] = ()  # keys of tool_versions
+    takes_sources: bool = False  # its stamp lists the shard's documents
+    takes_reviews: bool = False  # and the user's reviews of them
     sharded: bool = True
     # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
     fans_out: bool = False
@@ -56,6 +59,7 @@ _IN_ORDER = (
         tables=("documents", "pages"),
         settings=(LayoutSettings, LimitSettings),
         tools=("pdftotext", "passwords"),
+        takes_sources=True,
         tasks="pdfassay.stages.extracting.parts",
         fans_out=True,
     ),
@@ -75,6 +79,7 @@ _IN_ORDER = (
         ("extract", "score_noise", "recover"),
         ("pages", "page_rows", "damage", "reviews", "documents"),
         settings=(StructureSettings, ScoringSettings),
+        takes_reviews=True,
     ),
     Stage("check_page_counts", ("extract", "mark_pages"), ("counts",), settings=(LimitSettings,), tools=("pdfinfo",)),
     Stage("line_lengths", ("mark_pages",), ("line_lengths", "peaks")),
@@ -113,6 +118,7 @@ _IN_ORDER = (
             "summary.json",
             "run.json",
         ),
+        settings=(Settings,),  # It records them all.
         inputs=("anchors", "markdown", "wordlists", "reviews", "hazards"),
         tools=("pdfinfo", "pdftotext", "readers", "embeddings"),
         sharded=False,

@@ -15,8 +15,9 @@ from pdfassay.report.evidence import Evidence
 from pdfassay.report.site.shell import Site
 from pdfassay.report.standing import Standing, assess
 from pdfassay.stages.reporting.images import drawings
-from pdfassay.stages.reporting.sources import batches, conversion_evidence, served_evidence
+from pdfassay.stages.reporting.sources import conversion_evidence, served_evidence
 from pdfassay.tables.files import write_atomically
+from pdfassay.tables.parquet import read_batches
 
 FOLDER = "report"
 CASES_PER_PART = 25
@@ -31,7 +32,7 @@ def run(job: Job) -> None:
     standing = assess(
         job.published("documents", [*parts.OVERVIEW_COLUMNS, *parts.DETAIL_COLUMNS, "page_count_ok"]),
         job.published("pages", parts.PAGE_COLUMNS),
-        batches(job, "damage", ["document", "page", "kind"]),
+        read_batches(job.results.table("damage"), ["document", "page", "kind"]),
     )
     chosen = choose(standing, tables["audit_pages"], tables["anchors"], settings.report_pages)
     images = _images(job, site, chosen.views[: 0 if settings.quality == "fast" else settings.report_images])

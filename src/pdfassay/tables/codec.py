@@ -29,13 +29,10 @@ def to_table(record: type, rows: Sequence[object]) -> pa.Table:
     return pa.Table.from_batches([pa.RecordBatch.from_struct_array(_codec(record).encode(rows))])
 
 
-def from_batch(record: type[R], batch: pa.RecordBatch) -> list[R]:
-    """A column that the batch lacks takes the field's default."""
-    return _codec(cast(type, record)).decode(batch.to_struct_array())
-
-
 def from_table(record: type[R], table: pa.Table) -> list[R]:
-    return [row for batch in table.to_batches() for row in from_batch(record, batch)]
+    """A column that the table lacks takes the field's default."""
+    decode = _codec(cast(type, record)).decode
+    return [row for batch in table.to_batches() for row in decode(batch.to_struct_array())]
 
 
 @cache

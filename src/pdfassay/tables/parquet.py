@@ -5,11 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, TypeVar
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from pdfassay.records.format import FORMAT_VERSION
-from pdfassay.tables.codec import from_batch, schema_of, to_table
+from pdfassay.tables.codec import from_table, schema_of, to_table
 from pdfassay.tables.files import replacing
 
 R = TypeVar("R")
@@ -64,11 +66,32 @@ def record_writer(path: Path, record: type[R], scratch: Path | None = None) -> I
 def read_records(path: Path, record: type[R], *, words: bool = True) -> Iterator[R]:
     """Without `words`, readings come with their text alone, which is several times faster."""
     with pq.ParquetFile(path) as parquet:
-        leaves = [parquet.schema.column(index).path for index in range(parquet.metadata.num_columns)]
-        columns = None if words else [leaf for leaf in leaves if not leaf.startswith(WORD_COLUMNS)]
         for group in range(parquet.num_row_groups):
-            for batch in parquet.read_row_group(group, columns, use_threads=False).to_batches():
-                yield from from_batch(record, batch)
+            yield from from_table(record, _row_group(parquet, group, words))
+
+
+def read_records_at(path: Path, record: type[R], rows: NDArray[np.intp], words: NDArray[np.bool_]) -> Iterator[R]:
+    """The records at these rows, in no set order. Only those that `words` marks are sure to come with theirs."""
+    with pq.ParquetFile(path) as parquet:
+        sizes = (parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups))
+        starts = np.cumsum([0, *sizes])
+        owners = np.searchsorted(starts, rows, "right") - 1
+        for group in np.unique(owners).tolist():
+            here = owners == group
+            table = _row_group(parquet, group, bool(words[here].any()))
+            yield from from_table(record, table.take(rows[here] - starts[group]))
+
+
+def _row_group(parquet: pq.ParquetFile, group: int, words: bool) -> pa.Table:
+    leaves = (parquet.schema.column(index).path for index in range(parquet.metadata.num_columns))
+    columns = None if words else [leaf for leaf in leaves if not leaf.startswith(WORD_COLUMNS)]
+    return parquet.read_row_group(group, columns, use_threads=False)
+
+
+def read_batches(path: Path, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    """A flat table that may hold millions of rows, a piece at a time."""
+    with pq.ParquetFile(path) as parquet:
+        yield from parquet.iter_batches(columns=columns, use_threads=False)
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:

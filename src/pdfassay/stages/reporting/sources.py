@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from pdfassay.audit.conversions.files import read_sections
 from pdfassay.audit.conversions.marks import Section
@@ -19,16 +18,8 @@ from pdfassay.records.served import ServedPage
 from pdfassay.report.budget import Case
 from pdfassay.report.evidence import Evidence, audit_evidence, markdown_lines, page_evidence
 from pdfassay.tables.codec import from_table
-from pdfassay.tables.parquet import WORD_COLUMNS
+from pdfassay.tables.parquet import read_batches, read_records_at, read_table
 from pdfassay.tables.sheets import read_text
-
-BATCH_ROWS = 65_536
-
-
-def batches(job: Job, table: str, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
-    """A published table, a piece at a time."""
-    with pq.ParquetFile(job.results.table(table)) as parquet:
-        yield from parquet.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
 
 
 def served_evidence(job: Job, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[tuple[Case, Evidence]]:
@@ -42,19 +33,10 @@ def served_evidence(job: Job, cases: Sequence[Case], boxed: Collection[Case]) ->
 
 
 def _served_pages(path: Path, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[ServedPage]:
-    with pq.ParquetFile(path) as parquet:
-        groups = range(parquet.num_row_groups)
-        starts = np.cumsum([0, *(parquet.metadata.row_group(group).num_rows for group in groups)])
-        names = parquet.read(["document"], use_threads=False)["document"].combine_chunks()
-        firsts = pc.index_in(pa.array([case.document for case in cases]), names).to_numpy()
-        rows = firsts + [case.page - 1 for case in cases]
-        owners, needs_words = np.searchsorted(starts, rows, "right") - 1, np.array([case in boxed for case in cases])
-        leaves = [parquet.schema.column(index).path for index in range(parquet.metadata.num_columns)]
-        wordless = [leaf for leaf in leaves if not leaf.startswith(WORD_COLUMNS)]
-        for group in np.unique(owners).tolist():
-            here = owners == group
-            table = parquet.read_row_group(group, None if needs_words[here].any() else wordless, use_threads=False)
-            yield from from_table(ServedPage, table.take(rows[here] - starts[group]))
+    names = read_table(path, ["document"])["document"].combine_chunks()
+    firsts = pc.index_in(pa.array([case.document for case in cases]), names).to_numpy()
+    rows = firsts + [case.page - 1 for case in cases]
+    return read_records_at(path, ServedPage, rows, np.array([case in boxed for case in cases]))
 
 
 def conversion_evidence(job: Job, cases: Sequence[Case], documents: pa.Table) -> Iterator[tuple[Case, Evidence]]:
@@ -75,7 +57,7 @@ def conversion_evidence(job: Job, cases: Sequence[Case], documents: pa.Table) ->
 def _findings(job: Job, cases: Sequence[Case]) -> dict[Case, list[AuditFinding]]:
     found: dict[Case, list[AuditFinding]] = {case: [] for case in cases}
     wanted = pa.array([f"{case.file}\0{case.page}" for case in cases])
-    for batch in batches(job, "audit_findings"):
+    for batch in read_batches(job.results.table("audit_findings")):
         keys = pc.binary_join_element_wise(batch["file"], batch["page"].cast(pa.string()), "\0")
         for one in from_table(AuditFinding, pa.Table.from_batches([batch.filter(pc.is_in(keys, wanted))])):
             found[Case(one.document, one.page, one.converter, one.file)].append(one)
