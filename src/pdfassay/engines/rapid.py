@@ -10,13 +10,13 @@ from pdfassay.errors import DocumentError
 from pdfassay.records.pages import Words
 
 LONGEST_SIDE = 2400
-# Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side.
+# Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side. A picture that had to be
+# shrunk already, such as a newspaper's, has no detail to spare.
 DETECTION_SIDE = 1600
 PARAMETERS = {
     "Global.log_level": "critical",
     "Global.max_side_len": LONGEST_SIDE,
     "Det.limit_type": "max",
-    "Det.limit_side_len": DETECTION_SIDE,
     # A batch is padded to its longest line.
     "Rec.rec_batch_num": 1,
     # Its default hides every line under 0.5, which would make a bad reading look good.
@@ -33,8 +33,9 @@ def read_words(image: Image) -> Words:
     from rapidocr.inference_engine.onnxruntime.main import ONNXRuntimeError
     from rapidocr.utils.process_img import ResizeImgError
 
+    engine = _engine(LONGEST_SIDE if max(image.size) > LONGEST_SIDE else DETECTION_SIDE)
     try:
-        result = _engine()(np.asarray(image), return_word_box=True)
+        result = engine(np.asarray(image), return_word_box=True)
     except (ONNXRuntimeError, ResizeImgError) as error:
         raise DocumentError("crashed", f"RapidOCR failed: {str(error).strip().splitlines()[-1:]}") from error
     text, boxes, lines, confidences = [], [], [], []
@@ -67,9 +68,9 @@ def _characters(text: str, corners: Any, score: float, pieces: Any) -> tuple[np.
 
 
 @cache
-def _engine() -> Any:
+def _engine(detection_side: int) -> Any:
     import cv2
     from rapidocr import RapidOCR
 
     cv2.setNumThreads(1)
-    return RapidOCR(params=PARAMETERS)
+    return RapidOCR(params=PARAMETERS | {"Det.limit_side_len": detection_side})
