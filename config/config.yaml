@@ -110,6 +110,10 @@ readers: ["rapidocr", "vision"]
 # A model's reading is quarantined unless OCR bears out this share of it.
 min_model_support: 0.6
 
+# A further reader's text is quarantined if more than this share of its words are numbers that no second
+# reader confirms.
+max_unconfirmed_numbers: 0.2
+
 # The base URL that the vision reader sends pictures of pages to, such as http://localhost:11434/v1. Its key
 # is read from the environment variable PDFASSAY_VISION_KEY.
 vision_endpoint: null

@@ -86,5 +86,5 @@ def _pdfmux(pdf: Path, output: Path) -> str:
 
 def _ocrmypdf(pdf: Path, output: Path) -> str:
     """It cannot tell a sound layer from a damaged one, so it reads every page. It writes text alone, its fastest."""
-    _output("ocrmypdf", "--force-ocr", "--jobs", 1, "--output-type", "none", "--sidecar", output, pdf, "-")
+    _output("ocrmypdf", "--force-ocr", "--output-type", "none", "--sidecar", output, pdf, "-")
     return output.read_text("utf-8") if output.exists() else ""

@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import os
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import PackageNotFoundError
@@ -11,10 +13,14 @@ from importlib.util import find_spec
 import pytest
 from PIL import Image
 
+import pdfassay
 from pdfassay.engines import readiness, vision
 from pdfassay.engines.vision_errors import VisionError
 from pdfassay.errors import MissingToolError, SettingsError
+from pdfassay.recovery.digital import number_damage
 from pdfassay.settings import Settings
+from pdfassay.stages.ocr.escalating import crop_shows
+from pdfassay.stages.ocr.rereading import View
 
 KEY = "made-up-key-for-tests"
 PICTURE = Image.new("L", (40, 30), 255)
@@ -172,6 +178,16 @@ def test_rapidocr_is_served_where_it_is_better_and_tesseract_confirms_its_number
     assert (found.score.quarantined, found.score.damage) == (False, [])
 
 
+@pytest.mark.parametrize(("number", "shown"), [("1,250", True), ("1,280", False)])
+def test_a_number_is_confirmed_by_a_crop_of_its_place(corpus, number, shown):
+    corpus.add_scans("scan", corpus.picture())
+    reading = corpus.recover()["scan", 1].reading
+    reading.text = reading.text.replace("1,250", number)
+    start, job = reading.text.index(number), corpus.job()
+    view = View(job, job.documents()["scan"], 1)
+    assert crop_shows(view, reading, number_damage(reading.text, start, start + len(number))) == shown
+
+
 @pytest.mark.parametrize(
     ("config", "message"),
     [
@@ -185,6 +201,32 @@ def test_a_chain_that_cannot_work_stops_the_run_at_once(corpus, config, message)
     with pytest.raises(SettingsError, match=message) as raised:
         readiness.check_readers(corpus.job(**{"quality": "high", "readers": "vision"} | config).settings)
     assert KEY not in str(raised.value)
+
+
+def converted_scan(corpus):
+    corpus.add_scans("scan", corpus.picture())
+    reworded = "Its sides are solid, and hardly any wood is required to support them."
+    markdown = corpus.folder / "scan.md"
+    markdown.write_text(" ".join(corpus.lines).partition("The walls")[0] + reworded)
+    return corpus.folder / "data/pdfs/scan.pdf", markdown
+
+
+def test_a_default_run_loads_none_of_the_optional_packages(corpus, environment):
+    for name in ("rapidocr", "tokenizers", "huggingface_hub", "cv2"):
+        (corpus.folder / f"{name}.py").write_text("raise SystemExit('loaded')")
+    environment(PYTHONPATH=os.pathsep.join([str(corpus.folder), *sys.path]))
+    pages = pdfassay.audit_conversion(*converted_scan(corpus)).pages
+    assert (list(pages.status), pages.cosine.isna().all()) == (["Fail"], True)
+
+
+def test_a_high_run_fills_the_cosine_and_tells_a_paraphrase(corpus):
+    config = {"quality": "high", "embedding_model": "Xenova/all-MiniLM-L6-v2", "paraphrase_cosine": 0.4}
+    try:
+        pages = pdfassay.audit_conversion(*converted_scan(corpus), **config).pages
+    except MissingToolError as error:
+        pytest.skip(str(error))
+    assert (list(pages.status), list(pages.reason)) == (["Review"], ["paraphrase"])
+    assert 0.7 < pages.cosine[0] < 1
 
 
 def test_a_missing_package_is_named_with_its_install_command(monkeypatch):

@@ -9,6 +9,8 @@ from pdfassay.text.tokens import token_spans
 
 # Tesseract leans on a dictionary of its own, so it is this sure of an unknown word only where the print is clear.
 _SURE = 88
+# It gives its misreadings 99 and more.
+_ALWAYS_SURE = ("rapidocr",)
 # Under this, a number or a word that no list has is as often wrong as right.
 _UNSURE = 50
 
@@ -22,6 +24,10 @@ def heed_engine(reading: Reading, tally: Tally) -> set[int]:
     least = np.full(len(starts), np.nan)
     np.fmin.at(least, owners, reading.confidences)
     kinds = np.array(tally.kinds)
-    for position in np.flatnonzero((least >= _SURE) & (kinds >= Kind.CAPITALS) & (kinds <= Kind.UNKNOWN)).tolist():
-        tally.change(position, Kind.TERM)
+    unknown = (kinds >= Kind.CAPITALS) & (kinds <= Kind.UNKNOWN)
+    sure = np.flatnonzero(unknown & (least >= _SURE))
+    # Where it doubts most unknown words the print is worn, and most of the others are wrong too.
+    if reading.reader not in _ALWAYS_SURE and 2 * len(sure) >= np.count_nonzero(unknown):
+        for position in sure.tolist():
+            tally.change(position, Kind.TERM)
     return set(np.flatnonzero((least < _UNSURE) & (kinds >= Kind.FOREIGN) & (kinds <= Kind.NOTATION)).tolist())

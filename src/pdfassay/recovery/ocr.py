@@ -21,6 +21,8 @@ from pdfassay.recovery.spacing import join_unspaced
 from pdfassay.recovery.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
 from pdfassay.recovery.words import line_confidences, mean_confidence, no_words, pick, renumbered
 from pdfassay.text.language import find_language
+from pdfassay.text.lexicon import is_known
+from pdfassay.text.tokens import core_of
 
 Content = Literal["prose", "table", "mixed"]
 
@@ -33,6 +35,8 @@ RUNNING_TEXT, LONG_LINE = 0.7, 18
 FEWEST_QUICK_LINES, MOST_CELLS = 15, 25
 # A line under this confidence was read poorly. With this share of such print, script and orientation are in doubt.
 POOR_LINE, DOUBT = 75, 0.25
+# Worn prose has twice this share of its print in known words of four letters or more. Other scripts have a third.
+WORN = 0.25
 # Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
 HOPELESS = 50
 
@@ -47,13 +51,12 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
     picture = picture.without(grow(found.leaders, 0.5, 0.5)) if len(found.leaders) else picture
     sheet = Sheet(level(picture, found), found.type_size or USUAL_TYPE_SIZE, engine, languages)
     sheet = replace(sheet, picture=sheet.picture.cleaned(sheet.type_size))
-    if found.sideways:
-        sheet = right_way_up(sheet, _lines(sheet, found.runs))
-    words = _first_reading(sheet, found)
+    sheet, words = _read_turned(sheet, found) if found.sideways else (sheet, _first_reading(sheet, found))
 
     missing = None
     poor = _poorly_read(words, sheet, found)
-    if found.characters[poor].sum() > max(DOUBT * found.characters.sum(), 10):
+    in_doubt = found.characters[poor].sum() > max(DOUBT * found.characters.sum(), 10)
+    if in_doubt and not _is_only_worn(words, sheet, found, poor):
         better = reconsider(sheet, _lines(sheet, found.runs[poor]), other_scripts=guess)
         if isinstance(better, str):
             missing, words = better, pick(words, line_confidences(words) >= POOR_LINE)
@@ -112,6 +115,23 @@ def _first_reading(sheet: Sheet, found: Survey) -> Words:
         return sheet.read(QUICK, "page")
     # Looking for columns in a table, Tesseract can cut through its numbers.
     return sheet.read(FULL, "block" if content == "table" else "page")
+
+
+def _read_turned(sheet: Sheet, found: Survey) -> tuple[Sheet, Words]:
+    """For print that seems to run up or down the page. So do the letters of a typed table, which stand in columns."""
+    turned = right_way_up(sheet, _lines(sheet, found.runs))
+    words = _first_reading(turned, found)
+    if mean_confidence(words) >= HOPELESS:
+        return turned, words
+    upright = replace(sheet, picture=sheet.picture.levelled(-90))
+    return _surer((turned, words), (upright, _first_reading(upright, found)))
+
+
+def _is_only_worn(words: Words, sheet: Sheet, found: Survey, poor: NDArray[np.bool_]) -> bool:
+    """Whether the print that read poorly still gave English words, as no other script and no other way up does."""
+    known = np.array([len(core) > 3 and bool(is_known(core, "en")) for core in map(core_of, words.text)], bool)
+    covered = covered_share(sheet.picture.from_page(found.runs[poor]), grow(words.boxes[known], 1, sheet.type_size / 2))
+    return bool(covered @ found.characters[poor] >= WORN * found.characters[poor].sum())
 
 
 def _lines(sheet: Sheet, boxes: Boxes) -> Boxes:

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import regex
 
 from pdfassay.records.arrays import Boxes
 from pdfassay.recovery.languages import COMMON_MODELS, ENGLISH, SCRIPT_MODELS, main_model, with_english
 from pdfassay.recovery.picture import move, rotation
 from pdfassay.recovery.strips import Lens, Sheet
 from pdfassay.recovery.words import join, mean_confidence
+from pdfassay.text.language_scripts import UNSPACED_LETTER
 
 PROBE, DETECTOR = Lens(18), Lens(24)
 # Lengths of the samples, in heights of a letter, which is about as many characters.
@@ -24,12 +26,19 @@ SURE_SCRIPT = 1.5
 NONSENSE = 50
 # The Thai and Japanese models give scribbles up to 70, so a script must do better, the more if no detector named it.
 NAMED_SCRIPT, UNNAMED_SCRIPT = 72, 82
+# Any model can read digits, so this share of a sample must be in the model's own script.
+OWN_SCRIPT = 0.2
+# Tesseract gives some scripts letter by letter.
+_OTHER_SCRIPT = regex.compile(
+    rf"{UNSPACED_LETTER.pattern}|\p{{Hangul}}|[[\p{{L}}\p{{M}}]--\p{{Latin}}]{{3,}}", regex.V1
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Trial:
     sheet: Sheet
     confidence: float
+    has_other_script: bool
 
 
 def right_way_up(sheet: Sheet, lines: Boxes) -> Sheet:
@@ -56,8 +65,10 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
     def trials(models: Iterable[str]) -> Iterable[Trial]:
         for model in models:
             if model in sheet.engine.installed and model != main_model(sheet.languages):
-                yield _try(replace(sheet, languages=model), sample)
-                yield _try(replace(turned.sheet, languages=model), move(sample, rotation(180)))
+                for way, places in ((sheet, sample), (turned.sheet, move(sample, rotation(180)))):
+                    trial = _try(replace(way, languages=model), places)
+                    if model == ENGLISH or trial.has_other_script:
+                        yield trial
 
     if not other_scripts or turned.confidence >= LEGIBLE + CLEAR_GAIN:
         return _upright(present, turned, winner([turned]))
@@ -90,7 +101,12 @@ def _try(sheet: Sheet, sample: Boxes) -> Trial:
     # A model that is sure of two words and skips the rest has not read the sample.
     length = (sample[:, 2] - sample[:, 0]).sum()
     read = min(float((words.boxes[:, 2] - words.boxes[:, 0]).sum() / (0.6 * length)), 1.0)
-    return Trial(sheet, mean_confidence(words) * read)
+    return Trial(sheet, mean_confidence(words) * read, _has_other_script(words.text))
+
+
+def _has_other_script(words: list[str]) -> bool:
+    """In words, and not only in the ο that the Greek model makes of a table's zeros."""
+    return sum(map(len, _OTHER_SCRIPT.findall(" ".join(words)))) > OWN_SCRIPT * sum(map(len, words))
 
 
 def _confidence(trial: Trial) -> float:

@@ -13,6 +13,7 @@ from pdfassay.records.pages import Damage, Reading
 from pdfassay.records.recovery import Candidate
 from pdfassay.records.scores import Ink
 from pdfassay.recovery.digital import number_damage
+from pdfassay.settings.recovery import RecoverySettings
 from pdfassay.text.normalise import fold
 from pdfassay.text.numbers import NUMBER
 
@@ -26,7 +27,9 @@ ALIKE = 70
 BESIDE = 8
 
 
-def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_support: float) -> Candidate | None:
+def vouch(
+    reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, settings: RecoverySettings
+) -> Candidate | None:
     """None if the witnesses contradict it. What none of them confirms is damage, and too much of that quarantines."""
     verdicts = [compare_page(reading.text, witness) for witness in witnesses]
     if any(_lacks_sure_words(reading.text, witness) for witness in witnesses) or _loops(verdicts):
@@ -34,9 +37,18 @@ def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_s
     numbers = list(unconfirmed_numbers(reading.text, witnesses))
     lines = _unconfirmed_lines(reading.text, witnesses, verdicts)
     support = 1 - sum(len(key_of(line.text)) for line in lines) / max(len(key_of(reading.text)), 1)
-    unchecked = support < min_support or not witnesses
-    reasons = ["model_unconfirmed"] * unchecked + ["unconfirmed_numbers"] * bool(numbers)
-    return Candidate(reading, ink, reasons, lines + numbers, unchecked)
+    candidate = with_unconfirmed(reading, ink, numbers, settings)
+    candidate.damage[:0] = lines
+    if support < settings.min_model_support or not witnesses:
+        candidate.unchecked = True
+        candidate.reasons.insert(0, "model_unconfirmed")
+    return candidate
+
+
+def with_unconfirmed(reading: Reading, ink: Ink | None, numbers: list[Damage], settings: RecoverySettings) -> Candidate:
+    """No word list shows a wrong number, so a table of unconfirmed ones would score as flawless."""
+    too_many = len(numbers) > settings.max_unconfirmed_numbers * len(reading.text.split())
+    return Candidate(reading, ink, ["unconfirmed_numbers"] * bool(numbers), list(numbers), too_many)
 
 
 def _lacks_sure_words(text: str, witness: Reading) -> bool:

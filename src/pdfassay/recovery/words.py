@@ -9,8 +9,8 @@ from pdfassay.records.arrays import Floats, no_boxes
 from pdfassay.records.pages import Words
 from pdfassay.text.language_scripts import UNSPACED_LETTER
 
-# Under this share of a page's characters, ideographs that stand alone are dirt.
-STRAY_SHARE = 0.05
+# So few ideographs on their own are dirt, unless longer runs make up this share of the page's characters.
+LONGEST_STRAY, STRAY_SHARE = 2, 0.05
 
 
 def no_words() -> Words:
@@ -64,9 +64,6 @@ def renumbered(words: Words) -> Words:
 
 def without_stray_ideographs(words: Words) -> Words:
     """A reader that knows Chinese makes a character of every blot."""
-    counts = np.array([len(UNSPACED_LETTER.findall(word)) for word in words.text])
-    return (
-        pick(words, (counts != 1) | (lengths(words) > 1))
-        if counts.sum() < STRAY_SHARE * lengths(words).sum()
-        else words
-    )
+    counts = np.array([len(UNSPACED_LETTER.findall(word)) for word in words.text], np.intp)
+    stray = (counts == lengths(words)) & (counts <= LONGEST_STRAY)
+    return pick(words, ~stray) if counts[~stray].sum() < STRAY_SHARE * lengths(words).sum() else words

@@ -31,6 +31,13 @@ class RecoverySettings(Section):
     min_model_support: float = Field(
         0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR bears out this share of it."
     )
+    max_unconfirmed_numbers: float = Field(
+        0.2,
+        ge=0,
+        le=1,
+        description="A further reader's text is quarantined if more than this share of its words are numbers that no "
+        "second reader confirms.",
+    )
     vision_endpoint: str | None = Field(
         None,
         description="The base URL that the vision reader sends pictures of pages to, such as "

@@ -3,20 +3,24 @@
 from dataclasses import replace
 from pathlib import Path
 
+from pdfassay.anchors.boxes import box_of, words_at
+from pdfassay.anchors.images import compare_readings
 from pdfassay.audit.document import markdown_by_page
 from pdfassay.errors import InputError
 from pdfassay.pipeline.corpus import InputFile, storable
 from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
-from pdfassay.records.pages import Page, Reading
-from pdfassay.records.recovery import Candidate, Examination, Scan
+from pdfassay.records.pages import Damage, Page, Reading
+from pdfassay.records.recovery import Examination, Scan
+from pdfassay.recovery.digital import SURE
 from pdfassay.recovery.scans import as_reading
-from pdfassay.recovery.vouching import unconfirmed_numbers, vouch
+from pdfassay.recovery.vouching import unconfirmed_numbers, vouch, with_unconfirmed
 from pdfassay.recovery.words import no_words
 from pdfassay.stages.ocr.examining import ink_under
 from pdfassay.stages.ocr.readers import READERS, conversion_reader
-from pdfassay.stages.ocr.rereading import View
+from pdfassay.stages.ocr.rereading import View, read_crop
 from pdfassay.tables.sheets import read_text
+from pdfassay.text.normalise import fold_text
 
 MEGABYTE = 1 << 20
 
@@ -39,9 +43,9 @@ def escalate(
     witnesses = _witnesses(page, examination)
     if not reader.is_model:
         # RapidOCR is sure of nearly all that it reads, so its confidence vouches for no number.
-        numbers = list(unconfirmed_numbers(reading.text, witnesses))
-        examination.others.append(Candidate(reading, ink, ["unconfirmed_numbers"] * bool(numbers), numbers))
-    elif vouched := vouch(reading, witnesses, ink, job.settings.min_model_support):
+        numbers = [one for one in unconfirmed_numbers(reading.text, witnesses) if not crop_shows(view, reading, one)]
+        examination.others.append(with_unconfirmed(reading, ink, numbers, job.settings))
+    elif vouched := vouch(reading, witnesses, ink, job.settings):
         examination.others.append(vouched)
     else:
         examination.reasons.append("model_rejected")
@@ -57,6 +61,16 @@ def read_conversion(job: Job, file: InputFile, readings: list[Reading]) -> dict[
         return markdown_by_page(read_text(settings.data / file.path), Path(file.path).suffix, readings, settings)
     except InputError as error:
         raise InputError(f"{storable(file.path)}: {error}") from error
+
+
+def crop_shows(view: View, reading: Reading, number: Damage) -> bool:
+    """Tesseract reads many a number on its own that it lost in the layout of a chart or a form."""
+    span = number.start or 0, number.end or 0
+    if (box := box_of(reading, *span)) is None:
+        return False
+    crop = read_crop(view.job, view.document, view.number, box, None)
+    seen = [(crop.text, crop.confidence)] * (crop.confidence >= SURE)
+    return compare_readings(fold_text(number.text), words_at(reading, *span), seen, SURE)[0] == "agrees"
 
 
 def _plain(markdown: str) -> str:
