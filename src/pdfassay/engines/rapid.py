@@ -1,6 +1,6 @@
 """RapidOCR, with the models in its wheel. They read Latin letters, Chinese and Japanese."""
 
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,11 @@ from pdfassay.errors import DocumentError
 from pdfassay.records.pages import Words
 
 LONGEST_SIDE = 2400
-# Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side. A picture that had to be
-# shrunk already, such as a newspaper's, has no detail to spare.
+# Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side. Letters would be lost
+# at under half their size, so a larger picture, such as a newspaper's, is searched at LONGEST_SIDE.
 DETECTION_SIDE = 1600
+# Share of a box's height that is margin, above and below. Left on, it makes neighbouring rows and cells run together.
+MARGIN = 0.17
 PARAMETERS = {
     "Global.log_level": "critical",
     "Global.max_side_len": LONGEST_SIDE,
@@ -33,7 +35,7 @@ def read_words(image: Image) -> Words:
     from rapidocr.inference_engine.onnxruntime.main import ONNXRuntimeError
     from rapidocr.utils.process_img import ResizeImgError
 
-    engine = _engine(LONGEST_SIDE if max(image.size) > LONGEST_SIDE else DETECTION_SIDE)
+    engine = _engine(LONGEST_SIDE if max(image.size) > 2 * DETECTION_SIDE else DETECTION_SIDE)
     try:
         result = engine(np.asarray(image), return_word_box=True)
     except (ONNXRuntimeError, ResizeImgError) as error:
@@ -44,6 +46,8 @@ def read_words(image: Image) -> Words:
     for number in range(count):
         line, start = result.txts[number].split(), 0
         places, scores = _characters("".join(line), result.boxes[number], result.scores[number], pieces[number])
+        # The corners go clockwise from the top left.
+        places = places + MARGIN * (places[:, ::-1] - places)
         for word in line:
             own = slice(start, start + len(word))
             text.append(word)
@@ -67,7 +71,7 @@ def _characters(text: str, corners: Any, score: float, pieces: Any) -> tuple[np.
     return np.stack([top[:-1], top[1:], bottom[1:], bottom[:-1]], axis=1), np.full(len(text), score)
 
 
-@cache
+@lru_cache(1)
 def _engine(detection_side: int) -> Any:
     import cv2
     from rapidocr import RapidOCR
