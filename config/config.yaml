@@ -99,6 +99,9 @@ ocr_timeout: 300.0
 # A scan is read again if its text layer has this estimated share of wrong words.
 reread_word_error: 0.03
 
+# A scan is read again if more than this share of its layer's words are numbers.
+reread_number_share: 0.15
+
 # On a sound digital page, text is looked for in images this share of it or larger.
 min_image_share: 0.02
 
@@ -109,10 +112,6 @@ readers: ["rapidocr", "vision"]
 
 # A model's reading is quarantined unless OCR bears out this share of it.
 min_model_support: 0.6
-
-# A further reader's text is quarantined if more than this share of its words are numbers that no second
-# reader confirms.
-max_unconfirmed_numbers: 0.2
 
 # The base URL that the vision reader sends pictures of pages to, such as http://localhost:11434/v1. Its key
 # is read from the environment variable PDFASSAY_VISION_KEY.

@@ -122,5 +122,16 @@ def test_sureness_vouches_for_no_word_on_a_worn_page_or_from_rapidocr():
     assert len({score(reading, scan()).est_word_error for reading in (unsure, worn, rapid)}) == 1
 
 
+@pytest.mark.parametrize("heading", ["Mean rainfall at each station in millimetres", ""])
+def test_a_table_of_unsure_or_unconfirmed_numbers_is_quarantined(heading):
+    text = f"{heading} {' '.join(f'{n}.5' for n in range(10, 40))}".strip()
+    sure, unsure = (placed(text, "ocr", confidence=confidence) for confidence in (96, 78))
+    assert (score(sure, scan()).quality, score(sure, scan()).damage) == ("GOOD", [])
+    unconfirmed = score_reading(sure, scan(), build_context([sure], load_settings({}), frozenset()), None, 15)
+    for doubtful in (score(unsure, scan()), unconfirmed):
+        assert (doubtful.quarantined, "doubtful_numbers" in doubtful.reasons) == (True, True)
+    assert len(score(unsure, scan()).damage) > 0
+
+
 def test_one_name_does_not_condemn_a_title():
     assert score(Reading("The Qanaiyaq mine", "supplied"), None).quality == "GOOD"

@@ -59,6 +59,22 @@ def test_one_word_that_lacks_a_letter_is_the_authors_slip():
     assert damage(f"{ENGLISH} A diferent office, and a diferent clerk.", "typeset") == []
 
 
+@pytest.mark.parametrize(
+    ("column", "kind", "lost"),
+    [
+        ("2.5 3.1 15 0.8 4.0", "scan", ["15"]),
+        ("2.5 3.1 15 0.8 4.0", "typeset", []),
+        ("1976 112.5 103.1 110.8 104.0", "scan", []),
+        ("2.5 3.15 15 0.8 4.0", "scan", []),
+        ("2.5 3.1 0.8 4.0 100", "scan", []),
+        ("12 31 2.5 18 40", "scan", []),
+    ],
+)
+def test_a_scanned_number_that_lacks_the_point_of_its_column_is_listed(column, kind, lost):
+    table = "\n".join(f"Station north  {value:>6}  7" for value in column.split())
+    assert damage(f"{ENGLISH}\n{table}", kind) == [("unconfirmed_number", number) for number in lost]
+
+
 def test_junk_and_unknown_words_are_shares_of_the_words():
     score = score_page("the minE was bcdfg and McLean saw 12 Mr ppm")
     assert (score.words, score.junk_rate, score.oov_rate) == (10, pytest.approx(0.2), pytest.approx(2 / 7))

@@ -17,7 +17,7 @@ import pdfassay
 from pdfassay.engines import readiness, vision
 from pdfassay.engines.vision_errors import VisionError
 from pdfassay.errors import MissingToolError, SettingsError
-from pdfassay.recovery.digital import number_damage
+from pdfassay.recovery.numbers import number_damage
 from pdfassay.settings import Settings
 from pdfassay.stages.ocr.escalating import crop_shows
 from pdfassay.stages.ocr.rereading import View
@@ -124,7 +124,7 @@ def test_a_silent_server_times_out(server):
 
 def test_a_model_is_audited_budgeted_and_cached(corpus, server, environment):
     environment()
-    corpus.add_scans("scan", *[corpus.picture()] * 3)
+    corpus.add_scans("scan", *[corpus.picture([line.replace("needed", "nee#ded") for line in corpus.lines])] * 3)
     config = HARD | server.config | {"readers": "vision", "vision_pages": 2}
     corpus.recover(**config | {"quality": "standard"})
     assert not server.asked

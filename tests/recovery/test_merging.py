@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from pdfassay.layout.arrange import lay_out
 from pdfassay.records.pages import Reading, Words
 from pdfassay.records.recovery import Scan
-from pdfassay.recovery.digital import disputed_numbers, fill_unmapped
+from pdfassay.recovery.digital import fill_unmapped
 from pdfassay.recovery.merging import Patch, additions, patched
+from pdfassay.recovery.numbers import disputed_numbers
 from pdfassay.recovery.rows import in_rows
 from pdfassay.recovery.vouching import vouch
-from pdfassay.settings.recovery import RecoverySettings
 
 PAGE = [
     "The main vein strikes north and dips steeply towards the western ridge.",
@@ -83,7 +83,7 @@ def test_columns_of_cells_become_rows_and_columns_of_prose_do_not():
 
 
 def vouched(lines, witness=PAGE):
-    return vouch(Reading("\n".join(lines), "ocr"), [read(witness)] if witness else [], None, RecoverySettings())
+    return vouch(Reading("\n".join(lines), "ocr"), [read(witness)] if witness else [], None, 0.6)
 
 
 def test_a_faithful_reading_passes_without_damage():
@@ -106,16 +106,6 @@ def test_an_invented_line_or_negation_is_damage(line):
 def test_the_text_of_another_page_or_of_a_part_is_rejected():
     assert vouched(["Water for a mill can be taken from the creek in all but the driest months."]) is None
     assert vouched(PAGE[:1]) is None
-
-
-def test_a_table_of_unconfirmed_numbers_never_passes():
-    witness = [
-        *PAGE,
-        *(f"Level {name} 1{n}.5 2{n}.5 3{n}.5 4{n}.5" for n, name in enumerate(("upper", "middle", "lower"))),
-    ]
-    assert not vouched(witness, witness).unchecked
-    misread = vouched([line.replace(".5", ".6") for line in witness], witness)
-    assert (misread.unchecked, misread.reasons) == (True, ["unconfirmed_numbers"])
 
 
 def test_a_reading_that_no_ocr_can_check_never_passes():

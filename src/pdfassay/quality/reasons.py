@@ -13,6 +13,7 @@ PLAIN_WORDS = {
     "unread_picture": "The page is a picture with only a running head or a page number, and the picture was not read.",
     "no_words": "The text is only marks and symbols.",
     "word_errors": "Too many words are estimated to be wrong.",
+    "doubtful_numbers": "Too many numbers were read unsurely, or could not be confirmed by a second reader.",
     "unknown_words": "Few of the words are words of any language known here, as when a font is scrambled.",
     "junk_text": "Too much of the text has a shape that no language has.",
     "look_alike_words": "The same words come in many spellings with letters of like shape, as OCR leaves them.",

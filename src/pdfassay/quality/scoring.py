@@ -18,8 +18,11 @@ def build_context(readings: Sequence[Reading], settings: ScoringSettings, user_w
     return read_document([reading.text for reading in readings], settings, user_words)[0]
 
 
-def score_reading(reading: Reading, surface: Surface | None, context: Context, ink: Ink | None = None) -> Score:
-    return _score(reading, surface, tally_page(reading.text, context.language), context, ink)
+def score_reading(
+    reading: Reading, surface: Surface | None, context: Context, ink: Ink | None = None, unconfirmed: int = 0
+) -> Score:
+    """`unconfirmed` counts the numbers that another reader did not find."""
+    return _score(reading, surface, tally_page(reading.text, context.language), context, ink, unconfirmed)
 
 
 def score_document(
@@ -31,15 +34,17 @@ def score_document(
     """As `build_context` and then `score_reading` for each page, in half the time."""
     context, tallies = read_document([reading.text for reading in readings], settings, user_words)
     for reading, surface, tally in zip(readings, surfaces, tallies, strict=True):
-        yield _score(reading, surface, tally, context, None)
+        yield _score(reading, surface, tally, context, None, 0)
 
 
-def _score(reading: Reading, surface: Surface | None, tally: Tally, context: Context, ink: Ink | None) -> Score:
+def _score(
+    reading: Reading, surface: Surface | None, tally: Tally, context: Context, ink: Ink | None, unconfirmed: int
+) -> Score:
     if not tally.tokens:
         return score_empty(surface, context.language, ink)
     origin = origin_of(reading, surface)
     score = Score("GOOD", False, tally.words, context.language)
-    checks = check_words(score, reading, tally, context, origin)
+    checks = check_words(score, reading, tally, context, origin, unconfirmed)
     checks += check_page(score, reading, surface, tally, context.settings, ink)
     score.confidence, failures = combine(checks, origin)
     if score.confidence < context.settings.min_confidence or "word_errors" in failures:

@@ -6,6 +6,7 @@ from pdfassay.quality.engine_opinion import heed_engine
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.ligatures import lost_ligatures
 from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
+from pdfassay.quality.lost_points import lost_points
 from pdfassay.quality.passages import scrambled_passages, shows_misreading
 from pdfassay.quality.tally import Tally
 from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
@@ -22,11 +23,15 @@ _AUTHORS_OWN = 0.08
 _WORD_RATE, _FULL_WORD_RATE = 0.5, 0.9
 # Every page is granted a few sound words, so that one name does not condemn a title page.
 _GRANTED_WORDS = 4
+# Of the numbers that two readers do not agree on, about this share is wrong in the better reading.
+_WRONG_IF_UNCONFIRMED = 0.35
 # Where there is no word list, this many specks stand for one wrong word.
 _SPECKS_PER_WORD = 4
 
 
-def check_words(score: Score, reading: Reading, tally: Tally, context: Context, origin: Origin) -> list[Check]:
+def check_words(
+    score: Score, reading: Reading, tally: Tally, context: Context, origin: Origin, unconfirmed: int
+) -> list[Check]:
     """Fill in the measures on `score`, and grade them."""
     if context.user_words:
         accept_user_words(tally, context.user_words)
@@ -42,7 +47,10 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
 
     garbled = lost_ligatures(tally) if context.vocabulary.loses_ligatures else set()
     accept_vocabulary(tally, context.vocabulary.terms)
-    doubted = heed_engine(reading, tally)
+    doubted, wrong_numbers = heed_engine(reading, tally)
+    pointless = list(lost_points(reading.text)) if origin in ("scan_layer", "ocr") else []
+    wrong_numbers += _WRONG_IF_UNCONFIRMED * (unconfirmed + len(pointless))
+    number_error = min(wrong_numbers / (score.words + _GRANTED_WORDS), 1)
     garbled |= scrambled_passages(tally)
     # Text that was typeset from OCR shows the misreadings of a scan.
     as_typed = origin == "typeset" and not shows_misreading(tally)
@@ -50,11 +58,14 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     if measured:
         score.word_rate = tally.known / looked_up if looked_up else None
         rate = (tally.known + _GRANTED_WORDS) / (looked_up + _GRANTED_WORDS)
-        score.est_word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(garbled))
+        word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(garbled))
+        score.est_word_error = word_error + (1 - word_error) * number_error
         checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), "word_errors"))
         checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), "unknown_words"))
     elif foreign:
         score.reasons.append("no_word_list")
+    if number_error:
+        checks.append(Check("words", grade(number_error, 1, limit, 0), "doubtful_numbers"))
     if foreign:
         misshapen = _misshapen(reading.text, tally, as_typed) / (score.words + _GRANTED_WORDS)
         checks.append(Check("words", grade(misshapen, 1, limit, 0), "junk_text"))
@@ -65,6 +76,8 @@ def check_words(score: Score, reading: Reading, tally: Tally, context: Context, 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)
     score.damage = locate_damage(reading, tally, kinds, garbled | doubted)
+    listed = {damage.end for damage in score.damage}
+    score.damage += [damage for damage in pointless if damage.end not in listed]
     return checks
 
 

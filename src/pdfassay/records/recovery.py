@@ -79,6 +79,7 @@ class Candidate:
     reasons: list[str] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
     unchecked: bool = False  # it is quarantined whatever its score
+    unconfirmed: int = 0  # numbers that another reader did not find
 
 
 @dataclass(slots=True)

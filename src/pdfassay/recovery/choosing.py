@@ -55,7 +55,7 @@ def likeliest(page: Page, examination: Examination) -> Reading:
 
 def choose(page: Page, examination: Examination, context: Context) -> Recovery:
     def scored(candidate: Candidate) -> _Scored:
-        score = score_reading(candidate.reading, page.surface, context, candidate.ink)
+        score = score_reading(candidate.reading, page.surface, context, candidate.ink, candidate.unconfirmed)
         listed = {(damage.start, damage.end) for damage in score.damage}
         score.damage += [one for one in candidate.damage if one.start is None or (one.start, one.end) not in listed]
         score.quarantined |= candidate.unchecked

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from pdfassay.records.arrays import Boxes
-from pdfassay.records.pages import Damage, Reading
-from pdfassay.text.numbers import NUMBER
+from pdfassay.records.pages import Reading
 from pdfassay.text.tokens import unprintable_characters
 
 # OCR of a word is taken to be of that word, and of no neighbour, from this confidence and likeness up.
@@ -41,19 +40,6 @@ def fill_unmapped(layer: Reading, read: Reading) -> Reading | None:
     parts = [part for pair in zip(gaps, [*filled, ""], strict=True) for part in pair]
     spans = np.cumsum([len(part) for part in parts[:-2]], dtype=np.int32).reshape(-1, 2)
     return replace(layer, text="".join(parts), spans=spans, reader=read.reader)
-
-
-def disputed_numbers(read: Reading, layer: Reading) -> list[Damage]:
-    """OCR's numbers that the layer gives otherwise, provided that the layer's digits are sound on the whole."""
-    ours, theirs = list(NUMBER.finditer(read.text)), set(NUMBER.findall(layer.text))
-    if not ours or 2 * sum(number[0] in theirs for number in ours) < len(ours):
-        return []
-    return [number_damage(read.text, *number.span()) for number in ours if number[0] not in theirs]
-
-
-def number_damage(text: str, start: int, end: int) -> Damage:
-    line = text.count("\n", 0, start) + 1
-    return Damage("unconfirmed_number", text[start:end], line, line, start, end)
 
 
 def word_agreement(one: str, other: str) -> float:

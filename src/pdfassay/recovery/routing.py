@@ -11,6 +11,7 @@ from pdfassay.records.scores import Score
 from pdfassay.recovery.boxes import areas
 from pdfassay.settings.recovery import RecoverySettings
 from pdfassay.text.lexicon import ENGLISH, is_known
+from pdfassay.text.numbers import NUMBER
 from pdfassay.text.tokens import core_of, split_tokens
 
 # whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
@@ -36,7 +37,10 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
     if score.quality != "GOOD" or score.quarantined:
         # A caption under a chart is exact, and OCR of the whole page could only spoil it.
         return "check" if is_only_short(score) and not page.surface.scanned else "whole"
-    if page.surface.scanned and (score.est_word_error or 0) >= settings.reread_word_error:
+    if page.surface.scanned and (
+        (score.est_word_error or 0) >= settings.reread_word_error
+        or len(NUMBER.findall(page.reading.text)) > settings.reread_number_share * score.words
+    ):
         return "whole"
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"

@@ -1,7 +1,6 @@
 """Auditing a model's reading against OCR before it is served. A model writes fluently what it cannot see."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 from rapidfuzz import fuzz
@@ -12,24 +11,17 @@ from pdfassay.records.audit import Verdict
 from pdfassay.records.pages import Damage, Reading
 from pdfassay.records.recovery import Candidate
 from pdfassay.records.scores import Ink
-from pdfassay.recovery.digital import number_damage
-from pdfassay.settings.recovery import RecoverySettings
-from pdfassay.text.normalise import fold
-from pdfassay.text.numbers import NUMBER
+from pdfassay.recovery.numbers import list_unconfirmed, unconfirmed_numbers
 
 # Words of this length that OCR read with this confidence are on the page.
 SURE, SURE_LENGTH = 90, 4
 # Given so many such words, a reading with less than this share of them is of another page, or of a part of this one.
 ENOUGH_SURE, SURE_SHARE = 10, 0.7
-# OCR bears out a line, or what stands beside a number, from this likeness of 100 up.
+# OCR bears out a line from this likeness of 100 up.
 ALIKE = 70
-# Characters on each side of a number that say where it stands.
-BESIDE = 8
 
 
-def vouch(
-    reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, settings: RecoverySettings
-) -> Candidate | None:
+def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_support: float) -> Candidate | None:
     """None if the witnesses contradict it. What none of them confirms is damage, and too much of that quarantines."""
     verdicts = [compare_page(reading.text, witness) for witness in witnesses]
     if any(_lacks_sure_words(reading.text, witness) for witness in witnesses) or _loops(verdicts):
@@ -37,18 +29,8 @@ def vouch(
     numbers = list(unconfirmed_numbers(reading.text, witnesses))
     lines = _unconfirmed_lines(reading.text, witnesses, verdicts)
     support = 1 - sum(len(key_of(line.text)) for line in lines) / max(len(key_of(reading.text)), 1)
-    candidate = with_unconfirmed(reading, ink, numbers, settings)
-    candidate.damage[:0] = lines
-    if support < settings.min_model_support or not witnesses:
-        candidate.unchecked = True
-        candidate.reasons.insert(0, "model_unconfirmed")
-    return candidate
-
-
-def with_unconfirmed(reading: Reading, ink: Ink | None, numbers: list[Damage], settings: RecoverySettings) -> Candidate:
-    """No word list shows a wrong number, so a table of unconfirmed ones would score as flawless."""
-    too_many = len(numbers) > settings.max_unconfirmed_numbers * len(reading.text.split())
-    return Candidate(reading, ink, ["unconfirmed_numbers"] * bool(numbers), list(numbers), too_many)
+    unchecked = support < min_support or not witnesses
+    return list_unconfirmed(Candidate(reading, ink, ["model_unconfirmed"] * unchecked, lines, unchecked), numbers)
 
 
 def _lacks_sure_words(text: str, witness: Reading) -> bool:
@@ -81,26 +63,3 @@ def _unconfirmed_lines(text: str, witnesses: Sequence[Reading], verdicts: list[V
         if own and (not any(held) or "[illegible]" in line):
             found.append(Damage("damaged_line", line, number, number, start, start + len(line)))
     return found
-
-
-def unconfirmed_numbers(text: str, witnesses: Sequence[Reading]) -> Iterator[Damage]:
-    """A number is confirmed by the same number in the same place, and not by one elsewhere on the page."""
-    seen = defaultdict(list)
-    for witness in witnesses:
-        for number, _, beside in _numbers(witness.text):
-            seen[number].append(beside)
-    for number, span, (before, after) in _numbers(text):
-        if not any(_same_place(before, left) or _same_place(after, right) for left, right in seen[number]):
-            yield number_damage(text, *span)
-
-
-def _numbers(text: str) -> Iterator[tuple[str, tuple[int, int], tuple[str, str]]]:
-    folded = fold(text)
-    for found in NUMBER.finditer(folded.text):
-        start, end = found.span()
-        before = key_of(folded.text[max(start - 20 * BESIDE, 0) : start])[-BESIDE:]
-        yield found[0], folded.span(start, end), (before, key_of(folded.text[end : end + 20 * BESIDE])[:BESIDE])
-
-
-def _same_place(ours: str, theirs: str) -> bool:
-    return ours == theirs or fuzz.ratio(ours, theirs) >= ALIKE

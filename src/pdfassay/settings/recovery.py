@@ -16,6 +16,9 @@ class RecoverySettings(Section):
     reread_word_error: float = Field(
         0.03, ge=0, le=1, description="A scan is read again if its text layer has this estimated share of wrong words."
     )
+    reread_number_share: float = Field(
+        0.15, ge=0, le=1, description="A scan is read again if more than this share of its layer's words are numbers."
+    )
     min_image_share: float = Field(
         0.02,
         ge=0,
@@ -30,13 +33,6 @@ class RecoverySettings(Section):
     )
     min_model_support: float = Field(
         0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR bears out this share of it."
-    )
-    max_unconfirmed_numbers: float = Field(
-        0.2,
-        ge=0,
-        le=1,
-        description="A further reader's text is quarantined if more than this share of its words are numbers that no "
-        "second reader confirms.",
     )
     vision_endpoint: str | None = Field(
         None,

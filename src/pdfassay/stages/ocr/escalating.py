@@ -11,10 +11,11 @@ from pdfassay.pipeline.corpus import InputFile, storable
 from pdfassay.pipeline.job import Job
 from pdfassay.records.documents import Document
 from pdfassay.records.pages import Damage, Page, Reading
-from pdfassay.records.recovery import Examination, Scan
+from pdfassay.records.recovery import Candidate, Examination, Scan
 from pdfassay.recovery.digital import SURE
+from pdfassay.recovery.numbers import list_unconfirmed, unconfirmed_numbers
 from pdfassay.recovery.scans import as_reading
-from pdfassay.recovery.vouching import unconfirmed_numbers, vouch, with_unconfirmed
+from pdfassay.recovery.vouching import vouch
 from pdfassay.recovery.words import no_words
 from pdfassay.stages.ocr.examining import ink_under
 from pdfassay.stages.ocr.readers import READERS, conversion_reader
@@ -44,8 +45,8 @@ def escalate(
     if not reader.is_model:
         # RapidOCR is sure of nearly all that it reads, so its confidence vouches for no number.
         numbers = [one for one in unconfirmed_numbers(reading.text, witnesses) if not crop_shows(view, reading, one)]
-        examination.others.append(with_unconfirmed(reading, ink, numbers, job.settings))
-    elif vouched := vouch(reading, witnesses, ink, job.settings):
+        examination.others.append(list_unconfirmed(Candidate(reading, ink), numbers))
+    elif vouched := vouch(reading, witnesses, ink, job.settings.min_model_support):
         examination.others.append(vouched)
     else:
         examination.reasons.append("model_rejected")

@@ -15,10 +15,11 @@ from pdfassay.records.recovery import Candidate, Examination, Recovery, Scan, Su
 from pdfassay.records.scores import Ink, Score
 from pdfassay.recovery.boxes import grow, into_lines, joined
 from pdfassay.recovery.choosing import choose, likeliest
-from pdfassay.recovery.digital import disputed_numbers, fill_unmapped, is_mostly_right, letter_agreement
+from pdfassay.recovery.digital import fill_unmapped, is_mostly_right, letter_agreement
 from pdfassay.recovery.ink import measure_ink, read_share
 from pdfassay.recovery.languages import model_for
 from pdfassay.recovery.merging import SURE, Patch, additions, line_boxes, patched, replacements
+from pdfassay.recovery.numbers import disputed_numbers, list_unconfirmed, unconfirmed_numbers
 from pdfassay.recovery.routing import (
     LITTLE_PRINT,
     Route,
@@ -113,7 +114,9 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
         reading, layer = as_reading(legible, "tesseract"), page.reading
         examination.others.append(Candidate(reading, ink_under(reading, found), ["illegible"] * is_illegible(scan)))
         examination.languages = scan.languages
-        if not is_scan(page):
+        if is_scan(page):
+            list_unconfirmed(examination.layer, list(unconfirmed_numbers(layer.text, [reading])))
+        else:
             examination.others[0].damage = disputed_numbers(reading, layer)
         if not is_scan(page) and is_mostly_right(layer, reading):
             filled = fill_unmapped(layer, reading) or layer
