@@ -124,7 +124,8 @@ def test_a_silent_server_times_out(server):
 
 def test_a_model_is_audited_budgeted_and_cached(corpus, server, environment):
     environment()
-    corpus.add_scans("scan", *[corpus.picture([line.replace("needed", "nee#ded") for line in corpus.lines])] * 3)
+    blotted = corpus.picture([line.replace("needed", "nee#ded") for line in corpus.lines])
+    corpus.add_scans("scan", blotted, corpus.picture(), corpus.picture())
     config = HARD | server.config | {"readers": "vision", "vision_pages": 2}
     corpus.recover(**config | {"quality": "standard"})
     assert not server.asked
