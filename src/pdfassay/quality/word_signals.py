@@ -49,7 +49,8 @@ def check_words(
     accept_vocabulary(tally, context.vocabulary.terms)
     doubted, wrong_numbers = heed_engine(reading, tally)
     pointless = list(lost_points(reading.text)) if origin in ("scan_layer", "ocr") else []
-    wrong_numbers += _WRONG_IF_UNCONFIRMED * (unconfirmed + len(pointless))
+    # The numbers that the engine doubts are mostly those that another reader disputes.
+    wrong_numbers = max(wrong_numbers, _WRONG_IF_UNCONFIRMED * unconfirmed) + _WRONG_IF_UNCONFIRMED * len(pointless)
     number_error = min(wrong_numbers / (score.words + _GRANTED_WORDS), 1)
     garbled |= scrambled_passages(tally)
     # Text that was typeset from OCR shows the misreadings of a scan.

@@ -14,6 +14,7 @@ from pdfassay.records.pages import Damage, Page, Reading
 from pdfassay.records.recovery import Candidate, Examination, Scan
 from pdfassay.recovery.digital import SURE
 from pdfassay.recovery.numbers import list_unconfirmed, unconfirmed_numbers
+from pdfassay.recovery.routing import is_scan
 from pdfassay.recovery.scans import as_reading
 from pdfassay.recovery.vouching import vouch
 from pdfassay.recovery.words import no_words
@@ -45,6 +46,10 @@ def escalate(
     if not reader.is_model:
         # RapidOCR is sure of nearly all that it reads, so its confidence vouches for no number.
         numbers = [one for one in unconfirmed_numbers(reading.text, witnesses) if not crop_shows(view, reading, one)]
+        # Tesseract's numbers are held to the same test, or its reading would win by escaping it.
+        for other in examination.others:
+            if other.reading.reader == "tesseract" and is_scan(page):
+                list_unconfirmed(other, list(unconfirmed_numbers(other.reading.text, [page.reading, reading])))
         examination.others.append(list_unconfirmed(Candidate(reading, ink), numbers))
     elif vouched := vouch(reading, witnesses, ink, job.settings.min_model_support):
         examination.others.append(vouched)
