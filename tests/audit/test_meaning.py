@@ -113,6 +113,19 @@ def test_a_lost_or_invented_sentence_does_not_hide_beside_a_reworded_one(added):
     assert audit(markdown, [page], embed=all_alike)[0].status == "Fail"
 
 
+@pytest.mark.parametrize(
+    ("printed", "written"),
+    [
+        ("significantly", "insignificantly"),
+        ("strengthened", "deteriorated"),
+        ("revolutionary mathematical", "revoluctionary matthematical"),
+    ],
+)
+def test_one_long_word_for_another_or_a_misspelling_is_no_paraphrase(printed, written):
+    page, markdown = (changed(text, "north", word) for text, word in ((PAGE, printed), (MARKDOWN, written)))
+    assert audit(markdown, [page], embed=all_alike)[0].status == "Fail"
+
+
 def test_a_missing_package_names_the_install_command(monkeypatch):
     monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
     with pytest.raises(MissingToolError, match=r'pip install ".\[high\]"'):

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.stream import SEGMENT, Stream
@@ -26,6 +27,8 @@ Embed = Callable[[str], Vector]
 
 # Letters and digits. A model costs more for each token of a shorter text, and one difference spoils more of a longer.
 _PASSAGE = 120
+# Likeness, of 100, from which words are spellings of each other.
+_SAME_SPELLING = 75
 # In any language, the start of the word after a number. What follows a year is no unit.
 _UNIT = re.compile(r"\d(?<!\b(?:1[89]|20)\d\d)[ -]?([^\W\d_]{1,3}(?:/\w+)?)")
 _SYMBOL = re.compile("[%‰°$€£¥₹฿<>≤≥±]")
@@ -92,9 +95,9 @@ def paraphrases(
         by_sentence[_sentence(markdown, (start, end))].append(difference)
     found = []
     for sentence, group in by_sentence.items():
-        lost, added = sum(one.lost for one in group), sum(one.added for one in group)
-        # Text that is only added or only lost rewords nothing, and one word for another may be its opposite.
-        if min(lost, added) < FIRM or max(lost, added) > 3 * min(lost, added):
+        lost = [source.key[slice(*word)] for one in group for word in source.pieces(*one.source)]
+        added = [markdown.key[slice(*word)] for one in group for word in markdown.pieces(*one.markdown)]
+        if not _is_rewording(lost, added):
             continue
         spans = [_sentence(source, one.source) for one in group if one.lost]
         texts = source.text[min(spans)[0] : max(end for _, end in spans)], markdown.text[slice(*sentence)]
@@ -105,6 +108,13 @@ def paraphrases(
         if _facts(theirs) == _facts(ours) and _cosine(embed(theirs), embed(ours)) >= least_cosine:
             found += group
     return found
+
+
+def _is_rewording(lost: list[str], added: list[str]) -> bool:
+    """Not text that is only added or only lost, nor a misspelling, nor one word for another, perhaps its opposite."""
+    theirs, ours = "".join(lost), "".join(added)
+    fewer, more = sorted((len(theirs), len(ours)))
+    return FIRM <= fewer >= more / 3 and len(lost) + len(added) > 2 and fuzz.ratio(theirs, ours) < _SAME_SPELLING
 
 
 def _facts(text: str) -> tuple[list[str], ...]:
