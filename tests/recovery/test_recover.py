@@ -109,16 +109,20 @@ def test_a_sound_layer_stays_a_ruined_one_goes_and_a_short_one_is_completed(corp
 
 
 def test_the_numbers_of_a_scanned_table_are_held_against_the_page(corpus):
-    rows = [f"Station {name}     {n}2.5     {n}48     {n}9.75" for n, name in enumerate(("north", "south", "east"), 1)]
+    names = ("north", "south", "east", "west")
+    rows = [f"Station {name}     {n}2.5     {n}48     {n}9.75" for n, name in enumerate(names, 1)]
     lines = [*corpus.lines, *rows]
     layers = {"right": lines, "slip": [line.replace("248", "243") for line in lines]}
     layers["wrong"] = [line.replace("48", "43").replace("2.5", "2.6").replace(".75", ".15") for line in lines]
+    layers["short"] = [line.replace("348", "      ") for line in lines]
     for name, layer in layers.items():
         corpus.add_scans(name, corpus.picture(lines), layer=layer)
-    right, slip, wrong = (corpus.recover()[name, 1] for name in layers)
+    found = corpus.recover()
+    right, slip, wrong, short = (found[name, 1] for name in layers)
     assert (right.reading, right.score.quality, right.score.damage) == (None, "GOOD", [])
     assert [(damage.kind, damage.text) for damage in slip.score.damage] == [("unconfirmed_number", "243")]
     assert text_of(wrong) == [" ".join(line.split()) for line in lines]
+    assert [(damage.kind, damage.text) for damage in short.score.damage] == [("unread_figure_text", "348")]
 
 
 @pytest.mark.parametrize("heading", [None, "Phone", "Annual Report"])

@@ -8,11 +8,14 @@ from rapidfuzz import fuzz
 from pdfassay.audit.comparing.stream import key_of
 from pdfassay.records.pages import Damage, Reading
 from pdfassay.records.recovery import Candidate
+from pdfassay.recovery.boxes import covered_share, grow
 from pdfassay.text.normalise import fold
 from pdfassay.text.numbers import NUMBER
 
 # So many characters on each side of a number say where it stands, from this likeness of 100 up.
 BESIDE, ALIKE = 8, 70
+# A number is missing from a layer if OCR is this sure of it, and the layer's words cover less than this share of it.
+SURE, OUTSIDE = 90, 0.1
 
 
 def list_unconfirmed(candidate: Candidate, numbers: Sequence[Damage]) -> Candidate:
@@ -20,6 +23,19 @@ def list_unconfirmed(candidate: Candidate, numbers: Sequence[Damage]) -> Candida
     candidate.reasons += ["unconfirmed_numbers"] * bool(numbers)
     candidate.unconfirmed = len(numbers)
     return candidate
+
+
+def hold_against(layer: Candidate, read: Reading) -> None:
+    """List the numbers of a scan's layer that OCR does not find, and those that OCR is sure of and the layer lacks."""
+    list_unconfirmed(layer, list(unconfirmed_numbers(layer.reading.text, [read])))
+    if read.confidences is None or not len(layer.reading.boxes):
+        return
+    outside = (read.confidences >= SURE) & (covered_share(read.boxes, grow(layer.reading.boxes, 2, 2)) < OUTSIDE)
+    words = (read.text[start:end] for start, end in read.spans[outside].tolist())
+    if lacking := [word for word in words if len(word) > 1 and NUMBER.fullmatch(word)]:
+        layer.damage.append(Damage("unread_figure_text", " ".join(lacking)))
+        layer.reasons.append("unread_figure_text")
+        layer.unconfirmed += len(lacking)
 
 
 def disputed_numbers(read: Reading, layer: Reading) -> list[Damage]:

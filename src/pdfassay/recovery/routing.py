@@ -15,8 +15,9 @@ from pdfassay.text.numbers import NUMBER
 from pdfassay.text.tokens import core_of, split_tokens
 
 # whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
+# numbers: check it, and read it whole for a second opinion on its numbers.
 # parts: look only at its images and damaged lines.
-Route = Literal["whole", "check", "parts"]
+Route = Literal["whole", "check", "numbers", "parts"]
 
 TOO_LITTLE = frozenset({"stamp_only", "text_in_outlines", "unread_picture", "few_words", "no_word_list"})
 # With fewer words than this beside them, a page's curves may be its text, set in outlines.
@@ -37,11 +38,10 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
     if score.quality != "GOOD" or score.quarantined:
         # A caption under a chart is exact, and OCR of the whole page could only spoil it.
         return "check" if is_only_short(score) and not page.surface.scanned else "whole"
-    if page.surface.scanned and (
-        (score.est_word_error or 0) >= settings.reread_word_error
-        or len(NUMBER.findall(page.reading.text)) > settings.reread_number_share * score.words
-    ):
+    if page.surface.scanned and (score.est_word_error or 0) >= settings.reread_word_error:
         return "whole"
+    if page.surface.scanned and len(NUMBER.findall(page.reading.text)) > settings.reread_number_share * score.words:
+        return "numbers"
     if page.surface.scanned or (page.surface.drawn and score.words < FEW_WORDS):
         return "check"
     in_doubt = damaged_lines(score) or is_unproven(page, score) or len(large_images(page, settings.min_image_share))

@@ -19,7 +19,7 @@ from pdfassay.recovery.digital import fill_unmapped, is_mostly_right, letter_agr
 from pdfassay.recovery.ink import measure_ink, read_share
 from pdfassay.recovery.languages import model_for
 from pdfassay.recovery.merging import SURE, Patch, additions, line_boxes, patched, replacements
-from pdfassay.recovery.numbers import disputed_numbers, list_unconfirmed, unconfirmed_numbers
+from pdfassay.recovery.numbers import disputed_numbers, hold_against
 from pdfassay.recovery.routing import (
     LITTLE_PRINT,
     Route,
@@ -72,6 +72,8 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
         _read_whole(examination, view, page, score, models)
     else:
         _read_parts(examination, view, page, score, route, None if lacking else models)
+        if route == "numbers" and not lacking:
+            _read_whole(examination, view, page, score, models)
     examination.worked |= view.worked
     return examination
 
@@ -115,7 +117,8 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
         examination.others.append(Candidate(reading, ink_under(reading, found), ["illegible"] * is_illegible(scan)))
         examination.languages = scan.languages
         if is_scan(page):
-            list_unconfirmed(examination.layer, list(unconfirmed_numbers(layer.text, [reading])))
+            for own in filter(None, (examination.layer, examination.mended)):
+                hold_against(own, reading)
         else:
             examination.others[0].damage = disputed_numbers(reading, layer)
         if not is_scan(page) and is_mostly_right(layer, reading):
