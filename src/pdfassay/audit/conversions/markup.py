@@ -26,17 +26,20 @@ _TO_DISPLAY = str.maketrans(
 )
 
 # Every repeat that may fail is bounded or stops at its own opening, so that unclosed markup costs linear time.
+# Groups repeat inside (?>...), because Python before 3.11.5 matches a possessive group wrongly.
+# Each turn of such a group takes memory, so plain characters are taken a run at a time.
 _FRONT_MATTER = re.compile(r"\A\s{0,4}---[ \t]*\n(?:[a-z_]{1,40}:[^\n]*\n(?:[ -][^\n]*\n){0,50}){1,50}---[ \t]*$", re.M)
-_COMMENT = re.compile(r"<!--((?:[^<-]|-(?!->)|<(?!!--))*+)-->")
+_COMMENT = re.compile(r"<!--((?>(?:[^<-]++|-(?!->)|<(?!!--))*))-->")
 _FENCE = re.compile(r"^[ \t]{0,8}(?:`{3,}|~{3,})[ \t]*[\w+-]{0,20}[ \t]*$", re.M)
-_TARGET = r"\((?:[^()\n]|\([^()\n]*+\))*+\)"
-_IMAGE = re.compile(rf"!\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\](?:{_TARGET}|\[[^\[\]\n]*+\])?")
+_TARGET = r"\((?>(?:[^()\n]++|\([^()\n]*+\))*)\)"
+_IMAGE = re.compile(rf"!\[((?>(?:[^\[\]]++|\[[^\[\]]*+\])*))\](?:{_TARGET}|\[[^\[\]\n]*+\])?")
 _OMITTED_PICTURE = re.compile(
     r"==> picture \[\d+ x \d+\] intentionally omitted <==|-{3,5} (?:Start|End) of picture text -{3,5}"
 )
 _MARKER_DESCRIPTION = re.compile(r"Image /page/\d{1,6}/\w{1,20}/\d{1,6} description:([^\n<]*+)")
 _LINK = re.compile(
-    r"\[((?:[^\[\]\n]|\[[^\[\]\n]*+\])*+)\]\((?:[a-z]{2,10}:|[#/.]|www\.|[\w/-]++\.[a-z]{2,4}\b)(?:[^()\n]|\([^()\n]*+\))*+\)"
+    r"\[((?>(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*))\]\((?:[a-z]{2,10}:|[#/.]|www\.|[\w/-]++\.[a-z]{2,4}\b)"
+    r"(?>(?:[^()\n]++|\([^()\n]*+\))*)\)"
 )
 _LINK_DEFINITION = re.compile(
     r"^ {0,3}\[[^\[\]\n^]++\]:[ \t]*<?(?:[a-z]{2,10}:|[#/.])\S++(?:[ \t]+\"[^\"\n]*+\")?[ \t]*$", re.M
@@ -45,12 +48,12 @@ _REFERENCE_LINK = re.compile(r"(\[[^\[\]\n]++\])\[([^\[\]\n]++)\]")
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]{1,30})\]:?")
 _CHECKBOX = re.compile(r"(?<=[-*+] )\[[xX ]\]|:(?:un)?selected:")
 _DISPLAY_MATH = re.compile(
-    r"(?<!\\)\$\$(?P<dollars>(?:[^$]|\$(?!\$)){1,5000}+)\$\$"
-    r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])*+)\\\]"
-    r"|\\\((?P<round>(?:[^\\]|\\[^()])*+)\\\)"
-    r"|<math\b[^<>]*+>(?P<tag>(?:[^<]|<(?!/?math))*+)</math>"
+    r"(?<!\\)\$\$(?P<dollars>(?>(?:[^$]|\$(?!\$)){1,5000}))\$\$"
+    r"|\\\[(?P<square>(?>(?:[^\\]++|\\[^\[\]])*))\\\]"
+    r"|\\\((?P<round>(?>(?:[^\\]++|\\[^()])*))\\\)"
+    r"|<math\b[^<>]*+>(?P<tag>(?>(?:[^<]++|<(?!/?math))*))</math>"
 )
-_INLINE_MATH = re.compile(r"(?<!\\)\$((?:[^$\\\n\x1f]|\\[^\n])++)\$(?!\d)")
+_INLINE_MATH = re.compile(r"(?<!\\)\$((?>(?:[^$\\\n\x1f]++|\\[^\n])+))\$(?!\d)")
 _LOOKS_LIKE_MATH = re.compile(r"\\[A-Za-z%]|[\^=]|\w_[\w{]|\A\S(?:[^\n]{0,20}\S)?\Z")
 _TEXT_COMMAND = re.compile(
     r"\\(?:(?:hfill|hline|quad|qquad|qed|Box|square|blacksquare|checkmark|newline|noindent|item)\b"
@@ -68,7 +71,8 @@ _INLINE_TAGS = (
 )
 _TAG = re.compile(
     rf"<(?P<closing>/?)(?:(?P<block>{_BLOCK_TAGS})|(?P<row>tr)|(?P<cell>t[dh])|(?P<inline>{_INLINE_TAGS}))"
-    r"(?P<attributes>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)|\s++(?:nowrap|checked|disabled))*+)\s*+/?>",
+    r"(?P<attributes>(?>(?:\s++[\w:-]++\s*+=\s*+(?:\"[^\"<]*+\"|'[^'<]*+'|[^\s<>]++)"
+    r"|\s++(?:nowrap|checked|disabled))*))\s*+/?>",
     re.I,
 )
 _FIRST_CELL = re.compile(f"({ROW_START}[ \\t\\n]*+){CELL}")
@@ -76,7 +80,7 @@ _STYLE = re.compile(r"<style\b[^<>]*+>[^<]*+</style>", re.I)
 _ALT = re.compile(r"""\balt\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _ITALIC_LINE = re.compile(r"^[ \t>]*+([*_])(?=[^\s*_][^\n]*[^\s*_]\1[ \t]*$)", re.M)
-_LINE_MARKUP = re.compile(r"^[ \t]*+(?:>(?:[ \t]++|$|(?=\D)))*+(?:#{1,6}[ \t])?", re.M)
+_LINE_MARKUP = re.compile(r"^[ \t]*+(?>(?:>(?:[ \t]++|$|(?=\D)))*)(?:#{1,6}[ \t])?", re.M)
 _EMPHASIS = re.compile(r"\\([!-/:-@\[-`{-~])|\*{2,}|(?<![\w*])[*_]{1,2}(?=\S)|(?<=\S)[*_]{1,2}(?![\w*])|~~|`")
 
 
