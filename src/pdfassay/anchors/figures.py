@@ -13,7 +13,7 @@ from pdfassay.anchors.leads import Leads, Wanted
 from pdfassay.records.anchors import Place
 from pdfassay.records.served import ServedPage
 from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text
-from pdfassay.text.numbers import GROUPED_NUMBER, without_grouping
+from pdfassay.text.numbers import GROUPED_NUMBER, YEAR, without_grouping
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
 _REACH = 10
@@ -23,7 +23,6 @@ _SHOWN = _REACH_CHARACTERS // 2
 _TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
 _PER_CENT = re.compile(r"per\s+cent\b")
 _BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _UNITS = {
     name: names[0]
     for names in map(
@@ -162,7 +161,7 @@ def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool)
 
 @lru_cache(maxsize=1 << 16)
 def _is_distinctive(value: str) -> bool:
-    return len(re.sub(r"\D", "", value).strip("0")) >= 3 - ("." in value) and not _YEAR.fullmatch(value)
+    return len(re.sub(r"\D", "", value).strip("0")) >= 3 - ("." in value) and not YEAR.fullmatch(value)
 
 
 @lru_cache(maxsize=16)

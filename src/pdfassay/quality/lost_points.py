@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from pdfassay.records.pages import Damage
+from pdfassay.text.numbers import YEAR
 
 _CELL = re.compile(r"(?<!\S)[-–−(]?(?P<whole>\d+)(?:\.(?P<decimals>\d+))?[%)]?(?!\S)")
 _DECIMAL = re.compile(r"\d\.\d")
-_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 # Of the numbers in so many rows above and below, at least this many and this share show the column's form.
 _REACH, _LEAST, _SHARE = 4, 3, 0.6
 
@@ -23,7 +23,7 @@ def lost_points(text: str) -> Iterator[Damage]:
     for number, (line, row) in enumerate(zip(lines, rows, strict=True)):
         near = rows[max(0, number - _REACH) : number] + rows[number + 1 : number + 1 + _REACH]
         for cell in row:
-            if not (cell["decimals"] or _YEAR.fullmatch(cell[0])) and _lacks_point(cell, near):
+            if not (cell["decimals"] or YEAR.fullmatch(cell[0])) and _lacks_point(cell, near):
                 start, end = offset + cell.start(), offset + cell.end()
                 yield Damage("unconfirmed_number", cell[0], number + 1, number + 1, start, end)
         offset += len(line) + 1

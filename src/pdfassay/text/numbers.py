@@ -11,6 +11,7 @@ _REST = rf"(?:[.,/:·⁄]{_DIGITS})*(?:[eE][-+]\d+)?"
 NUMBER = re.compile(rf"{_START}{_DIGITS}{_REST}")
 # Also takes 1 500 000 as one number. Only for text that keeps table cells more than one space apart.
 GROUPED_NUMBER = re.compile(rf"{_START}(?:\d{{1,3}}(?: \d{{3}}(?!\d))+|{_DIGITS}){_REST}")
+YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
 

@@ -39,7 +39,6 @@ class _Column:
     """Where the cells of one column of the Markdown stand on the page."""
 
     def __init__(self, values: list[_Value]) -> None:
-        self.size = len(values)
         self._edges = [sorted(edges) for edges in zip(*(_edges(value.box) for value in values), strict=True)]
 
     def overlapping(self, box: Box) -> int:

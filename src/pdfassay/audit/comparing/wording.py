@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.numbers import NUMBER, without_grouping
+from pdfassay.text.numbers import NUMBER, YEAR, without_grouping
 
 # A symbol font's own code, or a glyph without a character.
 UNKNOWN_GLYPH = re.compile("[\ue000-\uf6ff\uf71b-\uf8ff\ufffd]")
@@ -23,4 +23,4 @@ def digits(key: str) -> str:
 
 
 def is_year(key: str) -> bool:
-    return len(key) == 4 and key.isdigit() and key[:2] in ("18", "19", "20")
+    return bool(YEAR.fullmatch(key))
