@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmark_accuracy import measure
 from benchmark_tools import Trial, installed_tools
 
-from pdfassay.engines.workers import usable_cores
-from pdfassay.pipeline.corpus import scan_corpus
+from pdfassay.runtime.corpus import scan_corpus
+from pdfassay.runtime.workers import usable_cores
 
 
 def main() -> None:

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from pdfassay.audit import ada
-from pdfassay.audit.conversions.files import parse_json
 from pdfassay.audit.document import compare_page
 from pdfassay.audit.reference import Reference
 from pdfassay.errors import InputError
+from pdfassay.inputs.conversions.files import parse_json
+from pdfassay.inputs.sheets import read_text
 from pdfassay.layout.structure import describe
 from pdfassay.settings import Settings
-from pdfassay.tables.sheets import read_text
 
 CLASSES = ("Normal", "ISSUE-Hallucination", "ISSUE-Omission")
 STATUSES = ("Pass", "Review", "Fail", "Skipped")

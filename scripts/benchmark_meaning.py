@@ -11,13 +11,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from pdfassay.audit.conversions.marks import Section
 from pdfassay.audit.document import audit_document
-from pdfassay.audit.placing.landmarks import Landmarks
+from pdfassay.audit.placing.shingles import Landmarks
 from pdfassay.audit.reference import Reference
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.engines.embeddings import load_embedder
-from pdfassay.records.pages import Reading
-from pdfassay.settings.audit import AuditSettings
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.page.model import Reading
 
 SENTENCES = Path(__file__).with_suffix(".tsv")
 PAGE = "The survey was made for the harbour board.\n\n{}\n\nIts report is kept in the county archive."

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from pdfassay.pipeline.results import text_file
+from pdfassay.runtime.results import text_file
 from pdfassay.text.markers import OUR_MARKER
 
 Texts = dict[str, str]  # by document

@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from pdfassay.engines.mupdf.pages import open_pdf, read_page
+from pdfassay.inputs.sheets import read_text
 from pdfassay.layout.arrange import lay_out
 from pdfassay.quality.context import read_document
 from pdfassay.quality.vocabulary import accept_vocabulary
 from pdfassay.quality.word_error import NOISE, SUPPORT, WEIGHTS_FILE, Estimator, Weights
 from pdfassay.settings import load_settings
-from pdfassay.tables.sheets import read_text
 from pdfassay.text.markers import split_pages
 
 Array = NDArray[np.float64]

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 
-from pdfassay.audit.conversions.files import read_sections
 from pdfassay.audit.document import audit_document, compare_page
-from pdfassay.audit.placing.landmarks import Landmarks
+from pdfassay.audit.placing.shingles import Landmarks
 from pdfassay.audit.reference import Reference
-from pdfassay.records.pages import Reading, Surface
-from pdfassay.settings.audit import AuditSettings
+from pdfassay.audit.settings import AuditSettings
+from pdfassay.inputs.conversions.files import read_sections
+from pdfassay.page.model import Reading, Surface
 
 PROSE = """The ferry was taken out of service in March, after divers found that
 the hull had thinned to 4.5 mm below the water line. Repairs were carried

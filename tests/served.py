@@ -1,12 +1,12 @@
 """Served pages made from plain text, and the verdict on a quote in them."""
 
+from pdfassay.anchors.records import Anchor, Citation
 from pdfassay.anchors.search import DocumentSearch
+from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.anchors.verdicts import judge
-from pdfassay.records.anchors import Anchor, Citation
-from pdfassay.records.pages import Reading
-from pdfassay.records.scores import Score
-from pdfassay.records.served import ServedPage
-from pdfassay.settings.anchors import AnchorSettings
+from pdfassay.page.model import Reading
+from pdfassay.page.scores import Score
+from pdfassay.page.served import ServedPage
 
 
 def page(text, *, furniture=(), damage=(), quarantined=False, printed=None, figure=False):

@@ -1,6 +1,8 @@
 """Errors whose message tells the user what to do. Each carries the command line's exit code."""
 
-from pdfassay.records.documents import Status
+from typing import Literal
+
+Status = Literal["ok", "encrypted", "corrupt", "timed_out", "crashed", "too_large"]
 
 
 class PdfassayError(Exception):

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pdfassay.anchors.files import corrected_copy, read_anchor_file
 from pdfassay.anchors.locators import parse_locator, parse_page
-from pdfassay.anchors.names import DocumentNames
-from pdfassay.records.anchors import AnchorCheck, Citation
-from pdfassay.records.documents import Document
-from pdfassay.stages.anchoring.files import corrected_copy, read_anchor_file
+from pdfassay.anchors.records import AnchorCheck, Citation
+from pdfassay.inputs.document_names import DocumentNames
+from pdfassay.runtime.documents import Document
 
 
 def read(tmp_path, name, content):

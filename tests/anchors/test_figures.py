@@ -4,7 +4,7 @@ from served import document, page, verdict
 from pdfassay.anchors.figures import SecondOccurrences
 from pdfassay.anchors.images import compare_readings
 from pdfassay.anchors.outcomes import ImageResult, check_figures
-from pdfassay.records.pages import Damage
+from pdfassay.page.model import Damage
 
 QUOTE = "The ore averaged 41.9 per cent copper."
 AGAIN = "Assays of the ore gave 41.9% copper."

@@ -5,8 +5,8 @@ from served import check, page, verdict
 
 from pdfassay.anchors.damage import DISQUALIFYING
 from pdfassay.anchors.handles import HandleCounter, best_handle
-from pdfassay.records.anchors import Citation
-from pdfassay.records.pages import Damage
+from pdfassay.anchors.records import Citation
+from pdfassay.page.model import Damage
 
 QUOTE = "The ore averaged 41.9 per cent copper in the upper level."
 OTHER = "Nothing is known of the lower workings."

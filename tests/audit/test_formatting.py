@@ -6,10 +6,10 @@ from audit_pages import MARKDOWN, PAGE, TABLE, as_markdown, audit, changed, foun
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfassay.audit.conversions.markup import plain_text
 from pdfassay.audit.document import compare_page
 from pdfassay.errors import InputError
-from pdfassay.records.pages import Damage, Surface
+from pdfassay.inputs.conversions.markup import plain_text
+from pdfassay.page.model import Damage, Surface
 
 DESCRIPTION = "A white boat lies beside a stone pier under a cloudy sky"
 

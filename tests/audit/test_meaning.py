@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from audit_pages import MARKDOWN, PAGE, audit, changed
 
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.engines import embeddings
 from pdfassay.errors import MissingToolError
-from pdfassay.settings.audit import AuditSettings
 from pdfassay.text.spelled_numbers import spelled_numbers
 
 SENTENCE = "Repairs were carried out at the north yard and took 12 weeks."

@@ -8,8 +8,8 @@ from audit_pages import changed
 from pdfs import PROSE, write_pdf, write_scan
 from runs import Project
 
-from pdfassay.pipeline.conversions import conversions_by_shard, find_conversions
-from pdfassay.pipeline.corpus import InputFile, Source
+from pdfassay.inputs.conversions.discovery import conversions_by_shard, find_conversions
+from pdfassay.runtime.corpus import InputFile, Source
 
 FAITHFUL = "\n\n".join(PROSE[:2])
 FAULTY = f"{PROSE[0]}\n\n{changed(PROSE[1], ' the ', ' not the ')}"

@@ -3,7 +3,7 @@
 import os
 import sys
 
-if "pdfassay.engines.worker_loop" in sys.orig_argv and "FAULTS_LOG" in os.environ:
+if "pdfassay.runtime.worker_loop" in sys.orig_argv and "FAULTS_LOG" in os.environ:
     import ctypes
     import time
     from pathlib import Path

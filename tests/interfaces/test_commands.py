@@ -16,8 +16,8 @@ import pdfassay
 from pdfassay.cli.main import main
 from pdfassay.cli.output import records
 from pdfassay.errors import DocumentError, SettingsError
-from pdfassay.pipeline.lock import lock_results
-from pdfassay.pipeline.results import Results
+from pdfassay.runtime.lock import lock_results
+from pdfassay.runtime.results import Results
 
 DATA = ROOT / "data"
 SURVEY, SCAN = DATA / "pdfs" / "harrow-creek.pdf", DATA / "pdfs" / "mill-record.pdf"

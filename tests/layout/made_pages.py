@@ -7,7 +7,7 @@ import pymupdf
 
 from pdfassay.engines.mupdf.pages import read_page
 from pdfassay.layout.arrange import lay_out
-from pdfassay.records.pages import Words
+from pdfassay.page.model import Words
 
 LEFT = (
     "The survey party reached the upper valley in the first week of June and found the river still too high to ford "

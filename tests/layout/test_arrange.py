@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from layout.made_pages import LEFT, RIGHT, TABLE, across, cells, column, flat, table, text_of, words_of
 
 from pdfassay.layout.arrange import lay_out
-from pdfassay.records.pages import Words
+from pdfassay.page.model import Words
 
 TITLE = "Report of the field season in the upper valley and on both of its flanking ridges"
 COLUMNS = column(LEFT, 50, 100) + column(RIGHT, 260, 100)

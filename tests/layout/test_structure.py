@@ -7,10 +7,10 @@ from layout.made_pages import LEFT, RIGHT, TABLE, column, words_of
 
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.line_lengths import measure_lines, measure_pages
+from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
-from pdfassay.records.pages import Damage, Reading, Surface
-from pdfassay.records.served import ServedPage
-from pdfassay.settings.structure import StructureSettings
+from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.page.served import ServedPage
 
 LEFTS, RIGHTS = textwrap.wrap(LEFT, 44), textwrap.wrap(RIGHT, 44)
 # Pages that share no line.

@@ -5,9 +5,9 @@ import string
 
 import numpy as np
 
+from pdfassay.page.model import Reading, Source, Surface
+from pdfassay.page.scores import Score
 from pdfassay.quality.scoring import score_document
-from pdfassay.records.pages import Reading, Source, Surface
-from pdfassay.records.scores import Score
 from pdfassay.settings import load_settings
 
 ENGLISH = """The northern workings were opened in the spring, when the road over the pass was clear of snow.

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from quality.prose import ENGLISH, FRENCH, placed, scan, typeset
 
+from pdfassay.page.model import Reading
+from pdfassay.page.scores import Ink
 from pdfassay.quality.scoring import build_context, score_reading
-from pdfassay.records.pages import Reading
-from pdfassay.records.scores import Ink
 from pdfassay.settings import load_settings
 
 CHARACTERS = len("".join(ENGLISH.split()))

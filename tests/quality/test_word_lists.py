@@ -5,7 +5,7 @@ import pytest
 from quality.prose import ENGLISH
 
 from pdfassay.errors import InputError
-from pdfassay.tables.wordlists import read_word_list
+from pdfassay.inputs.wordlists import read_word_list
 from pdfassay.text.tokens import term_of
 
 WORDS = {"qanaiyaq", "reocín"}

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from quality.prose import ENGLISH, FRENCH, THAI, misread, placed, scan, score_page, score_pages, scrambled
 
+from pdfassay.page.model import Reading
 from pdfassay.quality.judge import judge_for
 from pdfassay.quality.reasons import PLAIN_WORDS
 from pdfassay.quality.scoring import build_context, score_reading
-from pdfassay.records.pages import Reading
 from pdfassay.settings import load_settings
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.tokens import split_tokens, token_spans

@@ -2,8 +2,8 @@
 
 from urllib.parse import urlencode
 
-from pdfassay.pipeline.plan import run_job
 from pdfassay.settings import load_settings
+from pdfassay.workflow.jobs import run_job
 
 MARKUP_NAME = '=<b id=injected>, "ä" #?&%20 $data'
 MARKUP_TEXT = "</script><b id=injected>bold</b><!-- <script>"

@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 from report.made_corpus import MARKUP_NAME, MARKUP_TEXT, address, render
 
+from pdfassay.inputs.reviews import read_reviews
 from pdfassay.report.site import shell
-from pdfassay.tables.reviews import read_reviews
 
 NAMES = "td a[href*='view=report&']"
 HELD_FILES = "Object.values(results).map((one) => [one.name, one.data_uri])"

@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.anchors.damage import DISQUALIFYING
-from pdfassay.audit.conversions.marks import Section
-from pdfassay.records.audit import AuditFinding
+from pdfassay.audit.records import AuditFinding
+from pdfassay.inputs.conversions.marks import Section
 from pdfassay.report import budget, wording
 from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import MAX_CHARACTERS, markdown_lines
-from pdfassay.report.standing import assess, verdicts
+from pdfassay.report.status import assess, verdicts
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 GOOD = {"quality": "GOOD", "quarantined": False, "reasons": "", "words": 300, "est_word_error": 0.0, "confidence": 99.0}

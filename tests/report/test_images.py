@@ -8,11 +8,11 @@ import pytest
 from report.made_corpus import render
 
 from pdfassay.engines.mupdf.pages import read_page
-from pdfassay.engines.workers import Workers
 from pdfassay.layout.arrange import lay_out
-from pdfassay.records.pages import Damage
+from pdfassay.page.model import Damage
 from pdfassay.report.marks import Mark, damage_boxes, range_boxes
 from pdfassay.report.pictures import draw_page
+from pdfassay.runtime.workers import Workers
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from pdfs import PROSE, write_pdf
 from runs import ROOT, Project
 
-from pdfassay.pipeline.shards import shard_of
+from pdfassay.runtime.shards import shard_of
 
 
 @pytest.fixture

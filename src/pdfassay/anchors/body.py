@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from pdfassay.records.anchors import Place
-from pdfassay.records.pages import Damage
-from pdfassay.records.served import ServedPage
+from pdfassay.anchors.records import Place
+from pdfassay.page.model import Damage
+from pdfassay.page.served import ServedPage
 
 _CLOSERS = "\"')]”’»"
 # A stop followed by a capital, or a blank line. `Dr. Smith` splits too, which only makes a sentence shorter.

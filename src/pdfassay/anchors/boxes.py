@@ -1,6 +1,6 @@
 """Where on the page a range of served text stands."""
 
-from pdfassay.records.pages import Reading
+from pdfassay.page.model import Reading
 
 Box = tuple[float, float, float, float]
 

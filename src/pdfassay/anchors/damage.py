@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from pdfassay.anchors.body import damaged_ranges
-from pdfassay.records.anchors import Place
-from pdfassay.records.served import ServedPage
-from pdfassay.text.chunks import BROKEN_CHUNK
+from pdfassay.anchors.records import Place
+from pdfassay.inputs.chunk_files import BROKEN_CHUNK
+from pdfassay.page.served import ServedPage
 
 _PLAIN_WORDS = {
     "merged_columns": "lines that merge two columns",

@@ -10,7 +10,6 @@ from itertools import pairwise
 import regex
 
 from pdfassay.anchors.stream import Excerpt, bare
-from pdfassay.records.scripts import UNSPACED
 from pdfassay.text.normalise import (
     DASHES,
     DOUBLE_QUOTES,
@@ -21,6 +20,7 @@ from pdfassay.text.normalise import (
     fold_text,
 )
 from pdfassay.text.numbers import GROUPED_NUMBER, NUMBER
+from pdfassay.text.unspaced import UNSPACED
 
 IsWord = Callable[[str], bool]
 

@@ -9,9 +9,9 @@ from functools import lru_cache
 from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
 from pdfassay.anchors.boxes import Box, box_of, words_at
 from pdfassay.anchors.damage import DISQUALIFYING
-from pdfassay.anchors.leads import Leads, Wanted
-from pdfassay.records.anchors import Place
-from pdfassay.records.served import ServedPage
+from pdfassay.anchors.prefilter import Leads, Wanted
+from pdfassay.anchors.records import Place
+from pdfassay.page.served import ServedPage
 from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text
 from pdfassay.text.numbers import GROUPED_NUMBER, YEAR, without_grouping
 

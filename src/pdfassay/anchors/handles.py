@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-from pdfassay.records.anchors import Place
-from pdfassay.records.served import ServedPage
+from pdfassay.anchors.records import Place
+from pdfassay.page.served import ServedPage
 
 # About four words, which are mostly unique in a corpus and still quick to type.
 _SHORT = 24

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from pdfassay.records.anchors import ImageCheck
+from pdfassay.anchors.records import ImageCheck
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.numbers import GROUPED_NUMBER
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pdfassay.records.anchors import Citation
+from pdfassay.anchors.records import Citation
 
 _PAGE_WORD = r"(?:pdf\s+)?(?:pages?|pp?|pgs?)\.?"
 _RANGE = r"(?P<first>\d{1,9})(?:(?:\s*===)?\s*(?:[-–—]+|to|and|&)\s*(?:===\s*page\s*)?(?P<last>\d{1,9}))?"

@@ -8,10 +8,10 @@ from itertools import islice
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.stream import Stream, bare
-from pdfassay.records.anchors import Place
-from pdfassay.records.served import ServedPage
+from pdfassay.page.served import ServedPage
 from pdfassay.text.normalise import fold_text, normalise
 
 # Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.

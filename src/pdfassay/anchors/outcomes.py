@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pdfassay.anchors.figures import Figure, Sighting
+from pdfassay.anchors.records import FigureCheck, ImageCheck
 from pdfassay.anchors.verdicts import Verdict, add_reason
-from pdfassay.records.anchors import FigureCheck, ImageCheck
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.numbers import NUMBER
 

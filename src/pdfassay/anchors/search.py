@@ -8,10 +8,10 @@ from functools import cached_property
 
 from pdfassay.anchors.body import runs
 from pdfassay.anchors.equivalence import says_the_same
-from pdfassay.anchors.seams import MOST_PAGES_BETWEEN, Seams
+from pdfassay.anchors.interruptions import MOST_PAGES_BETWEEN, Seams
+from pdfassay.anchors.records import Place
 from pdfassay.anchors.stream import Stream, Stretch, bare
-from pdfassay.records.anchors import Place
-from pdfassay.records.served import ServedPage
+from pdfassay.page.served import ServedPage
 from pdfassay.text.lexicon import LISTED_LANGUAGES, load_lexicon
 from pdfassay.text.normalise import DOUBLE_QUOTES, SINGLE_QUOTES, fold_text
 

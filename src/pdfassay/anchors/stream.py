@@ -12,8 +12,8 @@ from itertools import accumulate
 import numpy as np
 from ahocorasick_rs import AhoCorasick
 
-from pdfassay.records.anchors import Place
-from pdfassay.records.arrays import Ints
+from pdfassay.anchors.records import Place
+from pdfassay.arrays import Ints
 from pdfassay.text.normalise import SOFT_HYPHEN, Normalised, fold, fold_text
 
 # Enough characters on each side of a hit to hold the rest of any word or number that it cuts.

@@ -5,16 +5,16 @@ from itertools import pairwise
 
 from pdfassay.anchors.body import SENTENCE_END, body_text, edge_lines, is_open, runs_on
 from pdfassay.anchors.boxes import box_of
-from pdfassay.anchors.cuts import Pages, misleading_cut
 from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.figures import Figure, figures_at
 from pdfassay.anchors.handles import handle_candidates
 from pdfassay.anchors.nearest import Suggestion, describe, suggest
+from pdfassay.anchors.records import Anchor, AnchorCheck, AnchorStatus, Citation, Place
 from pdfassay.anchors.search import DocumentSearch, Match
+from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.anchors.stream import bare
-from pdfassay.records.anchors import Anchor, AnchorCheck, AnchorStatus, Citation, Place
-from pdfassay.settings.anchors import AnchorSettings
+from pdfassay.anchors.truncation import Pages, misleading_cut
 from pdfassay.text.normalise import fold_text
 
 

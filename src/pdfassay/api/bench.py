@@ -9,15 +9,15 @@ from pdfassay.api.files import require_read
 from pdfassay.api.frames import to_frame
 from pdfassay.api.scratch import File, document_links, scratch_run
 from pdfassay.errors import InputError
+from pdfassay.extract.tasks import PART_PAGES, extract_part
 from pdfassay.layout.structure import describe
-from pdfassay.pipeline.job import Job
+from pdfassay.ocr.benching import read_with
+from pdfassay.page.model import Page, Reading
+from pdfassay.page.scores import PageScore, Quality
 from pdfassay.quality.scoring import score_document
-from pdfassay.records.documents import Document
-from pdfassay.records.pages import Page, Reading
-from pdfassay.records.scores import PageScore, Quality
-from pdfassay.stages.extracting.tasks import PART_PAGES, extract_part
-from pdfassay.stages.ocr.benching import read_with
-from pdfassay.tables.codec import from_table, to_table
+from pdfassay.runtime.codec import from_table, to_table
+from pdfassay.runtime.documents import Document
+from pdfassay.runtime.job import Job
 
 
 @dataclass(slots=True)

@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from pdfassay.api.frames import to_frame
 from pdfassay.api.scratch import File
-from pdfassay.engines.workers import usable_cores
 from pdfassay.errors import InputError, RunError
-from pdfassay.launcher import check_ready
-from pdfassay.pipeline.outcome import read_summary
-from pdfassay.pipeline.results import Results
-from pdfassay.pipeline.stages import PUBLISHED
-from pdfassay.records.format import FORMAT_VERSION
-from pdfassay.records.summary import Summary
+from pdfassay.export.records import Summary
+from pdfassay.runtime import parquet
+from pdfassay.runtime.format import FORMAT_VERSION
+from pdfassay.runtime.results import Results
+from pdfassay.runtime.workers import usable_cores
 from pdfassay.settings import load_settings
-from pdfassay.tables import parquet
+from pdfassay.workflow.launch import check_ready
+from pdfassay.workflow.outcome import read_summary
+from pdfassay.workflow.stages import PUBLISHED
 
 
 def run(data: File, results: File = "results", cores: int | None = None, **settings: object) -> Summary:

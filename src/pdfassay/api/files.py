@@ -9,11 +9,11 @@ import pandas as pd
 from pdfassay.api.frames import to_frame
 from pdfassay.api.scratch import File, Files, document_links, existing, scratch_run
 from pdfassay.errors import DocumentError, InputError
-from pdfassay.pipeline.corpus import storable
-from pdfassay.pipeline.job import Job
-from pdfassay.records.pages import Damage, Source
-from pdfassay.records.scores import Quality
-from pdfassay.records.served import ServedPage
+from pdfassay.page.model import Damage, Source
+from pdfassay.page.scores import Quality
+from pdfassay.page.served import ServedPage
+from pdfassay.runtime.corpus import storable
+from pdfassay.runtime.job import Job
 
 CONVERTER = "conversion"
 

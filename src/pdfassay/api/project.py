@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pdfassay import bundle
-from pdfassay.pipeline.corpus import INPUT_FOLDERS
+from pdfassay.runtime.corpus import INPUT_FOLDERS
 from pdfassay.settings.files import PROJECT_CONFIG, default_config
 
 SNAKEFILE = f"""import pdfassay

@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from pdfassay.engines.workers import close_shared_workers, usable_cores
 from pdfassay.errors import InputError, SettingsError
-from pdfassay.pipeline import plan, prepare
-from pdfassay.pipeline.corpus import TEXT_KINDS
-from pdfassay.pipeline.job import Job
-from pdfassay.pipeline.lock import lock_results
-from pdfassay.pipeline.results import WHOLE_CORPUS, Results
-from pdfassay.pipeline.stages import STAGES
+from pdfassay.runtime.corpus import TEXT_KINDS
+from pdfassay.runtime.job import Job
+from pdfassay.runtime.lock import lock_results
+from pdfassay.runtime.results import WHOLE_CORPUS, Results
+from pdfassay.runtime.workers import close_shared_workers, usable_cores
 from pdfassay.settings import load_settings
+from pdfassay.workflow import jobs as plan
+from pdfassay.workflow import prepare
+from pdfassay.workflow.stages import STAGES
 
 File: TypeAlias = str | os.PathLike[str]
 Files: TypeAlias = File | Iterable[File]

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from PIL import Image
 
+from pdfassay.anchors.records import AnchorCheck
 from pdfassay.api.files import require_read
 from pdfassay.api.scratch import File, document_links, existing, scratch_run
 from pdfassay.errors import InputError
-from pdfassay.pipeline.job import Job
-from pdfassay.records.anchors import AnchorCheck
-from pdfassay.records.served import ServedPage
+from pdfassay.page.served import ServedPage
 from pdfassay.report.marks import Mark, Role, damage_boxes, word_boxes
 from pdfassay.report.pictures import copy_page, draw_file
+from pdfassay.runtime.job import Job
 
 PAGE_DPI, QUOTE_DPI = 130, 200
 # Points of the page that are shown above and below a quote.

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from pdfassay.audit.conversions.files import parse_json
+from pdfassay.audit.records import Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.errors import InputError
-from pdfassay.records.audit import Verdict
-from pdfassay.records.pages import Reading
+from pdfassay.inputs.conversions.files import parse_json
+from pdfassay.page.model import Reading
 
 READER = "google_ocr"
 # ADA gives boxes in pixels at 400 dpi, and takes every page for A4.

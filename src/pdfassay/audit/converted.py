@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from pdfassay.audit.comparing.stream import Stream, make_stream
-from pdfassay.audit.comparing.tiling import Range
-from pdfassay.audit.conversions.marks import Section
-from pdfassay.audit.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.inputs.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
+from pdfassay.text.keyed import Stream, make_stream
+from pdfassay.text.tiling import Range
 
 _HEADING_ROWS = 3
 _FORMULA = re.compile(f"{MATH_START}[^{MATH_START}{MATH_END}]*")

@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pdfassay.audit.comparing.alignment import align
-from pdfassay.audit.comparing.tiling import Tiling
-from pdfassay.audit.conversions.files import read_sections
-from pdfassay.audit.conversions.marks import Section
-from pdfassay.audit.conversions.markup import ROW_END, displayed, plain_text
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.meaning import Embed
 from pdfassay.audit.page import audit_page
 from pdfassay.audit.placing.assignment import assign_pages
-from pdfassay.audit.placing.landmarks import Landmarks
-from pdfassay.audit.placing.strays import move_strays
+from pdfassay.audit.placing.carry_over import move_strays
+from pdfassay.audit.placing.shingles import Landmarks
+from pdfassay.audit.records import Verdict
 from pdfassay.audit.reference import Reference
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.errors import InputError
-from pdfassay.records.audit import Verdict
-from pdfassay.records.pages import Reading
-from pdfassay.settings.audit import AuditSettings
+from pdfassay.inputs.conversions.files import read_sections
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.inputs.conversions.markup import ROW_END, displayed, plain_text
+from pdfassay.page.model import Reading
+from pdfassay.text.tiling import Tiling
 
 # Page marks allowed beyond ten for each page. A model in a loop can write millions.
 _SPARE_SECTIONS = 10_000

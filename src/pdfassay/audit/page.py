@@ -6,15 +6,15 @@ from typing import get_args
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
-from pdfassay.audit.comparing.tiling import FIRM, Tiling
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.judging.doubt import Doubt
 from pdfassay.audit.judging.faults import Fault, covered_faults, uncovered_faults
 from pdfassay.audit.judging.findings import make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
+from pdfassay.audit.judging.ocr_disputes import Doubt
+from pdfassay.audit.records import AuditStatus, Finding, Overlap, Severity, Verdict
 from pdfassay.audit.reference import Reference
-from pdfassay.records.audit import AuditStatus, Finding, Overlap, Severity, Verdict
-from pdfassay.settings.audit import AuditSettings
+from pdfassay.audit.settings import AuditSettings
+from pdfassay.text.tiling import FIRM, Tiling
 
 # Longer than any printed rule or row of dots.
 _SYMBOL_LOOP = re.compile(r"([^\s\x1c-\x1f0-9A-Za-z]{1,3} ?)\1{400,}")

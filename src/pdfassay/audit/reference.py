@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.audit.comparing.stream import Stream, make_stream
-from pdfassay.records.arrays import Boxes
-from pdfassay.records.audit import Box
-from pdfassay.records.pages import Damage, Reading, Surface
-from pdfassay.records.served import ServedPage
+from pdfassay.arrays import Boxes
+from pdfassay.audit.records import Box
+from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.page.served import ServedPage
+from pdfassay.text.keyed import Stream, make_stream
 
 # A blank page is known to hold nothing. Of a missing one, nothing is known.
 State = Literal["sound", "weak", "blank", "missing"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from pdfassay.records.audit import AuditDocument, AuditPage, AuditStatus, Converter
+from pdfassay.audit.records import AuditDocument, AuditPage, AuditStatus, Converter
 
 # A report has the first of these that any page has, so it passes only if every page does.
 _WORST_FIRST: tuple[AuditStatus, ...] = ("Fail", "Review", "Skipped", "Pass")

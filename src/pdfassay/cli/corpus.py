@@ -32,7 +32,7 @@ def run(
 
     Further OPTIONS go to Snakemake, such as --dry-run or --profile slurm.
     """
-    from pdfassay.launcher import launch
+    from pdfassay.workflow.launch import launch
 
     config |= {"data": data} | ({"results": results} if results else {}) | ({"strict": True} if strict else {})
     settings, summary = launch(config, cores, options)

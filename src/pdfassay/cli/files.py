@@ -57,7 +57,7 @@ def _print_analysis(documents: list[dict[str, Any]], pages: list[dict[str, Any]]
 @json_option
 def extract(file: Path, output: Path | None, config: dict[str, Any], as_json: bool) -> None:
     """Print one file's page-marked text."""
-    from pdfassay.report.summary import page_ranges
+    from pdfassay.export.summary import page_ranges
     from pdfassay.text.markers import join_pages
 
     if output and output.exists() and file.exists() and output.samefile(file):

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.errors import MissingToolError
-from pdfassay.settings.audit import AuditSettings
 
 if TYPE_CHECKING:
     import numpy as np

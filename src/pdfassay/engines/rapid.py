@@ -7,7 +7,7 @@ import numpy as np
 from PIL.Image import Image
 
 from pdfassay.errors import DocumentError
-from pdfassay.records.pages import Words
+from pdfassay.page.model import Words
 
 LONGEST_SIDE = 2400
 # Lines are found on a smaller copy, as memory grows with its area: about 750 MB at this side. Letters would be lost

@@ -7,9 +7,8 @@ from urllib.parse import urlsplit
 
 from pdfassay.engines.tesseract_install import choose_driver, find_tesseract, language_install_command
 from pdfassay.errors import MissingToolError, SettingsError
+from pdfassay.ocr.settings import CONVERSION, Driver, OcrSettings, RecoverySettings
 from pdfassay.settings import Settings
-from pdfassay.settings.ocr import Driver, OcrSettings
-from pdfassay.settings.recovery import CONVERSION, RecoverySettings
 
 KEY_VARIABLE = "PDFASSAY_VISION_KEY"
 

@@ -9,9 +9,9 @@ from PIL.Image import Image
 
 from pdfassay.engines.tesseract_install import choose_driver, find_tesseract
 from pdfassay.errors import DocumentError
-from pdfassay.records.pages import Words
-from pdfassay.records.recovery import Script, Shape
-from pdfassay.settings.ocr import Driver
+from pdfassay.ocr.records import Script, Shape
+from pdfassay.ocr.settings import Driver
+from pdfassay.page.model import Words
 
 SEGMENTATION: dict[Shape, int] = {"page": 3, "block": 6, "line": 7}
 SCRIPT_ONLY = 0

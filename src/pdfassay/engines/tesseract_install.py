@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pdfassay.engines.programs import INSTALL, find_program, program_version
 from pdfassay.errors import MissingToolError
-from pdfassay.settings.ocr import Driver
+from pdfassay.ocr.settings import Driver
 
 ANSWER_SECONDS = 20
 

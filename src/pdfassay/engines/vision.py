@@ -13,7 +13,7 @@ from PIL.Image import Image
 
 from pdfassay.engines.readiness import vision_key
 from pdfassay.engines.vision_errors import UnansweredError, VisionError
-from pdfassay.settings.recovery import RecoverySettings
+from pdfassay.ocr.settings import RecoverySettings
 
 PROMPT = (
     "Transcribe all text on this page exactly as it is written, in reading order, one written line to a line. "

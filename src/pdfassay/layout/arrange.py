@@ -5,15 +5,15 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfassay.arrays import Boxes
 from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
 from pdfassay.layout.regions import find_regions
 from pdfassay.layout.scripts import has_letters, has_right_to_left, mostly_right_to_left, reading_order
 from pdfassay.layout.typeset import typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
-from pdfassay.records.arrays import Boxes
-from pdfassay.records.pages import Reading, Source, Words
-from pdfassay.records.scripts import UNSPACED
+from pdfassay.page.model import Reading, Source, Words
+from pdfassay.text.unspaced import UNSPACED
 
 TOUCHING = 0.35  # heights; OCR parts the words of unspaced scripts though no space is printed
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pdfassay.records.pages import Reading, Surface
+from pdfassay.page.model import Reading, Surface
 
 DEPTH = 6  # lines from each end
 UNPLACED_DEPTH = 3  # where there are no boxes to say how far in a line is

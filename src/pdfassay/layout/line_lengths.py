@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from pdfassay.records.served import ServedPage
+from pdfassay.page.served import ServedPage
 
 BIN = 10
 # Shorter lines are headings, cells and the ends of paragraphs, which say nothing about a column's width.

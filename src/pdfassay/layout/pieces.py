@@ -7,7 +7,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.records.arrays import Boxes, Floats
+from pdfassay.arrays import Boxes, Floats
 
 Flags = NDArray[np.bool_]
 

@@ -10,8 +10,8 @@ from pdfassay.layout.flow import CAPTION
 from pdfassay.layout.furniture import find_furniture
 from pdfassay.layout.merges import column_width, find_merges
 from pdfassay.layout.page_numbers import find_page_numbers
-from pdfassay.records.pages import Damage, Reading, Surface
-from pdfassay.settings.structure import StructureSettings
+from pdfassay.layout.settings import StructureSettings
+from pdfassay.page.model import Damage, Reading, Surface
 
 # A captioned map or chart may have this many times the words of a bare figure page, as labels.
 LABELS = 5

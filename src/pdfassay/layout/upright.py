@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfassay.arrays import Boxes
 from pdfassay.layout.scripts import has_right_to_left
-from pdfassay.records.arrays import Boxes
-from pdfassay.records.pages import Words
+from pdfassay.page.model import Words
 
 Indexes = NDArray[np.intp]
 

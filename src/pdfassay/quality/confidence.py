@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from pdfassay.records.pages import Reading, Surface
+from pdfassay.page.model import Reading, Surface
 
 Origin = Literal["typeset", "scan_layer", "ocr", "supplied"]
 Signal = Literal["char_yield", "printable_ratio", "words", "spatial_coverage", "ocr_confidence"]

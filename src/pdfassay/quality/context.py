@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from pdfassay.quality.settings import ScoringSettings
 from pdfassay.quality.tally import Tally, tally_page
 from pdfassay.quality.vocabulary import Vocabulary, learn_vocabulary
-from pdfassay.settings.scoring import ScoringSettings
 from pdfassay.text.language import find_language
 
 # The language is found from the start of this many pages, spread through the document.

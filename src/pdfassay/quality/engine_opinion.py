@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from pdfassay.page.model import Reading
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally
-from pdfassay.records.pages import Reading
 from pdfassay.text.tokens import token_spans
 
 # Tesseract leans on a dictionary of its own, so it is this sure of an unknown word only where the print is clear.

@@ -6,10 +6,10 @@ On a page with no sign of OCR, an odd word is the author's. The noisier the page
 from bisect import bisect_right
 from itertools import accumulate, groupby
 
+from pdfassay.page.model import Damage, Reading
 from pdfassay.quality.confidence import Origin
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally, selection
-from pdfassay.records.pages import Damage, Reading
 from pdfassay.text.tokens import core_span, token_spans
 
 NUMERALS = frozenset({Kind.CORRUPTED_NUMERAL, Kind.DOUBTFUL_NUMERAL})

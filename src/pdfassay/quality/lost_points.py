@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from pdfassay.records.pages import Damage
+from pdfassay.page.model import Damage
 from pdfassay.text.numbers import YEAR
 
 _CELL = re.compile(r"(?<!\S)[-–−(]?(?P<whole>\d+)(?:\.(?P<decimals>\d+))?[%)]?(?!\S)")

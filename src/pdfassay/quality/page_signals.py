@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pdfassay.page.model import Reading, Surface
+from pdfassay.page.scores import Ink, Score
 from pdfassay.quality.confidence import PASS_MARK, Check, grade, origin_of
 from pdfassay.quality.kinds import Kind
+from pdfassay.quality.settings import ScoringSettings
 from pdfassay.quality.tally import Tally
-from pdfassay.records.pages import Reading, Surface
-from pdfassay.records.scores import Ink, Score
-from pdfassay.settings.scoring import ScoringSettings
 from pdfassay.text.tokens import unprintable_characters
 
 # Full marks, allowing for how roughly ink is counted.

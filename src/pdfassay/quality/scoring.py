@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from pdfassay.page.model import Reading, Surface
+from pdfassay.page.scores import Ink, Score
 from pdfassay.quality.confidence import combine, origin_of
 from pdfassay.quality.context import Context, read_document
 from pdfassay.quality.page_signals import check_page, score_empty
+from pdfassay.quality.settings import ScoringSettings
 from pdfassay.quality.tally import Tally, tally_page
 from pdfassay.quality.word_signals import check_words
-from pdfassay.records.pages import Reading, Surface
-from pdfassay.records.scores import Ink, Score
-from pdfassay.settings.scoring import ScoringSettings
 
 __all__ = ["Context", "build_context", "score_document", "score_reading"]
 

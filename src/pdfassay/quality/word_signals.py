@@ -1,5 +1,7 @@
 """What a page's words say about it: the noise measures, the word rate, the estimate and the located damage."""
 
+from pdfassay.page.model import Reading
+from pdfassay.page.scores import Score
 from pdfassay.quality.confidence import Check, Origin, grade
 from pdfassay.quality.context import Context
 from pdfassay.quality.engine_opinion import heed_engine
@@ -11,8 +13,6 @@ from pdfassay.quality.passages import scrambled_passages, shows_misreading
 from pdfassay.quality.tally import Tally
 from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
 from pdfassay.quality.word_error import certain_error, fitted_estimator
-from pdfassay.records.pages import Reading
-from pdfassay.records.scores import Score
 from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, look_alike_share
 from pdfassay.text.language_scripts import UNSPACED_LETTER, impossible_characters, unspaced_words
 from pdfassay.text.tokens import term_of

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.records.report import View
-from pdfassay.report.standing import DOUBTFUL, QUARANTINED, UNCHECKED, Indexes, Standing, positions
+from pdfassay.report.records import View
+from pdfassay.report.status import DOUBTFUL, QUARANTINED, UNCHECKED, Indexes, Standing, positions
 
 T = TypeVar("T")
 

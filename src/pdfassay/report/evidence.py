@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pdfassay.audit.conversions.marks import Section
-from pdfassay.records.audit import AuditFinding
-from pdfassay.records.served import ServedPage
+from pdfassay.audit.records import AuditFinding
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.page.served import ServedPage
 from pdfassay.report.marks import damage_range, range_boxes
 
 Evidence = dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pdfassay.records.pages import Damage, Reading
+from pdfassay.page.model import Damage, Reading
 
 Box = tuple[float, float, float, float]
 Role = Literal["word", "trouble", "match"]

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfassay.report.columns import Json, encode_object
-from pdfassay.report.standing import Indexes, Standing, positions, tally, verdicts
+from pdfassay.report.status import Indexes, Standing, positions, tally, verdicts
 
 # The first screen has these for every report. The others come with a report's own part.
 OVERVIEW_COLUMNS = [

@@ -1,8 +1,8 @@
 """Every code in the tables, in plain words. The report spells out any code that is missing here."""
 
+from pdfassay.export import reviews
+from pdfassay.ocr import reasons as recovery
 from pdfassay.quality import reasons as scoring
-from pdfassay.recovery import reasons as recovery
-from pdfassay.serving import reviews
 
 REASONS = scoring.PLAIN_WORDS | recovery.PLAIN_WORDS | reviews.PLAIN_WORDS
 

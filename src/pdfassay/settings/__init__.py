@@ -6,16 +6,15 @@ from typing import Literal, get_origin
 
 from pydantic import ValidationError
 
+from pdfassay.anchors.settings import AnchorSettings
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.errors import SettingsError
-from pdfassay.settings.anchors import AnchorSettings
-from pdfassay.settings.audit import AuditSettings
-from pdfassay.settings.layout import LayoutSettings
-from pdfassay.settings.ocr import OcrSettings
-from pdfassay.settings.recovery import RecoverySettings
-from pdfassay.settings.report import ReportSettings
+from pdfassay.extract.settings import LayoutSettings
+from pdfassay.layout.settings import StructureSettings
+from pdfassay.ocr.settings import OcrSettings, RecoverySettings
+from pdfassay.quality.settings import ScoringSettings
+from pdfassay.report.settings import ReportSettings
 from pdfassay.settings.run import EffortSettings, LimitSettings, RunSettings
-from pdfassay.settings.scoring import ScoringSettings
-from pdfassay.settings.structure import StructureSettings
 
 
 class Settings(

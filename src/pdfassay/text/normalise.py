@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 import regex
 
-from pdfassay.records.arrays import Ints
+from pdfassay.arrays import Ints
 
 SOFT_HYPHEN = "\xad"
 LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĲĳ"

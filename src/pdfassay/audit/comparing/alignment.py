@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import pairwise
 from operator import itemgetter
 
-from pdfassay.audit.comparing.stream import Stream
-from pdfassay.audit.comparing.tiling import FIRM, Range, Tile, Tiling
 from pdfassay.audit.comparing.wording import without_accents
+from pdfassay.text.keyed import Stream
+from pdfassay.text.tiling import FIRM, Range, Tile, Tiling
 
 # Longer than the cells that two rows of a table have in common, as a rule.
 _PASSAGE = 40

@@ -9,13 +9,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT
-from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
 from pdfassay.audit.comparing.wording import is_year
-from pdfassay.audit.conversions.markup import CELL, ROW_END, ROW_START
 from pdfassay.audit.converted import Converted
+from pdfassay.audit.records import Box
 from pdfassay.audit.reference import Reference
-from pdfassay.records.audit import Box
+from pdfassay.inputs.conversions.markup import CELL, ROW_END, ROW_START
+from pdfassay.text.keyed import SEGMENT
+from pdfassay.text.tiling import FIRM, Range, Tile
 
 _EMPTY_CELL = re.compile(rf"{CELL}\s*[{CELL}{ROW_END}]")
 # Cells that must stand above or below a value to show that it is in their column.

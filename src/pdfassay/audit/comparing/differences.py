@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from pdfassay.audit.comparing.tiling import Range, Tiling
+from pdfassay.text.tiling import Range, Tiling
 
 # Similarity, of 100, from which two gaps are versions of one text although their neighbours differ.
 _ALIKE_BESIDE, _ALIKE_ANYWHERE = 50, 70

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.rows import Rows, is_printed
-from pdfassay.audit.comparing.stream import SEGMENT
-from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
-from pdfassay.records.scripts import UNSPACED
+from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.negations import negations
+from pdfassay.text.tiling import FIRM, Range, Tile
+from pdfassay.text.unspaced import UNSPACED
 
 # Lines of each column that must alternate before they count as spliced.
 _SPLICED_LINES = 3

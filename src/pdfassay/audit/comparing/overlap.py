@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdfassay.audit.comparing.stream import code_points
+from pdfassay.text.keyed import code_points
 
 _ORDERS = 6
 _RECALL_WEIGHT = 2

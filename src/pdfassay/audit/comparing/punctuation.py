@@ -7,11 +7,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import Stream
-from pdfassay.audit.comparing.tiling import Tile, Tiling
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
-from pdfassay.audit.conversions.markup import CELL, MATH_END, MATH_START
+from pdfassay.inputs.conversions.markup import CELL, MATH_END, MATH_START
+from pdfassay.text.keyed import Stream
 from pdfassay.text.normalise import fold_text
+from pdfassay.text.tiling import Tile, Tiling
 
 _SIGN = re.compile(r"(?:^|[\s(\[=$€£:;/<>])-[$€£]?$")
 _BARE_POINT = re.compile(r"(?:^|[\s(\[=$€£<>-])\.$")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT, Stream, code_points
-from pdfassay.audit.comparing.tiling import FIRM, Range, Tile
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.converted import Converted
+from pdfassay.text.keyed import SEGMENT, Stream, code_points
+from pdfassay.text.tiling import FIRM, Range, Tile
 
 
 def is_printed(row: str, source: Stream) -> bool:

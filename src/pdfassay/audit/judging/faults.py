@@ -9,17 +9,17 @@ from pdfassay.audit.comparing.columns import wrong_columns
 from pdfassay.audit.comparing.differences import Difference, find_differences
 from pdfassay.audit.comparing.order import misplaced
 from pdfassay.audit.comparing.punctuation import changed_punctuation
-from pdfassay.audit.comparing.stream import SEGMENT, key_of
-from pdfassay.audit.comparing.tiling import FIRM, Tiling
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.judging.doubt import PASSAGE, Doubt
-from pdfassay.audit.judging.excuses import Excuses
+from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.findings import classify
 from pdfassay.audit.judging.margins import outer_lines
+from pdfassay.audit.judging.ocr_disputes import PASSAGE, Doubt
+from pdfassay.audit.records import FindingKind, Severity
 from pdfassay.audit.reference import Reference, centred_in
-from pdfassay.records.audit import FindingKind, Severity
-from pdfassay.settings.audit import AuditSettings
+from pdfassay.audit.settings import AuditSettings
+from pdfassay.text.keyed import SEGMENT, key_of
+from pdfassay.text.tiling import FIRM, Tiling
 
 # However badly a page was read, this many characters show that it is not empty.
 _EVIDENT = 10 * PASSAGE

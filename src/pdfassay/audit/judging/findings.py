@@ -5,14 +5,14 @@ import re
 from rapidfuzz import fuzz
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT, Stream
-from pdfassay.audit.comparing.tiling import FIRM, Range
 from pdfassay.audit.comparing.wording import digits, without_accents
-from pdfassay.audit.conversions.markup import displayed
 from pdfassay.audit.converted import Converted
+from pdfassay.audit.records import Finding, FindingKind, Severity
 from pdfassay.audit.reference import Reference
-from pdfassay.records.audit import Finding, FindingKind, Severity
+from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.text.keyed import SEGMENT, Stream
 from pdfassay.text.negations import negations
+from pdfassay.text.tiling import FIRM, Range
 
 # Up to this many characters on each side, a difference is a matter of words and not of passages.
 _WORDS = 2 * FIRM

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.audit.comparing.stream import SEGMENT, code_points
 from pdfassay.audit.reference import Reference
-from pdfassay.records.pages import Reading
+from pdfassay.page.model import Reading
+from pdfassay.text.keyed import SEGMENT, code_points
 
 PAGE_NUMBER = re.compile(r"(?:page|p)?(?:\d{1,4}|[ivxl]{1,6})(?:of\d{1,4})?")
 # Share of the page's height, at the top and at the bottom, that body text leaves free.

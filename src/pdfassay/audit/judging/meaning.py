@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.stream import SEGMENT, Stream
-from pdfassay.audit.comparing.tiling import FIRM, Range, Tiling
 from pdfassay.audit.comparing.wording import numbers
-from pdfassay.audit.conversions.markup import displayed
+from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.text.keyed import SEGMENT, Stream
 from pdfassay.text.negations import negated
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.spelled_numbers import spelled_numbers
+from pdfassay.text.tiling import FIRM, Range, Tiling
 
 Vector: TypeAlias = NDArray[np.float32]
 # Gives a text a vector of length 1.

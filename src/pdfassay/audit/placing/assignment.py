@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from pdfassay.audit.conversions.marks import Section
-from pdfassay.audit.conversions.markup import Plain
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.placing.cuts import divided
-from pdfassay.audit.placing.landmarks import Landmarks
+from pdfassay.audit.placing.shingles import Landmarks
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.inputs.conversions.markup import Plain
 
 # Share of a page's landmarks that a section must hold to claim it against the marks.
 _CLAIM = 0.3

@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from pdfassay.audit.comparing.stream import Stream, bare_stream
-from pdfassay.audit.comparing.tiling import FIRM, Tile, Tiling
-from pdfassay.audit.conversions.marks import Section
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.placing.landmarks import Landmarks, Longs
+from pdfassay.audit.placing.shingles import Landmarks, Longs
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.text.keyed import Stream, bare_stream
+from pdfassay.text.tiling import FIRM, Tile, Tiling
 
 # Between landmarks further apart than this, a page's start is found by proportion and not by comparing.
 _MAX_COMPARED = 200_000

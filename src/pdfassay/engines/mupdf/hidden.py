@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
+from pdfassay.arrays import Boxes
+from pdfassay.engines.mupdf.glyph_geometry import Indexes
 from pdfassay.engines.mupdf.glyphs import PAINTED, Marks, Records
-from pdfassay.engines.mupdf.pen import Indexes
 from pdfassay.engines.mupdf.render import Box, capped_dpi
 from pdfassay.engines.mupdf.words import Flags, Found
-from pdfassay.records.arrays import Boxes
 
 # Draws part of the page in RGB, at a resolution in dpi.
 Painter = Callable[[float, Box], NDArray[np.uint8]]

@@ -2,7 +2,7 @@
 
 import re
 
-from pdfassay.engines.mupdf.pen import Pen
+from pdfassay.engines.mupdf.glyph_geometry import Pen
 
 SHIFT = 0.12  # ems; a larger change of baseline makes a superscript or subscript
 SMALLER = 0.9  # the largest size of a script against its text

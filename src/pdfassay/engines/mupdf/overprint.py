@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from pdfassay.engines.mupdf.pen import Pen
+from pdfassay.engines.mupdf.glyph_geometry import Pen
 
 SAME_PLACE = 0.2  # ems
 SAME_LINE = 0.4  # ems; an accent on a capital is raised by less

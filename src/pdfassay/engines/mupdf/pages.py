@@ -13,15 +13,15 @@ import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
+from pdfassay.arrays import no_boxes
 from pdfassay.engines.mupdf.glyphs import Marks, read_marks
 from pdfassay.engines.mupdf.hidden import Painter, off_page, unpainted, unseen
-from pdfassay.engines.mupdf.meeting import Speller, find_neighbours, join_parts, repeated, torn_words
+from pdfassay.engines.mupdf.overlaps import Speller, find_neighbours, join_parts, repeated, torn_words
 from pdfassay.engines.mupdf.render import render
 from pdfassay.engines.mupdf.surface import judge_scan, survey
 from pdfassay.engines.mupdf.words import Found, find_words
 from pdfassay.errors import DocumentError
-from pdfassay.records.arrays import no_boxes
-from pdfassay.records.pages import Damage, Surface, Words
+from pdfassay.page.model import Damage, Surface, Words
 
 PASSWORDS = "PDFASSAY_PASSWORDS"
 MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from pdfassay.engines.mupdf.pen import Indexes, Pen, among, rare_characters
+from pdfassay.engines.mupdf.glyph_geometry import Indexes, Pen, among, rare_characters
 
 RIGHT_TO_LEFT = ("R", "AL")
 LEFT_TO_RIGHT = ("L", "EN", "AN")

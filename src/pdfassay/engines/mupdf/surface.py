@@ -5,11 +5,11 @@ from itertools import compress
 import numpy as np
 from pymupdf import mupdf
 
+from pdfassay.arrays import Boxes
 from pdfassay.engines.mupdf.glyphs import Marks, Records
 from pdfassay.engines.mupdf.hidden import on_any
 from pdfassay.engines.mupdf.words import Flags, Found
-from pdfassay.records.arrays import Boxes
-from pdfassay.records.pages import Surface
+from pdfassay.page.model import Surface
 
 FULL_PAGE = 0.8  # share of a page that a picture of the whole page covers, margins aside
 LAYERED_PAGE = 0.3  # or this share, when most of the text is a layer over or under the picture

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.engines.mupdf.glyphs import PAINTED, Marks
-from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
-from pdfassay.engines.mupdf.overprint import undo_overprinting
-from pdfassay.engines.mupdf.pen import (
+from pdfassay.arrays import no_boxes
+from pdfassay.engines.mupdf.glyph_geometry import (
     SPACE,
     UNMAPPED,
     Indexes,
@@ -22,10 +20,12 @@ from pdfassay.engines.mupdf.pen import (
     seat_initials,
     seat_marks,
 )
+from pdfassay.engines.mupdf.glyphs import PAINTED, Marks
+from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
+from pdfassay.engines.mupdf.overprint import undo_overprinting
 from pdfassay.engines.mupdf.rtl import logical_word, right_to_left, visual_order
-from pdfassay.records.arrays import no_boxes
-from pdfassay.records.pages import Words
-from pdfassay.records.scripts import UNSPACED
+from pdfassay.page.model import Words
+from pdfassay.text.unspaced import UNSPACED
 
 Flags = NDArray[np.bool_]
 

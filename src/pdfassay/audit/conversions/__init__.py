@@ -1,1 +1,0 @@
-"""Reading what converters write: page marks, JSON layouts, Markdown, HTML and LaTeX."""

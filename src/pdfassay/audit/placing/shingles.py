@@ -1,0 +1,63 @@
+"""Runs of characters that only one place in a PDF has. They tell where a piece of a conversion is from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.audit.comparing.overlap import HASH_FACTOR
+from pdfassay.audit.reference import Reference
+from pdfassay.text.keyed import Stream, bare_stream, code_points
+
+# A landmark has 16 characters (four doublings). One in eight is kept, chosen by its hash.
+_DOUBLINGS = 4
+_KEPT_BELOW = np.uint64(1 << 61)
+_BLOCK = 100_000  # characters hashed at a time
+
+Longs = NDArray[np.int64]
+
+
+class Landmarks:
+    """Built once for a PDF, whatever the number of its conversions. Places count through all its pages."""
+
+    def __init__(self, references: Sequence[Reference]) -> None:
+        self.references = references
+        self.starts = np.cumsum([0, *(len(reference.stream.key) for reference in references)])
+        found = [_shingles(reference.stream.key) for reference in references]
+        hashes = np.concatenate([np.empty(0, np.uint64), *(hashes for hashes, _ in found)])
+        places = np.concatenate(
+            [np.empty(0, np.int64), *(at + start for (_, at), start in zip(found, self.starts, strict=False))]
+        )
+        hashes, first, counts = np.unique(hashes, return_index=True, return_counts=True)
+        self._hashes, self._places = hashes[counts == 1], places[first[counts == 1]]
+        self.per_page = np.bincount(self.page_of(self._places), minlength=len(references) + 1)
+
+    def page_of(self, places: Longs) -> Longs:
+        return np.searchsorted(self.starts, places, "right")
+
+    def find(self, key: str) -> tuple[Longs, Longs]:
+        """Where landmarks stand in a key, in order, and where in the PDF."""
+        found = [(np.empty(0, np.int64),) * 2]
+        for start in range(0, len(key) if len(self._hashes) else 0, _BLOCK):
+            hashes, at = _shingles(key[start : start + _BLOCK])
+            index = np.minimum(np.searchsorted(self._hashes, hashes), len(self._hashes) - 1)
+            hit = self._hashes[index] == hashes
+            found.append((at[hit] + start, self._places[index[hit]]))
+        return np.concatenate([at for at, _ in found]), np.concatenate([places for _, places in found])
+
+    def part(self, start: int, end: int) -> Stream:
+        """What the PDF has between two places, even across pages."""
+        first, last = self.page_of(np.array([start, max(start, end - 1)])).tolist()
+        streams = [reference.stream for reference in self.references[first - 1 : last]]
+        key, seams = "".join(one.key for one in streams), b"".join(one.seams[:-1] for one in streams)
+        offset = int(self.starts[first - 1])
+        return bare_stream(key, seams, start - offset, end - offset)
+
+
+def _shingles(key: str) -> tuple[NDArray[np.uint64], Longs]:
+    hashes = code_points(key).astype(np.uint64)
+    for doubling in range(_DOUBLINGS):
+        step = 1 << doubling
+        hashes = (hashes[:-step] * HASH_FACTOR ^ hashes[step:] ^ hashes[:-step] >> np.uint64(29)) * HASH_FACTOR
+    at = np.flatnonzero(hashes < _KEPT_BELOW)
+    return hashes[at], at

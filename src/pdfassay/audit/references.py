@@ -1,0 +1,75 @@
+"""What one document's conversions are held against. It runs in a worker."""
+
+from dataclasses import replace
+from functools import cache
+
+from pdfassay.audit.records import Box
+from pdfassay.audit.reference import Reference, Witness, reference_of
+from pdfassay.errors import DocumentError
+from pdfassay.layout.structure import describe
+from pdfassay.page.model import Reading
+from pdfassay.page.served import ServedPage
+from pdfassay.runtime.documents import Document
+from pdfassay.runtime.job import Job
+
+# Left and right pages differ, and the first often has none.
+_PAGES_FOR_HEADS = 4
+
+
+def make_references(
+    job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None], layers: dict[int, Reading]
+) -> list[Reference]:
+    """`others` replace the served readings: forced OCR, None where it failed, or ADA's. OCR added to `layers`."""
+    if others:
+        pages = _with_readings(job, pages, others)
+    can_look = job.settings.quality != "fast" and document.kind == "pdf"
+    layers = {page: layer for page, layer in layers.items() if page not in others}
+    references = [
+        reference_of(page, _witness(job, document, page) if can_look else None, layers.get(page.page)) for page in pages
+    ]
+    for page, reference in zip(pages, references, strict=True):
+        reference.alone = len(pages) < _PAGES_FOR_HEADS
+        if page.page in others and others[page.page] is None:
+            reference.state = "missing"
+    return references
+
+
+def _with_readings(job: Job, pages: list[ServedPage], others: dict[int, Reading | None]) -> list[ServedPage]:
+    from pdfassay.quality.scoring import build_context, score_reading
+    from pdfassay.quality.stage import user_words
+
+    readings = [others.get(page.page) or page.reading for page in pages]
+    context = build_context(readings, job.settings, user_words(job))
+    structures = describe(readings, [page.surface for page in pages], job.settings)
+    return [
+        page
+        if reading is page.reading
+        else replace(
+            page, reading=reading, score=score_reading(reading, None, context), damage=[], furniture=structure.furniture
+        )
+        for page, reading, structure in zip(pages, readings, structures, strict=True)
+    ]
+
+
+def _witness(job: Job, document: Document, page: ServedPage) -> Witness:
+    """OCR is loaded only once something is in dispute."""
+    number, language = page.page, page.score.language
+
+    def crop(box: Box, attempt: int) -> str | None:
+        from pdfassay.ocr.rereading import read_crop
+
+        try:
+            return read_crop(job, document, number, box, language, attempt).text
+        except DocumentError:
+            return None
+
+    @cache
+    def whole_page() -> str | None:
+        from pdfassay.ocr.rereading import read_page
+
+        try:
+            return read_page(job, document, number, language).text
+        except DocumentError:
+            return None
+
+    return Witness(crop, whole_page)

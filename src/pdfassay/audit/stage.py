@@ -1,0 +1,135 @@
+"""Rule audit_markdown: every conversion against the trusted words of its document."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import suppress
+
+from pdfassay.audit.records import AuditFinding, AuditPage
+from pdfassay.audit.rows import unaudited
+from pdfassay.errors import DocumentError
+from pdfassay.inputs.conversions.discovery import Conversion, converters_of, find_conversions
+from pdfassay.page.model import Page, Reading
+from pdfassay.page.served import ServedPage
+from pdfassay.runtime.documents import Document
+from pdfassay.runtime.job import Job
+
+Audit = tuple[list[AuditPage], list[AuditFinding]]
+
+# Pages of one conversion that get one `timeout`. Second readings make a scan far slower than extraction is.
+_PAGES_PER_TIMEOUT = 10
+
+
+def run(job: Job) -> None:
+    with job.writer("audit_pages", AuditPage) as pages, job.writer("audit_findings", AuditFinding) as findings:
+        for page_rows, finding_rows in _audits(job):
+            for page in page_rows:
+                pages.add(page)
+            for finding in finding_rows:
+                findings.add(finding)
+
+
+def _audits(job: Job) -> Iterator[Audit]:
+    files = job.stamp().files["markdown"]
+    if not files:
+        return
+    documents = job.documents()
+    work: dict[str, list[Conversion]] = defaultdict(list)
+    converted = set()
+    for file in find_conversions(files, documents):
+        document = None if file.orphan else documents[file.document]
+        if file.role == "images":
+            continue  # the PDF tells us more exactly
+        if document is None:
+            yield unaudited(file, None, "Skipped", "no_pdf"), []
+        elif file.role == "ocr":
+            work[file.document].append(file)
+        elif (file.converter, file.document) in converted:
+            yield unaudited(file, None, "Skipped", "another_file_audited"), []
+        else:
+            converted.add((file.converter, file.document))
+            if document.pages:
+                work[file.document].append(file)
+            else:
+                yield unaudited(file, None, "Skipped", "unreadable_pdf", document.error), []
+    for converter in converters_of(files):
+        for name, document in documents.items():
+            if document.kind == "pdf" and (converter, name) not in converted:
+                numbers = list(range(1, document.pages + 1)) if document.pages else [None]
+                yield [AuditPage(converter, name, page, "Skipped", "no_conversion") for page in numbers], []
+    work = {name: files for name, files in work.items() if any(file.role == "conversion" for file in files)}
+    if work:
+        yield from _audited(job, documents, work)
+
+
+def _audited(job: Job, documents: dict[str, Document], work: dict[str, list[Conversion]]) -> Iterator[Audit]:
+    from pdfassay.audit.task import audit_conversions
+
+    settings = job.settings
+    ahead: deque[tuple[Document, Future[Audit]]] = deque()
+    extracted = job.by_document("extract", "pages", Page)
+    for name, pages in job.by_document("mark_pages", "pages", ServedPage):
+        if name in work:
+            task = (
+                job,
+                documents[name],
+                pages,
+                work[name],
+                _forced_ocr(job, documents[name], pages),
+                _layers(pages, extracted),
+            )
+            timeout = settings.timeout * len(work[name]) * (1 + len(pages) // _PAGES_PER_TIMEOUT)
+            future = job.workers.submit(audit_conversions, *task, timeout=timeout, memory_mb=settings.max_memory_mb)
+            ahead.append((documents[name], future))
+        if len(ahead) > job.workers.size:
+            yield _result(*ahead.popleft(), work)
+    yield from (_result(document, future, work) for document, future in ahead)
+
+
+def _result(document: Document, future: Future[Audit], work: dict[str, list[Conversion]]) -> Audit:
+    try:
+        return future.result()
+    except DocumentError as error:
+        conversions = (file for file in work[document.document] if file.role == "conversion")
+        return [
+            row
+            for file in conversions
+            for row in unaudited(file, document.pages, "Skipped", error.status, error.reason)
+        ], []
+
+
+def _layers(pages: list[ServedPage], extracted: Iterator[tuple[str, list[Page]]]) -> dict[int, Reading]:
+    """The text layers that OCR added to. `extracted` is in the same order, and is read only as far as needed."""
+    patched = {page.page for page in pages if "partly_reread" in page.score.reasons}
+    if not patched:
+        return {}
+    originals = next(found for name, found in extracted if name == pages[0].document)
+    return {page.page: page.reading for page in originals if page.page in patched}
+
+
+def _forced_ocr(job: Job, document: Document, pages: list[ServedPage]) -> dict[int, Reading | None]:
+    """None for a page that could not be read."""
+    settings = job.settings
+    if not settings.audit_force_ocr or document.kind != "pdf":
+        return {}
+    wanted = [page for page in pages if page.reading.source != "ocr"]
+    readings: dict[int, Reading | None] = dict.fromkeys(page.page for page in wanted)
+    if settings.quality == "fast":
+        return readings
+    from pdfassay.ocr.rereading import read_page
+
+    tasks = (
+        (
+            job,
+            document,
+            page.page,
+            page.score.language,
+            page.surface.images if page.surface and not page.surface.scanned else None,
+        )
+        for page in wanted
+    )
+    futures = job.workers.map(read_page, tasks, timeout=settings.timeout, memory_mb=settings.max_memory_mb)
+    for page, future in zip(wanted, futures, strict=True):
+        with suppress(DocumentError):
+            readings[page.page] = future.result()
+    return readings

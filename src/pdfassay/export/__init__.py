@@ -1,0 +1,1 @@
+"""The final text of each page, and the published tables, index and summary."""

@@ -1,0 +1,87 @@
+"""Rule publish: the corpus-wide tables, the summary, and the record of what made them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pdfassay.export.summary import summarise
+from pdfassay.runtime.code import LIBRARIES, code_hash, package_version
+from pdfassay.runtime.corpus import storable
+from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.format import FORMAT_VERSION
+from pdfassay.runtime.job import Job
+from pdfassay.runtime.parquet import write_table
+from pdfassay.runtime.spreadsheet import csv_bytes
+from pdfassay.workflow.stages import PUBLISHED, STAGES
+from pdfassay.workflow.sweep import sweep_old_shards
+
+# A table is sorted by those of these that it has. Rows that tie keep the order in which they were found.
+SORT_COLUMNS = ("converter", "document", "page")
+# These come from one job, which puts them in order: anchors as the user listed them, converters by rank.
+IN_ORDER = ("anchors", "figures", "converters")
+RANKING = [("legibility", "descending"), ("est_word_error", "ascending"), ("junk_rate", "ascending")]
+
+
+def run(job: Job) -> None:
+    tables = {name: _sorted(name, job.read_table(*origin)) for name, origin in PUBLISHED.items()}
+    documents = tables["documents"]
+    for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
+        documents = _joined(documents, job.read_table(*origin))
+    tables["documents"] = _ranked(documents)
+    for name, table in tables.items():
+        write_table(job.results.table(name), table, job.results.scratch)
+        write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
+    for path, content in ((job.results.summary, asdict(summarise(tables))), (job.results.run, _provenance(job))):
+        write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
+    job.cache.keep_only(set(documents["sha256"].to_pylist()))
+    sweep_old_shards(job.results, job.settings.shards)
+
+
+def _sorted(name: str, table: pa.Table) -> pa.Table:
+    keys = [(column, "ascending") for column in SORT_COLUMNS if column in table.column_names]
+    return (table if name in IN_ORDER else table.sort_by(keys)).combine_chunks()
+
+
+def _joined(documents: pa.Table, other: pa.Table) -> pa.Table:
+    rows = other.take(pc.index_in(documents["document"], other["document"].combine_chunks()))
+    for name in other.column_names[1:]:
+        documents = documents.append_column(name, rows[name])
+    return documents
+
+
+def _ranked(documents: pa.Table) -> pa.Table:
+    """Most legible first. A document with nothing to measure has no rank and comes last."""
+    ordered = documents.sort_by(RANKING)
+    unranked = ordered["legibility"].is_null().to_numpy()
+    return ordered.append_column("rank", pa.array(np.arange(1, len(ordered) + 1), pa.int64(), mask=unranked))
+
+
+def _provenance(job: Job) -> dict[str, object]:
+    stamp = job.stamp()
+    packages = ("pdfassay", "snakemake", "pyarrow", *chain(*LIBRARIES.values()))
+    return {
+        "format_version": FORMAT_VERSION,
+        "settings": stamp.settings,
+        "versions": {package: package_version(package) for package in packages} | stamp.tools,
+        "code": {name: code_hash(stage.module) for name, stage in STAGES.items()},
+        # The hashes of the documents are in their table.
+        "inputs": _hashes(job.settings.data, (file.path for files in stamp.files.values() for file in files)),
+    }
+
+
+def _hashes(data: Path, names: Iterable[str]) -> dict[str, str | None]:
+    hashes: dict[str, str | None] = {}
+    for name in names:
+        hashes[storable(name)] = None
+        if os.access(data / name, os.R_OK) and (data / name).is_file():
+            with (data / name).open("rb") as file:
+                hashes[storable(name)] = hashlib.file_digest(file, "sha256").hexdigest()
+    return hashes

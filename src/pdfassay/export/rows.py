@@ -1,0 +1,84 @@
+"""The published rows of a page and of a whole report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from statistics import fmean
+
+from pdfassay.export.records import DamageRow, DocumentRow, PageRow
+from pdfassay.export.reviews import fingerprint
+from pdfassay.page.scores import Score
+from pdfassay.page.served import ServedPage
+from pdfassay.runtime.documents import Document
+
+REASON_SEPARATOR = "; "
+SCORE_COLUMNS = sorted(
+    {field.name for field in fields(Score)} & {field.name for field in fields(PageRow)} - {"reasons"}
+)
+
+
+def page_row(page: ServedPage) -> PageRow:
+    return PageRow(
+        document=page.document,
+        page=page.page,
+        printed_page=page.printed_page,
+        source=page.reading.source,
+        mode=page.reading.mode,
+        reader=page.reading.reader,
+        figure_page=page.figure_page,
+        reasons=REASON_SEPARATOR.join(page.score.reasons),
+        image_ratio=page.surface.image_ratio if page.surface else None,
+        fingerprint=fingerprint(page.reading.text),
+        **{name: getattr(page.score, name) for name in SCORE_COLUMNS},
+    )
+
+
+def damage_rows(page: ServedPage) -> list[DamageRow]:
+    return [
+        DamageRow(page.document, page.page, found.first_line, found.last_line, found.kind, found.text)
+        for found in page.damage
+    ]
+
+
+def document_row(document: Document, pages: Sequence[ServedPage], min_words: int) -> DocumentRow:
+    row = DocumentRow(document.document, document.sha256, document.status, document.error, document.file, document.kind)
+    if not pages:
+        return replace(row, pages=document.pages)
+    scores = [page.score for page in pages]
+    words = sum(score.words for score in scores)
+    numerals = [score.corrupted_numerals for score in scores if score.corrupted_numerals is not None]
+    confidences = [score.confidence for score in scores if score.quality != "EMPTY" and score.confidence is not None]
+    return replace(
+        row,
+        title=document.title,
+        producer=document.producer,
+        language=next((score.language for score in scores if score.language), None),
+        pages=len(pages),
+        words=words,
+        words_per_page=words / len(pages),
+        junk_rate=_by_words(scores, lambda score: score.junk_rate),
+        corrupted_numerals=sum(numerals) if numerals else None,
+        oov_rate=_by_words(scores, lambda score: score.oov_rate),
+        est_word_error=_by_words(scores, lambda score: score.est_word_error),
+        confidence=fmean(confidences) if confidences else None,
+        legibility=_legibility(scores),
+        good_pages=sum(score.quality == "GOOD" for score in scores),
+        bad_pages=sum(score.quality == "BAD" for score in scores),
+        empty_pages=sum(score.quality == "EMPTY" for score in scores),
+        ocr_pages=sum(page.reading.source == "ocr" for page in pages),
+        quarantined_pages=sum(score.quarantined for score in scores),
+        figure_pages=sum(page.figure_page for page in pages),
+        merged_pages=sum(any(found.kind == "merged_columns" for found in page.damage) for page in pages),
+        sparse_pages=sum(score.words < min_words for score in scores),
+    )
+
+
+def _by_words(scores: Sequence[Score], rate_of: Callable[[Score], float | None]) -> float | None:
+    measured = [(rate, score.words) for score in scores if score.words and (rate := rate_of(score)) is not None]
+    return fmean(*zip(*measured, strict=True)) if measured else None
+
+
+def _legibility(scores: Sequence[Score]) -> float | None:
+    """Mean confidence with a quarantined page as 0, so that one good page cannot carry a report of unread ones."""
+    values = [0 if s.quarantined else s.confidence for s in scores if s.quarantined or s.quality != "EMPTY"]
+    measured = [value for value in values if value is not None]
+    return fmean(measured) if measured else None

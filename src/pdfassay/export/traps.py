@@ -1,0 +1,73 @@
+"""Counting what in a document's text will trip a search for a quote."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+
+from pdfassay.anchors.body import edge_lines, runs_on
+from pdfassay.export.records import Traps
+from pdfassay.inputs.chunk_files import BROKEN_CHUNK
+from pdfassay.page.served import ServedPage
+from pdfassay.text.normalise import LIGATURES, SOFT_HYPHEN
+
+# Each pattern opens with its hyphen, which lets the search skip from one to the next.
+_BROKEN_AT = {hyphen: re.compile(rf"{hyphen}(?<=[^\W\d_].)[^\S\n]*\n\s*[^\W\d_]") for hyphen in "-‐" + SOFT_HYPHEN}
+_NUMERAL_KINDS = ("corrupted_numeral", "unconfirmed_number")
+
+
+def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
+    counts: Counter[str] = Counter()
+    ways: Counter[str] = Counter()
+    offsets: Counter[int] = Counter()
+    where: dict[str, list[int]] = defaultdict(list)
+    last_line = None
+    for page in pages:
+        text, reading, edges = page.reading.text, page.reading, edge_lines(page)
+        counts["words"] += page.score.words
+        counts["heads"] += bool(page.furniture)
+        counts["hyphenated"] += sum(
+            len(broken.findall(text)) for hyphen, broken in _BROKEN_AT.items() if hyphen in text
+        )
+        if not text.isascii():
+            counts["soft"] += text.count(SOFT_HYPHEN)
+            counts["ligatures"] += sum(text.count(ligature) for ligature in LIGATURES if ligature in text)
+        if edges and not page.figure_page:
+            counts["crossing"] += last_line is not None and runs_on(last_line, edges[0])
+            last_line = edges[1]
+        how = reading.reader or reading.mode
+        ways[reading.source.replace("_", " ") + (f" ({how})" if how else "")] += 1
+        if page.printed_page and page.printed_page.isdecimal():
+            offsets[page.page - int(page.printed_page)] += 1
+        for damage in page.damage:
+            where["numeral" if damage.kind in _NUMERAL_KINDS else damage.kind].append(page.page)
+        states = {"quarantined": page.score.quarantined, "empty": not text, "figure": page.figure_page}
+        for state in filter(states.get, states):
+            where[state].append(page.page)
+    offset, numbered = max(offsets.items(), key=lambda item: item[1], default=(0, 0))
+    return Traps(
+        document,
+        pages=ways.total(),
+        words=counts["words"],
+        extraction=", ".join(f"{way}: {count}" for way, count in ways.most_common()),
+        hyphenated_words=counts["hyphenated"],
+        soft_hyphens=counts["soft"],
+        ligatures=counts["ligatures"],
+        crossing_sentences=counts["crossing"],
+        running_head_pages=counts["heads"],
+        printed_page_offset=offset if 2 * numbered > offsets.total() else None,
+        damaged_numerals=len(where["numeral"]),
+        damaged_numeral_pages=page_list(where["numeral"]),
+        merged_column_pages=page_list(where["merged_columns"]),
+        broken_table_pages=page_list(where["broken_table"]),
+        broken_chunk_pages=page_list(where[BROKEN_CHUNK]),
+        quarantined_pages=page_list(where["quarantined"]),
+        empty_pages=page_list(where["empty"]),
+        figure_pages=page_list(where["figure"]),
+    )
+
+
+def page_list(pages: Iterable[int]) -> str:
+    """As in `3, 7-9`."""
+    ranges = ([page for _, page in run] for _, run in groupby(enumerate(sorted(set(pages))), lambda n: n[1] - n[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in ranges)

@@ -1,0 +1,1 @@
+"""Reading the text layer of PDFs, and the pages of supplied text."""

@@ -1,0 +1,1 @@
+"""Users' files: sheets, word lists, chunk files, reviews and conversions."""

@@ -1,0 +1,1 @@
+"""Other tools' conversions: finding them, and reading their pages as plain text."""

@@ -1,0 +1,98 @@
+"""What re-reading made of a page."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.arrays import Boxes, Floats
+from pdfassay.page.model import Damage, Reading, Words
+from pdfassay.page.scores import Ink, Score
+
+Pixels = NDArray[np.uint8]
+# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
+Shape = Literal["page", "block", "line"]
+
+
+@dataclass(slots=True)
+class Recovery:
+    """A row exists only for a page that was looked at again. Its score replaces the first one."""
+
+    document: str
+    page: int
+    score: Score
+    reading: Reading | None = None  # None where the text layer stays
+
+
+@dataclass(slots=True)
+class Survey:
+    """The ink on a picture of a page. Lengths are in points."""
+
+    runs: Boxes  # stretches of print: about a word each
+    characters: Floats  # about how many each run holds
+    marks: Boxes  # print too short to be a run, such as a number in a table, and dirt that looks like it
+    blots: Boxes  # one box around all ink that could be letters, or none
+    leaders: Boxes  # dots in a row
+    type_size: float | None  # the height of a middling letter
+    sideways: bool  # most of the print runs up or down the page
+    skew: float  # degrees clockwise
+    print_share: float  # of the picture's area that is ink in runs
+    other_share: float  # and that is any other ink, the margins aside
+
+
+@dataclass(slots=True)
+class CropReading:
+    """A word or a line, read afresh."""
+
+    text: str
+    confidence: float  # 0 to 100, of the least sure word
+
+
+@dataclass(slots=True)
+class Script:
+    """What Tesseract's script detector made of a picture."""
+
+    name: str
+    confidence: float
+    turn: int  # degrees clockwise that the print is turned by
+
+
+@dataclass(slots=True)
+class Scan:
+    """What a reader made of a picture of a page, before layout. It is what the cache holds."""
+
+    words: Words  # their boxes are turned back by `angle` about the page's top left corner, so that lines are level
+    angle: float = 0.0  # degrees clockwise that the print is turned by
+    languages: str | None = None  # the models that read it, as Tesseract names them
+    language: str | None = None  # of its text, as an ISO 639-1 code, where there is enough to tell
+    missing_language: str | None = None  # the model that would be needed and is not installed
+    text: str | None = None  # from a reader that gives no boxes
+
+
+@dataclass(slots=True)
+class Candidate:
+    """A reading that may be served, with what is known about it beside its score."""
+
+    reading: Reading
+    ink: Ink | None = None
+    reasons: list[str] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+    unchecked: bool = False  # it is quarantined whatever its score
+    unconfirmed: int = 0  # numbers that another reader did not find
+
+
+@dataclass(slots=True)
+class Examination:
+    """All that looking at one page again has brought. `reasons` and `damage` hold whichever reading is served."""
+
+    page: int
+    layer: Candidate  # the text layer as it was extracted
+    mended: Candidate | None = None  # the same, with parts of it read again
+    others: list[Candidate] = field(default_factory=list)  # readings of the whole page
+    reasons: list[str] = field(default_factory=list)
+    damage: list[Damage] = field(default_factory=list)
+    languages: str | None = None  # the models that Tesseract read it with
+    needed: str | None = None  # the model that it needs, where that is not installed
+    pictured: bool = False  # it has ink that is no print
+    worked: bool = False  # the cache did not hold it all

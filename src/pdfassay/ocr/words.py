@@ -1,0 +1,69 @@
+"""Picking, joining and weighing words that a reader gave."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.arrays import Floats, no_boxes
+from pdfassay.page.model import Words
+from pdfassay.text.language_scripts import UNSPACED_LETTER
+
+# So few ideographs on their own are dirt, unless longer runs make up this share of the page's characters.
+LONGEST_STRAY, STRAY_SHARE = 2, 0.05
+
+
+def no_words() -> Words:
+    return Words([], no_boxes(), np.empty(0, np.int32), np.empty(0, np.float32))
+
+
+def sureness(words: Words) -> Floats:
+    return np.zeros(len(words.text), np.float32) if words.confidences is None else words.confidences
+
+
+def lengths(words: Words) -> Floats:
+    return np.array([len(word) for word in words.text], np.float32)
+
+
+def mean_confidence(words: Words) -> float:
+    """By character, so that a sure comma does not outweigh a doubtful word."""
+    return float(np.average(sureness(words), weights=lengths(words))) if words.text else 0.0
+
+
+def line_confidences(words: Words) -> Floats:
+    """For each word, the mean confidence of its line."""
+    weights = lengths(words)
+    totals = np.bincount(words.lines, weights * sureness(words)) / np.maximum(np.bincount(words.lines, weights), 1)
+    return totals[words.lines].astype(np.float32)
+
+
+def pick(words: Words, which: NDArray[np.bool_] | NDArray[np.intp] | slice) -> Words:
+    return words.take(np.arange(len(words.text))[which])
+
+
+def join(parts: Sequence[Words]) -> Words:
+    """One after another. Each word keeps its line number."""
+    parts = [no_words(), *parts]
+    return Words(
+        [word for part in parts for word in part.text],
+        np.concatenate([part.boxes for part in parts]),
+        np.concatenate([part.lines for part in parts]),
+        np.concatenate([sureness(part) for part in parts]),
+    )
+
+
+def on_line(words: Words, line: int) -> Words:
+    return Words(words.text, words.boxes, np.full(len(words.text), line, np.int32), words.confidences)
+
+
+def renumbered(words: Words) -> Words:
+    """Lines counted from 0 in the order that the words stand in."""
+    lines = np.cumsum(np.diff(words.lines, prepend=words.lines[:1]) != 0, dtype=np.int32)
+    return Words(words.text, words.boxes, lines, words.confidences)
+
+
+def without_stray_ideographs(words: Words) -> Words:
+    """A reader that knows Chinese makes a character of every blot."""
+    counts = np.array([len(UNSPACED_LETTER.findall(word)) for word in words.text], np.intp)
+    stray = (counts == lengths(words)) & (counts <= LONGEST_STRAY)
+    return pick(words, ~stray) if counts[~stray].sum() < STRAY_SHARE * lengths(words).sum() else words

@@ -1,0 +1,19 @@
+"""A page as it is served: the best reading, with its verdict and structure."""
+
+from dataclasses import dataclass
+
+from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.page.scores import Score
+
+
+@dataclass(slots=True)
+class ServedPage:
+    document: str
+    page: int
+    reading: Reading
+    surface: Surface | None
+    score: Score
+    damage: list[Damage]  # all of it: from extraction, scoring and structure
+    furniture: list[int]  # lines, from 1, that are running heads, footers or the printed page number
+    printed_page: str | None
+    figure_page: bool

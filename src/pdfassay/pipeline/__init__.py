@@ -1,1 +1,0 @@
-"""What the rules need before a stage runs: the corpus, the stamps and the jobs."""

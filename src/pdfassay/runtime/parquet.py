@@ -1,0 +1,104 @@
+"""Parquet files of records, written atomically and streamed in both directions."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from pdfassay.runtime.codec import from_table, schema_of, to_table
+from pdfassay.runtime.files import replacing
+from pdfassay.runtime.format import FORMAT_VERSION
+
+R = TypeVar("R")
+
+# A few megabytes of pages with their words.
+BATCH_ROWS = 1024
+WORD_COLUMNS = ("reading.spans", "reading.boxes", "reading.confidences")
+FORMAT_METADATA = {"pdfassay_format": str(FORMAT_VERSION)}
+
+
+class RecordWriter(Generic[R]):
+    """Takes records, or Arrow tables of them, and writes them a batch at a time."""
+
+    def __init__(self, record: type[R], writer: pq.ParquetWriter) -> None:
+        self._record, self._writer = record, writer
+        self._rows: list[R] = []
+        self._tables: list[pa.Table] = []
+        self._table_rows = 0
+
+    def add(self, *rows: R) -> None:
+        self._rows.extend(rows)
+        if len(self._rows) >= BATCH_ROWS:
+            self.flush()
+
+    def add_table(self, table: pa.Table) -> None:
+        if self._rows:
+            self.flush()
+        self._tables.append(table)
+        self._table_rows += len(table)
+        if self._table_rows >= BATCH_ROWS:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._rows:
+            self._tables.append(to_table(self._record, self._rows))
+        if self._tables:
+            self._writer.write_table(pa.concat_tables(self._tables).combine_chunks(), row_group_size=2 * BATCH_ROWS)
+        self._rows, self._tables, self._table_rows = [], [], 0
+
+
+@contextmanager
+def record_writer(path: Path, record: type[R], scratch: Path | None = None) -> Iterator[RecordWriter[R]]:
+    schema = schema_of(record).with_metadata(FORMAT_METADATA)
+    # Dictionaries and statistics cost more time than they save on text and coordinates.
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
+    with replacing(path, scratch) as partial, pq.ParquetWriter(partial, schema, **options) as parquet:
+        writer = RecordWriter(record, parquet)
+        yield writer
+        writer.flush()
+
+
+def read_records(path: Path, record: type[R], *, words: bool = True) -> Iterator[R]:
+    """Without `words`, readings come with their text alone, which is several times faster."""
+    with pq.ParquetFile(path) as parquet:
+        for group in range(parquet.num_row_groups):
+            yield from from_table(record, _row_group(parquet, group, words))
+
+
+def read_records_at(path: Path, record: type[R], rows: NDArray[np.intp], words: NDArray[np.bool_]) -> Iterator[R]:
+    """The records at these rows, in no set order. Only those that `words` marks are sure to come with theirs."""
+    with pq.ParquetFile(path) as parquet:
+        sizes = (parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups))
+        starts = np.cumsum([0, *sizes])
+        owners = np.searchsorted(starts, rows, "right") - 1
+        for group in np.unique(owners).tolist():
+            here = owners == group
+            table = _row_group(parquet, group, bool(words[here].any()))
+            yield from from_table(record, table.take(rows[here] - starts[group]))
+
+
+def _row_group(parquet: pq.ParquetFile, group: int, words: bool) -> pa.Table:
+    leaves = (parquet.schema.column(index).path for index in range(parquet.metadata.num_columns))
+    columns = None if words else [leaf for leaf in leaves if not leaf.startswith(WORD_COLUMNS)]
+    return parquet.read_row_group(group, columns, use_threads=False)
+
+
+def read_batches(path: Path, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    """A flat table that may hold millions of rows, a piece at a time."""
+    with pq.ParquetFile(path) as parquet:
+        yield from parquet.iter_batches(columns=columns, use_threads=False)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+    with pq.ParquetFile(path) as parquet:
+        return parquet.read(columns, use_threads=False)
+
+
+def write_table(path: Path, table: pa.Table, scratch: Path | None = None) -> None:
+    with replacing(path, scratch) as partial:
+        pq.write_table(table.replace_schema_metadata(FORMAT_METADATA), partial)

@@ -1,1 +1,0 @@
-"""What is served for each page, and how pages add up to a report."""

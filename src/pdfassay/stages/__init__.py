@@ -1,1 +1,0 @@
-"""One module per rule: tables in, tables out."""

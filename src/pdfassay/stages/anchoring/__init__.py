@@ -1,1 +1,0 @@
-"""The files and tasks of rule verify_anchors."""

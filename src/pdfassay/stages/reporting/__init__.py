@@ -1,1 +1,0 @@
-"""The sources and images of rule render_report."""

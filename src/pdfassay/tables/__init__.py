@@ -1,1 +1,0 @@
-"""Parquet, the cache and users' sheets."""

@@ -1,0 +1,1 @@
+"""What connects the stages to Snakemake: their list, their stamps, and the start and end of a run."""

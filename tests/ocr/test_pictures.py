@@ -1,0 +1,104 @@
+"""Geometry and ink, without any OCR."""
+
+import numpy as np
+import pymupdf
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image, ImageDraw
+
+from pdfassay.engines.mupdf.render import MAX_PIXELS, capped_dpi, render
+from pdfassay.engines.tesseract import parse_tsv
+from pdfassay.ocr.components import find_blots
+from pdfassay.ocr.ink import measure_ink, survey
+from pdfassay.ocr.picture import Picture, move, rotation
+
+SEEDED = settings(derandomize=True, deadline=None, max_examples=60)
+
+
+def surveyed(image):
+    return survey(np.asarray(image.reduce(2)), 125 / 72)
+
+
+def flood_fill(mask):
+    left, found = {tuple(place) for place in np.argwhere(mask)}, []
+    while left:
+        blot = [left.pop()]
+        for y, x in blot:
+            near = left & {(y + dy, x + dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
+            left -= near
+            blot += near
+        ys, xs = zip(*blot, strict=True)
+        found.append((min(xs), min(ys), max(xs) + 1, max(ys) + 1, len(blot)))
+    return sorted(found)
+
+
+@SEEDED
+@given(arrays(bool, st.tuples(st.integers(1, 12), st.integers(1, 12)), elements=st.booleans(), fill=st.nothing()))
+def test_blots_are_those_of_a_flood_fill(mask):
+    boxes, areas = find_blots(mask)
+    assert sorted((*box, area) for box, area in zip(boxes.tolist(), areas, strict=True)) == flood_fill(mask)
+
+
+@SEEDED
+@given(st.sampled_from([0, 90, 180, 270]), st.floats(-15, 15), st.floats(0.5, 2), st.booleans())
+def test_a_mark_keeps_its_place_through_every_change(quarter, skew, factor, turn_over):
+    pixels = np.full((150, 200), 255, np.uint8)
+    pixels[36:44, 146:154] = 0
+    picture = Picture.of(pixels, 2, 10, 20).cropped(np.array([[20, 25, 105, 90]], np.float32)).levelled(quarter + skew)
+    picture = (picture.levelled(180) if turn_over else picture).scaled(0.8 * factor, factor).framed(7)
+    box = move(picture.to_places(find_blots(np.asarray(picture.image) < 128)[0]), rotation(picture.angle))[0]
+    assert (box[:2] + box[2:]) / 2 == pytest.approx((85, 40), abs=1)
+
+
+@pytest.mark.parametrize(("turn", "sideways", "skew"), [(0, False, 0), (-4, False, 4), (93, True, -3)])
+def test_direction_size_and_amount_of_print(corpus, turn, sideways, skew):
+    found = surveyed(corpus.picture().rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=255))
+    assert (found.sideways, found.skew) == (sideways, pytest.approx(skew, abs=0.3))
+    assert found.type_size == pytest.approx(5.5, abs=1)
+    assert found.characters.sum() == pytest.approx(len("".join(corpus.lines).replace(" ", "")), rel=0.25)
+
+
+def test_grain_a_shadow_and_a_black_edge_are_no_print():
+    paper = np.linspace(235, 170, 1200) + np.random.default_rng(0).normal(0, 6, (800, 1200))
+    paper[:, :40] = 10
+    found = surveyed(Image.fromarray(paper.clip(0, 255).astype(np.uint8)))
+    assert (len(found.runs), found.other_share) == (0, pytest.approx(0, abs=1e-3))
+
+
+def test_coverage_is_the_share_of_print_under_words(corpus):
+    two_of_four_lines = np.array([[36, 42, 330, 52], [36, 57, 330, 67]], np.float32)
+    assert measure_ink(surveyed(corpus.picture()), two_of_four_lines).covered == pytest.approx(0.5, abs=0.12)
+
+
+def test_rules_are_erased_and_print_is_not(corpus):
+    plain = corpus.picture()
+    ruled = plain.copy()
+    ImageDraw.Draw(ruled).rectangle((90, 110, 1150, 400), outline=0, width=3)
+    cleaned = np.asarray(Picture.of(np.asarray(ruled), 250 / 72).cleaned(5.5).image)
+    assert np.count_nonzero((cleaned < 128) != (np.asarray(plain) < 128)) < 50
+
+
+def test_a_render_shows_a_rotated_page_as_a_viewer_does():
+    pdf = pymupdf.Document()
+    page = pdf.new_page(width=100, height=200)
+    page.draw_rect((0, 0, 10, 10), fill=0)
+    page.set_rotation(90)
+    assert render(pdf, 1, 72).shape == (100, 200)
+    assert render(pdf, 1, 144, (191, 1, 199, 9)).max() == 0
+    assert render(pdf, 1, 72, (300, 300, 400, 400), color=True).tolist() == [[[255] * 3]]
+
+
+def test_the_largest_page_is_drawn_within_the_cap():
+    assert (400 * capped_dpi(400 * 72, 400 * 72, 300)) ** 2 == pytest.approx(MAX_PIXELS)
+
+
+@SEEDED
+@given(st.lists(st.text(st.characters(exclude_categories=("C", "Z")), min_size=1), max_size=6))
+def test_tsv_gives_back_any_word(texts):
+    head = "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext\n"
+    rows = "".join(f"5\t1\t1\t1\t{n // 2}\t1\t{n}\t2\t3\t4\t91.5\t{text}\n" for n, text in enumerate(texts))
+    words = parse_tsv(head + "4\t1\t1\t1\t1\t0\t0\t0\t9\t9\t-1\t\n" + rows)
+    assert (words.text, words.lines.tolist()) == (texts, [n // 2 for n in range(len(texts))])
+    assert words.boxes.tolist() == [[n, 2, n + 3, 6] for n in range(len(texts))]
