@@ -38,7 +38,6 @@ def references_in(folder: Path, settings: Settings) -> dict[int, Reference]:
             reading,
             "sound" if reading.text.strip() else "missing",
             image_ratio=ratios.get(page, 0.0),
-            furniture=structure.furniture,
         )
         for (page, reading), structure in zip(readings.items(), structures, strict=True)
     }

@@ -1,6 +1,7 @@
 """Pages and conversions for the audit's tests."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,11 @@ from pdfassay.audit.placing.shingles import Landmarks
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.files import read_sections
-from pdfassay.page.model import Reading, Surface
+from pdfassay.layout.settings import StructureSettings
+from pdfassay.layout.structure import describe
+from pdfassay.page.blocks import with_roles
+from pdfassay.page.model import Role, Surface
+from pdfassay.page.plain import from_plain_text
 
 PROSE = """The ferry was taken out of service in March, after divers found that
 the hull had thinned to 4.5 mm below the water line. Repairs were carried
@@ -43,7 +48,7 @@ def as_markdown(text):
 MARKDOWN = as_markdown(PAGE)
 
 
-def reference(text=PAGE, source="text_layer", confidences=None, **fields):
+def reference(text=PAGE, source="text_layer", confidences=None, furniture=(), **fields):
     """Set in type 6 points wide on lines 12 points apart. `confidences` names the words that are not at 96."""
     words = list(re.finditer(r"\S+", text))
     boxes = []
@@ -54,10 +59,13 @@ def reference(text=PAGE, source="text_layer", confidences=None, **fields):
         )
         boxes.append((left, top, left + 6 * len(word[0]), top + 10))
     spans = np.array([word.span() for word in words], np.int32).reshape(-1, 2)
-    reading = Reading(text, source, spans=spans, boxes=np.array(boxes, np.float32).reshape(-1, 4))
+    reading = replace(from_plain_text(text, source), spans=spans, boxes=np.array(boxes, np.float32).reshape(-1, 4))
     if source == "ocr":
-        reading.confidences = np.array([(confidences or {}).get(word[0], 96) for word in words], np.float32)
-    return Reference(reading, **{"language": "en", "surface": Surface(612, 792, scanned=source == "ocr")} | fields)
+        sureness = [(confidences or {}).get(word[0], 96) for word in words]
+        reading = replace(reading, confidences=np.array(sureness, np.float32))
+    fields = {"language": "en", "surface": Surface(612, 792, scanned=source == "ocr")} | fields
+    (structure,) = describe([reading], [fields["surface"]], StructureSettings())
+    return Reference(with_roles(structure.reading, dict.fromkeys(furniture, Role.FURNITURE)), **fields)
 
 
 def changed(text, old, new):

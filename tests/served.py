@@ -4,14 +4,17 @@ from pdfassay.anchors.records import Anchor, Citation
 from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.anchors.verdicts import judge
-from pdfassay.page.model import Reading
+from pdfassay.page.blocks import with_roles
+from pdfassay.page.model import Role
+from pdfassay.page.plain import from_plain_text
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
 
 
 def page(text, *, furniture=(), damage=(), quarantined=False, printed=None, figure=False):
     score = Score("BAD" if quarantined else "GOOD", quarantined, len(text.split()), language="en")
-    return ServedPage("", 0, Reading(text, "supplied"), None, score, list(damage), list(furniture), printed, figure)
+    reading = with_roles(from_plain_text(text, "supplied"), dict.fromkeys(furniture, Role.FURNITURE))
+    return ServedPage("", 0, reading, None, score, list(damage), printed, figure)
 
 
 def document(*pages, name="report"):

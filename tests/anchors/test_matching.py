@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from served import check, page
 
-from pdfassay.text.numbers import NUMBER
+from pdfassay.text.quantities import NUMBER
 
 
 @pytest.mark.parametrize(

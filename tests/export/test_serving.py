@@ -14,7 +14,7 @@ from pdfassay.settings import Settings
 
 
 def page(score, text="the text"):
-    return ServedPage("a", 1, Reading(text, "supplied"), None, score, [], [], None, False)
+    return ServedPage("a", 1, Reading(text, "supplied"), None, score, [], None, False)
 
 
 @pytest.mark.parametrize(

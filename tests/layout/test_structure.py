@@ -9,7 +9,8 @@ from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.line_lengths import measure_lines, measure_pages
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
-from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.page.model import Damage, Reading, Role, Surface
+from pdfassay.page.plain import from_plain_text
 from pdfassay.page.served import ServedPage
 
 LEFTS, RIGHTS = textwrap.wrap(LEFT, 44), textwrap.wrap(RIGHT, 44)
@@ -21,7 +22,7 @@ BODIES = [
 
 
 def supplied(*texts):
-    return describe([Reading(text, "supplied") for text in texts], [None] * len(texts), StructureSettings())
+    return describe([from_plain_text(text, "supplied") for text in texts], [None] * len(texts), StructureSettings())
 
 
 def found(text, *others):
@@ -30,7 +31,7 @@ def found(text, *others):
 
 def furniture(texts):
     return [
-        [text.split("\n")[line - 1] for line in page.furniture]
+        [text.split("\n")[line - 1] for line in page.reading.lines_of(Role.FURNITURE)]
         for text, page in zip(texts, supplied(*texts), strict=True)
     ]
 
@@ -73,7 +74,10 @@ def test_only_lines_in_the_margin_are_furniture_where_boxes_are_known():
     ]
     readings = [lay_out(words_of(lines), "text_layer") for lines in pages]
     page = describe(readings, [Surface(600, 800)] * len(pages), StructureSettings())[1]
-    assert [readings[1].text.split("\n")[line - 1] for line in page.furniture] == ["Valley survey", "4"]
+    assert [readings[1].text.split("\n")[line - 1] for line in page.reading.lines_of(Role.FURNITURE)] == [
+        "Valley survey",
+        "4",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +93,7 @@ def test_only_lines_in_the_margin_are_furniture_where_boxes_are_known():
     ],
 )
 def test_figure_pages(text, surface, expected):
-    assert describe([Reading(text, "text_layer")], [surface], StructureSettings())[0].figure_page is expected
+    assert describe([from_plain_text(text, "text_layer")], [surface], StructureSettings())[0].figure_page is expected
 
 
 @pytest.mark.parametrize("join", [lambda a, b: f"{a:50}{b}", lambda a, b: f"{a} {b}"], ids=["gutter", "one space"])
@@ -146,14 +150,16 @@ def test_line_lengths():
 )
 def test_any_text_is_described_by_lines_that_it_has(texts):
     for text, page in zip(texts, supplied(*texts), strict=True):
-        lines = page.furniture + [line for damage in page.damage for line in (damage.first_line, damage.last_line)]
+        lines = page.reading.lines_of(Role.FURNITURE) + [
+            line for damage in page.damage for line in (damage.first_line, damage.last_line)
+        ]
         assert all(text.split("\n")[line - 1].strip() for line in lines)
 
 
 def test_a_second_peak_counts_only_where_columns_were_merged():
     def peaks(damage):
         reading = Reading("\n".join(["x" * 44] * 7 + ["x" * 91] * 10), "supplied")
-        lengths = measure_pages([ServedPage("a", 1, reading, None, None, damage, [], None, False)])
+        lengths = measure_pages([ServedPage("a", 1, reading, None, None, damage, None, False)])
         return lengths.peak, lengths.second_peak
 
     assert peaks([]) == (90, None)

@@ -6,6 +6,7 @@ import json
 import os
 import sys
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import PackageNotFoundError
 from importlib.util import find_spec
@@ -183,7 +184,7 @@ def test_rapidocr_is_served_where_it_is_better_and_tesseract_confirms_its_number
 def test_a_number_is_confirmed_by_a_crop_of_its_place(corpus, number, shown):
     corpus.add_scans("scan", corpus.picture())
     reading = corpus.recover()["scan", 1].reading
-    reading.text = reading.text.replace("1,250", number)
+    reading = replace(reading, text=reading.text.replace("1,250", number))
     start, job = reading.text.index(number), corpus.job()
     view = View(job, job.documents()["scan"], 1)
     assert crop_shows(view, reading, number_damage(reading.text, start, start + len(number))) == shown

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from pdfassay.layout.arrange import lay_out
 from pdfassay.ocr.check_model_output import vouch
 from pdfassay.ocr.compare import fill_unmapped
-from pdfassay.ocr.merging import Patch, additions, patched
+from pdfassay.ocr.merging import additions, mended
 from pdfassay.ocr.numbers import disputed_numbers
 from pdfassay.ocr.records import Scan
 from pdfassay.ocr.rows import in_rows
+from pdfassay.page.edits import Patch
 from pdfassay.page.model import Reading, Words
 
 PAGE = [
@@ -44,19 +45,21 @@ def listed(candidate, kind):
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.dictionaries(st.integers(0, 3), st.booleans()))
 def test_patches_leave_every_other_line_and_every_span_right(places):
-    patches = [Patch(line, read([f"new {line}7"], confidence=85), line < 3 and swap) for line, swap in places.items()]
-    mended = patched(read(PAGE, "text_layer"), patches)
-    text, gone = mended.reading.text, {patch.line for patch in patches if patch.replaces}
+    patches = [
+        Patch(line + 1, read([f"new {line}7"], confidence=85), line < 3 and swap) for line, swap in places.items()
+    ]
+    whole = mended(read(PAGE, "text_layer"), patches)
+    text, gone = whole.reading.text, {patch.line - 1 for patch in patches if patch.replaces}
     assert [line for line in text.split("\n") if "new" not in line] == [PAGE[n] for n in range(3) if n not in gone]
-    assert [text[start:end] for start, end in mended.reading.spans] == text.split()
-    assert len(mended.reading.boxes) == len(mended.reading.spans)
-    assert listed(mended, "unconfirmed_number") == [f"{line}7" for line in sorted(places)]
+    assert [text[start:end] for start, end in whole.reading.spans] == text.split()
+    assert len(whole.reading.boxes) == len(whole.reading.spans)
+    assert listed(whole, "unconfirmed_number") == [f"{line}7" for line in sorted(places)]
 
 
 def test_a_line_that_the_layer_has_in_another_place_is_not_added_again():
     scan = Scan(words_of([PAGE[0], "A line that was missed altogether."], top=100))
     assert [(patch.line, patch.reading.text) for patch in additions(read(PAGE), scan)] == [
-        (3, "A line that was missed altogether.")
+        (4, "A line that was missed altogether.")
     ]
 
 

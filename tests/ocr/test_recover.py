@@ -16,9 +16,8 @@ from pdfassay.engines.readiness import check_readers
 from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.errors import MissingToolError
 from pdfassay.ocr.progress import Progress
-from pdfassay.ocr.reasons import PLAIN_WORDS
 from pdfassay.ocr.rereading import read_crop, read_page
-from pdfassay.quality.reasons import PLAIN_WORDS as SCORING_WORDS
+from pdfassay.page.reasons import Reason
 
 THAI = "ประชาชนทุกคนควรได้รับการศึกษาและการดูแลจากรัฐบาลอย่างเท่าเทียมกันในทุกจังหวัดของประเทศ"
 FRENCH = [
@@ -30,7 +29,7 @@ FRENCH = [
 
 
 def text_of(recovery):
-    assert set(recovery.score.reasons) <= {*PLAIN_WORDS, *SCORING_WORDS}
+    assert set(recovery.score.reasons) <= set(Reason)
     return [" ".join(line.split()) for line in recovery.reading.text.split("\n") if line]
 
 

@@ -2,10 +2,12 @@
 
 import random
 import string
+from dataclasses import replace
 
 import numpy as np
 
 from pdfassay.page.model import Reading, Source, Surface
+from pdfassay.page.plain import from_plain_text
 from pdfassay.page.scores import Score
 from pdfassay.quality.scoring import score_document
 from pdfassay.settings import load_settings
@@ -58,7 +60,12 @@ def placed(text: str, source: Source = "text_layer", top: float = 200, confidenc
     corners = np.array([(100 + 20 * (n % 20), top + 2 * (n // 20)) for n in range(len(spans))], np.float32)
     boxes = np.hstack([corners, corners + 8]).reshape(-1, 4)
     confidences = None if confidence is None else np.full(len(spans), confidence, np.float32)
-    return Reading(text, source, spans=np.array(spans, np.int32).reshape(-1, 2), boxes=boxes, confidences=confidences)
+    return replace(
+        from_plain_text(text, source),
+        spans=np.array(spans, np.int32).reshape(-1, 2),
+        boxes=boxes,
+        confidences=confidences,
+    )
 
 
 def typeset(text: str = "") -> Surface:

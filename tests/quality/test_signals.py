@@ -118,7 +118,7 @@ def test_names_that_the_engine_is_sure_of_are_sound():
 def test_sureness_vouches_for_no_word_on_a_worn_page_or_from_rapidocr():
     text = "Surveyed with Qanaiyaq Paalaaq Mashkenode and Shagawa during the summer"
     unsure, worn, rapid = (placed(text, "ocr", confidence=sure) for sure in (80, 80, 99))
-    worn.confidences[2], rapid.reader = 95, "rapidocr"
+    worn.confidences[2], rapid = 95, replace(rapid, reader="rapidocr")
     assert len({score(reading, scan()).est_word_error for reading in (unsure, worn, rapid)}) == 1
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from quality.prose import ENGLISH, FRENCH, THAI, misread, placed, scan, score_page, score_pages, scrambled
 
 from pdfassay.page.model import Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.quality.judge import judge_for
-from pdfassay.quality.reasons import PLAIN_WORDS
 from pdfassay.quality.scoring import build_context, score_reading
 from pdfassay.settings import load_settings
 from pdfassay.text.lexicon import is_known
@@ -216,7 +216,7 @@ def test_any_text_gets_a_consistent_score(text, opening, kind):
         score = score_page(text, kind)
     shares = [score.junk_rate, score.oov_rate, score.est_word_error, score.word_rate, score.printable_ratio]
     assert all(share is None or 0 <= share <= 1 for share in [*shares, score.char_yield, score.spatial_coverage])
-    assert set(score.reasons) <= set(PLAIN_WORDS)
+    assert set(score.reasons) <= set(Reason)
     assert score.quality == "EMPTY" or (score.quality == "BAD") == score.quarantined == (score.confidence < 80)
     for found in score.damage:
         assert text[found.start : found.end] == found.text != ""

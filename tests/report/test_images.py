@@ -9,9 +9,7 @@ from report.made_corpus import render
 
 from pdfassay.engines.mupdf.pages import read_page
 from pdfassay.layout.arrange import lay_out
-from pdfassay.page.model import Damage
-from pdfassay.report.marks import Mark, damage_boxes, range_boxes
-from pdfassay.report.pictures import draw_page
+from pdfassay.report.pictures import Mark, draw_page
 from pdfassay.runtime.workers import Workers
 
 
@@ -79,16 +77,6 @@ def two_lines(rotation=0):
     page.insert_text((40, 60), "alpha beta\ngamma delta", fontsize=12)
     page.set_rotation(rotation)
     return pdf, lay_out(read_page(pdf, 1).words, "text_layer")
-
-
-def test_a_range_has_one_box_for_each_line():
-    _, reading = two_lines()
-    boxes = list(map(tuple, reading.boxes.tolist()))
-    assert range_boxes(reading, reading.text.index("eta"), reading.text.index("mma")) == boxes[1:3]
-    assert range_boxes(reading, 5, 6) == []
-    assert damage_boxes(reading, Damage("damaged_line", "", 2, 2)) == [boxes[2][:2] + boxes[3][2:]]
-    assert damage_boxes(reading, Damage("damaged_line", "", 3, 4)) == []
-    assert damage_boxes(reading, Damage("hidden_text", "")) == []
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.page.model import Damage, Page, Reading, Surface
+from pdfassay.page.reasons import Reason
 from pdfassay.runtime.cache import Cache
 from pdfassay.runtime.codec import from_table, to_table
 from pdfassay.runtime.files import replacing
@@ -28,7 +29,9 @@ pages = st.builds(
     st.integers(1, 9),
     st.builds(reading, st.text(max_size=9), st.integers(0, 3), st.booleans()),
     st.none() | st.just(Surface(595.0, 842.0)),
-    st.lists(st.builds(Damage, st.just("kind"), st.text(max_size=3), st.none() | st.integers(1, 9)), max_size=2),
+    st.lists(
+        st.builds(Damage, st.just(Reason.DAMAGED_WORD), st.text(max_size=3), st.none() | st.integers(1, 9)), max_size=2
+    ),
 )
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.text.normalise import fold, fold_text, normalise
-from pdfassay.text.numbers import GROUPED_NUMBER, NUMBER, without_grouping
+from pdfassay.text.quantities import NUMBER, SPACED_NUMBER, value_of
 
 TRICKY = st.text(" \n\t-\xad\xa0–−ﬁ…²₂’`e\u0301\u200bßİ.,019aZทํา\ufefb")
 
@@ -57,5 +57,5 @@ def test_what_one_number_is():
     text = "-3, 1920-25, WFY-001, .5, No.7, 1,500.25 at 1:2,000 or 1.5e-3 (10²), 1½"
     expected = ["-3", "1920", "25", "001", ".5", "7", "1,500.25", "1:2,000", "1.5e-3", "10²", "1½"]
     assert NUMBER.findall(text) == expected
-    assert GROUPED_NUMBER.findall("1 500 000 t in 1995 200  300") == ["1 500 000", "1995", "200", "300"]
-    assert list(map(without_grouping, ["1,500.5", "1 500", "0,500", "41,9"])) == ["1500.5", "1500", "0,500", "41,9"]
+    assert SPACED_NUMBER.findall("1 500 000 t in 1995 200  300") == ["1 500 000", "1995", "200", "300"]
+    assert list(map(value_of, ["1,500.5", "1 500", "0,500", "41,9"])) == ["1500.5", "1500", "0,500", "41,9"]

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Mapping
 from pdfassay.anchors.body import damaged_ranges
 from pdfassay.anchors.records import Place
 from pdfassay.inputs.chunk_files import BROKEN_CHUNK
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 
 _PLAIN_WORDS = {
-    "merged_columns": "lines that merge two columns",
-    "broken_table": "a table whose rows were lost",
-    "corrupted_numeral": "the corrupted numeral “{}”",
-    "damaged_word": "the damaged word “{}”",
-    "damaged_line": "a damaged line",
-    "unconfirmed_number": "the number “{}”, which a second reading did not confirm",
+    Reason.MERGED_COLUMNS: "lines that merge two columns",
+    Reason.BROKEN_TABLE: "a table whose rows were lost",
+    Reason.CORRUPTED_NUMERAL: "the corrupted numeral “{}”",
+    Reason.DAMAGED_WORD: "the damaged word “{}”",
+    Reason.DAMAGED_LINE: "a damaged line",
+    Reason.UNCONFIRMED_NUMBER: "the number “{}”, which a second reading did not confirm",
     BROKEN_CHUNK: "a chunk that grep can find but a JSON loader cannot ({})",
 }
 DISQUALIFYING = frozenset(_PLAIN_WORDS)

@@ -19,7 +19,7 @@ from pdfassay.text.normalise import (
     SOFT_HYPHEN,
     fold_text,
 )
-from pdfassay.text.numbers import GROUPED_NUMBER, NUMBER
+from pdfassay.text.quantities import NUMBER, SPACED_NUMBER
 from pdfassay.text.unspaced import UNSPACED
 
 IsWord = Callable[[str], bool]
@@ -85,7 +85,7 @@ def _same_numbers(quote: str, excerpt: Excerpt) -> bool:
         return False
     return not numbers or not any(
         found.start() + found[0].startswith("-") < edge < found.end()
-        for found in GROUPED_NUMBER.finditer(text)
+        for found in SPACED_NUMBER.finditer(text)
         for edge in (start, end)
     )
 

@@ -13,14 +13,14 @@ from pdfassay.anchors.prefilter import Leads, Wanted
 from pdfassay.anchors.records import Place
 from pdfassay.page.served import ServedPage
 from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text
-from pdfassay.text.numbers import GROUPED_NUMBER, YEAR, without_grouping
+from pdfassay.text.quantities import SPACED_NUMBER, YEAR, value_of
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
 _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
 _SHOWN = _REACH_CHARACTERS // 2
-_TOKEN = re.compile(rf"(?=\S)(?:{GROUPED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
+_TOKEN = re.compile(rf"(?=\S)(?:{SPACED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
 _PER_CENT = re.compile(r"per\s+cent\b")
 _BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
 _UNITS = {
@@ -81,14 +81,14 @@ def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
     # With a sign, or the word that makes a dash no sign.
     low = max(place.start - 2, 0)
     folded = fold(text[low : place.end])
-    for number in GROUPED_NUMBER.finditer(folded.text):
+    for number in SPACED_NUMBER.finditer(folded.text):
         start, end = (low + offset for offset in folded.span(*number.span()))
         if end <= place.start:
             continue
         before = SENTENCE_END.split(text[max(start - _REACH_CHARACTERS, 0) : end])[-1].removesuffix(text[start:end])
         after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
         leading = _tokens(before)
-        context = _context([*leading, without_grouping(number[0]), *_tokens(after)], len(leading))
+        context = _context([*leading, value_of(number[0]), *_tokens(after)], len(leading))
         word, box = words_at(page.reading, start, end), box_of(page.reading, start, end)
         yield Figure(number[0], page.document, Place(page.page, start, end), context, word, box)
 
@@ -167,7 +167,7 @@ def _is_distinctive(value: str) -> bool:
 @lru_cache(maxsize=16)
 def _tokens(text: str) -> list[str]:
     plain = _PER_CENT.sub("%", _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower())
-    return [without_grouping(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
+    return [value_of(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
 
 
 def _context(tokens: list[str], at: int) -> Context:

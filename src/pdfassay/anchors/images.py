@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pdfassay.anchors.records import ImageCheck
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.numbers import GROUPED_NUMBER
+from pdfassay.text.quantities import SPACED_NUMBER
 
 # One number, with nothing around it that OCR takes for a digit, as it does ≥, a range's dash or the letter O.
 _PLAIN_WORD = re.compile(r"[(\[$€£]*-?[\d., ]+[%)\].,;:]*")
@@ -41,7 +41,7 @@ def compare_readings(
 
 
 def _numbers(text: str) -> list[str]:
-    return GROUPED_NUMBER.findall(fold_text(text))
+    return SPACED_NUMBER.findall(fold_text(text))
 
 
 def _shows(figure: str, expected: list[str], seen: list[str]) -> bool:

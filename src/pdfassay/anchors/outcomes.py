@@ -7,7 +7,7 @@ from pdfassay.anchors.figures import Figure, Sighting
 from pdfassay.anchors.records import FigureCheck, ImageCheck
 from pdfassay.anchors.verdicts import Verdict, add_reason
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.numbers import NUMBER
+from pdfassay.text.quantities import NUMBER
 
 
 class ImageResult(NamedTuple):

@@ -112,6 +112,6 @@ def _extracted(page: ServedPage) -> ExtractedPage:
         score.quarantined,
         reading.source,
         page.printed_page,
-        score.reasons,
+        list(map(str, score.reasons)),
         page.damage,
     )

@@ -12,8 +12,7 @@ from pdfassay.api.files import require_read
 from pdfassay.api.scratch import File, document_links, existing, scratch_run
 from pdfassay.errors import InputError
 from pdfassay.page.served import ServedPage
-from pdfassay.report.marks import Mark, Role, damage_boxes, word_boxes
-from pdfassay.report.pictures import copy_page, draw_file
+from pdfassay.report.pictures import Mark, MarkKind, copy_page, draw_file
 from pdfassay.runtime.job import Job
 
 PAGE_DPI, QUOTE_DPI = 130, 200
@@ -57,8 +56,10 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
 
 
 def _view(job: Job, path: Path, number: int, served: ServedPage) -> PageView:
-    marks = [Mark(box, "word") for box in word_boxes(served.reading)]
-    marks += [Mark(box, "trouble") for found in served.damage for box in damage_boxes(served.reading, found)]
+    reading = served.reading
+    damaged = filter(None, (found.span(reading) for found in served.damage))
+    marks = [Mark(box, "word") for box in map(tuple, reading.boxes.tolist())]
+    marks += [Mark(box, "trouble") for span in damaged for box in reading.boxes_by_line(*span)]
     image = job.workers.submit(draw_file, path, number, marks, PAGE_DPI, None, timeout=job.settings.timeout).result()
     status = "quarantined" if served.score.quarantined else served.score.quality
     reasons = dict.fromkeys([*served.score.reasons, *(found.kind for found in served.damage)])
@@ -71,8 +72,8 @@ def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
         raise InputError(f"The quote cannot be shown. {check.reason}")
     surface = _served(job, check.box_page).surface
     clip = (0, top - CONTEXT, surface.width if surface else right, bottom + CONTEXT)
-    role: Role = "match" if check.status in ("verified", "wrong_page") else "trouble"
-    task = (path, check.box_page, [Mark((left, top, right, bottom), role)], QUOTE_DPI, clip)
+    kind: MarkKind = "match" if check.status in ("verified", "wrong_page") else "trouble"
+    task = (path, check.box_page, [Mark((left, top, right, bottom), kind)], QUOTE_DPI, clip)
     image = job.workers.submit(draw_file, *task, timeout=job.settings.timeout).result()
     return PageView(image, check.box_page, check.status, check.reason)
 

@@ -10,6 +10,7 @@ from pdfassay.audit.reference import Reference
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.files import parse_json
 from pdfassay.page.model import Reading
+from pdfassay.page.plain import from_plain_text
 
 READER = "google_ocr"
 # ADA gives boxes in pixels at 400 dpi, and takes every page for A4.
@@ -24,7 +25,7 @@ def read_ocr(text: str) -> dict[int, Reading]:
             for page in parse_json(text)
         }
         return {
-            page: Reading(text.encode(errors="replace").decode(), "supplied", reader=READER)
+            page: from_plain_text(text.encode(errors="replace").decode(), "supplied", reader=READER)
             for page, text in texts.items()
         }
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:

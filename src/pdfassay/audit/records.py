@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pdfassay.arrays import Box
+
 AuditStatus = Literal["Pass", "Review", "Fail", "Skipped"]
 FindingKind = Literal["hallucination", "omission", "changed_number", "changed_word", "misplaced", "repetition"]
 # A Note is listed, and leaves its page's status as it is.
 Severity = Literal["Fail", "Review", "Note"]
-Box = tuple[float, float, float, float]
 
 
 @dataclass(slots=True)

@@ -8,8 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes
-from pdfassay.audit.records import Box
+from pdfassay.arrays import Box, Boxes
 from pdfassay.page.model import Damage, Reading, Surface
 from pdfassay.page.served import ServedPage
 from pdfassay.text.keyed import Stream, make_stream
@@ -34,7 +33,6 @@ class Reference:
     surface: Surface | None = None
     image_ratio: float | None = None
     figure_page: bool = False
-    furniture: list[int] = field(default_factory=list)  # lines, from 1
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
     # For each word of a page that is no scan, whether OCR read it from a picture. None where there are no such words.
@@ -94,7 +92,6 @@ def reference_of(page: ServedPage, witness: Witness | None = None, layer: Readin
         surface=surface,
         image_ratio=surface.image_ratio if surface else None,
         figure_page=page.figure_page,
-        furniture=page.furniture,
         damage=page.damage,
         witness=witness,
         patched=layer is not None,

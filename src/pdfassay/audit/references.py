@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from pdfassay.audit.records import Box
+from pdfassay.arrays import Box
 from pdfassay.audit.reference import Reference, Witness, reference_of
 from pdfassay.errors import DocumentError
 from pdfassay.layout.structure import describe
@@ -44,9 +44,7 @@ def _with_readings(job: Job, pages: list[ServedPage], others: dict[int, Reading 
     return [
         page
         if reading is page.reading
-        else replace(
-            page, reading=reading, score=score_reading(reading, None, context), damage=[], furniture=structure.furniture
-        )
+        else replace(page, reading=structure.reading, score=score_reading(reading, None, context), damage=[])
         for page, reading, structure in zip(pages, readings, structures, strict=True)
     ]
 

@@ -10,6 +10,7 @@ from pdfassay.audit.rows import unaudited
 from pdfassay.errors import DocumentError
 from pdfassay.inputs.conversions.discovery import Conversion, converters_of, find_conversions
 from pdfassay.page.model import Page, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
@@ -100,7 +101,7 @@ def _result(document: Document, future: Future[Audit], work: dict[str, list[Conv
 
 def _layers(pages: list[ServedPage], extracted: Iterator[tuple[str, list[Page]]]) -> dict[int, Reading]:
     """The text layers that OCR added to. `extracted` is in the same order, and is read only as far as needed."""
-    patched = {page.page for page in pages if "partly_reread" in page.score.reasons}
+    patched = {page.page for page in pages if Reason.PARTLY_REREAD in page.score.reasons}
     if not patched:
         return {}
     originals = next(found for name, found in extracted if name == pages[0].document)

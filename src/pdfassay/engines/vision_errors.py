@@ -1,12 +1,13 @@
 """Why a page got no reading from the vision model. Each becomes a reason on that page, and the run goes on."""
 
 from pdfassay.errors import PdfassayError
+from pdfassay.page.reasons import Reason
 
 
 class VisionError(PdfassayError):
     """The endpoint gave no usable reply."""
 
-    reason = "vision_failed"
+    reason = Reason.VISION_FAILED
 
 
 class UnansweredError(VisionError):
@@ -16,4 +17,4 @@ class UnansweredError(VisionError):
 class BudgetError(VisionError):
     """The page was not sent."""
 
-    reason = "vision_budget_spent"
+    reason = Reason.VISION_BUDGET_SPENT

@@ -7,12 +7,13 @@ from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
 from pdfassay.text.markers import make_servable
 
 # Kinds of damage that no score can see, since the text that is there may be flawless.
-LOST = ("missing_page", "lost_content")
+LOST = (Reason.MISSING_PAGE, Reason.LOST_CONTENT)
 
 
 def serve(
@@ -22,7 +23,7 @@ def serve(
     served = [_best(page, first, recovered.get(page.page)) for page, first in zip(pages, scores, strict=True)]
     structures = describe([page.reading for page in served], [page.surface for page in served], settings)
     for page, structure in zip(served, structures, strict=True):
-        page.furniture, page.printed_page = structure.furniture, structure.printed_page
+        page.reading, page.printed_page = structure.reading, structure.printed_page
         page.figure_page = structure.figure_page
         page.damage = sorted(page.damage + structure.damage, key=lambda damage: damage.first_line or 0)
     return served
@@ -34,7 +35,7 @@ def _best(page: Page, first: PageScore, recovery: Recovery | None) -> ServedPage
         # Lines of the old reading mean nothing in the new one.
         reading, damage = recovery.reading, [found for found in damage if found.first_line is None]
     if lost := [found.kind for found in damage if found.kind in LOST]:
-        score = replace(score.distrusted(), reasons=[*lost, *(name for name in score.reasons if name != "blank")])
+        score = replace(score.distrusted(), reasons=[*lost, *(name for name in score.reasons if name != Reason.BLANK)])
     reading = replace(reading, text=make_servable(reading.text))
     damage, score = damage + score.damage, replace(score, damage=[])
-    return ServedPage(page.document, page.page, reading, page.surface, score, damage, [], None, False)
+    return ServedPage(page.document, page.page, reading, page.surface, score, damage, None, False)

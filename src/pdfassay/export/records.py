@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pdfassay.errors import Status
-from pdfassay.page.model import Source
+from pdfassay.page.model import Proof, Source
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Quality
 from pdfassay.runtime.documents import Kind
 
@@ -64,6 +65,7 @@ class PageRow:
     reasons: str
     image_ratio: float | None
     fingerprint: str
+    proof: Proof | None
 
 
 @dataclass(slots=True)
@@ -72,8 +74,15 @@ class DamageRow:
     page: int
     first_line: int | None
     last_line: int | None
-    kind: str
+    kind: Reason
     text: str
+    start: int | None
+    end: int | None
+    left: float | None
+    top: float | None
+    right: float | None
+    bottom: float | None
+    alternative: str | None
 
 
 @dataclass(slots=True)

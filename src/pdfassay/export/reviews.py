@@ -6,18 +6,13 @@ from dataclasses import replace
 
 from pdfassay.export.records import ReviewRow
 from pdfassay.inputs.review_records import Review
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 
 # Consonants only, so that no spreadsheet takes a fingerprint for a number or a date.
 LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 FINGERPRINT_LENGTH = 12
-REASONS = {"accept": "accepted_by_user", "quarantine": "quarantined_by_user"}
-PLAIN_WORDS = {
-    "accepted_by_user": "Accepted in the reviews file.",
-    "quarantined_by_user": "Quarantined in the reviews file.",
-    "missing_page": "The supplied text has no marker for this page.",
-    "lost_content": "Part of the page could not be decoded, so text may be missing.",
-}
+REASONS = {"accept": Reason.ACCEPTED_BY_USER, "quarantine": Reason.QUARANTINED_BY_USER}
 
 
 def fingerprint(text: str) -> str:

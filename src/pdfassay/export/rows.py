@@ -6,6 +6,7 @@ from statistics import fmean
 
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow
 from pdfassay.export.reviews import fingerprint
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.documents import Document
@@ -27,16 +28,25 @@ def page_row(page: ServedPage) -> PageRow:
         figure_page=page.figure_page,
         reasons=REASON_SEPARATOR.join(page.score.reasons),
         image_ratio=page.surface.image_ratio if page.surface else None,
+        proof=page.surface.proof if page.surface else None,
         fingerprint=fingerprint(page.reading.text),
         **{name: getattr(page.score, name) for name in SCORE_COLUMNS},
     )
 
 
 def damage_rows(page: ServedPage) -> list[DamageRow]:
-    return [
-        DamageRow(page.document, page.page, found.first_line, found.last_line, found.kind, found.text)
-        for found in page.damage
-    ]
+    rows = []
+    for found in page.damage:
+        span = found.span(page.reading)
+        box = page.reading.box_of(*span) if span else None
+        left, top, right, bottom = box or (None, None, None, None)
+        place = (page.document, page.page, found.first_line, found.last_line)
+        rows.append(
+            DamageRow(
+                *place, found.kind, found.text, found.start, found.end, left, top, right, bottom, found.alternative
+            )
+        )
+    return rows
 
 
 def document_row(document: Document, pages: Sequence[ServedPage], min_words: int) -> DocumentRow:
@@ -67,7 +77,7 @@ def document_row(document: Document, pages: Sequence[ServedPage], min_words: int
         ocr_pages=sum(page.reading.source == "ocr" for page in pages),
         quarantined_pages=sum(score.quarantined for score in scores),
         figure_pages=sum(page.figure_page for page in pages),
-        merged_pages=sum(any(found.kind == "merged_columns" for found in page.damage) for page in pages),
+        merged_pages=sum(any(found.kind == Reason.MERGED_COLUMNS for found in page.damage) for page in pages),
         sparse_pages=sum(score.words < min_words for score in scores),
     )
 

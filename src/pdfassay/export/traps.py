@@ -8,12 +8,13 @@ from itertools import groupby
 from pdfassay.anchors.body import edge_lines, runs_on
 from pdfassay.export.records import Traps
 from pdfassay.inputs.chunk_files import BROKEN_CHUNK
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.text.normalise import LIGATURES, SOFT_HYPHEN
 
 # Each pattern opens with its hyphen, which lets the search skip from one to the next.
 _BROKEN_AT = {hyphen: re.compile(rf"{hyphen}(?<=[^\W\d_].)[^\S\n]*\n\s*[^\W\d_]") for hyphen in "-‐" + SOFT_HYPHEN}
-_NUMERAL_KINDS = ("corrupted_numeral", "unconfirmed_number")
+_NUMERAL_KINDS = (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER)
 
 
 def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
@@ -58,8 +59,8 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
         printed_page_offset=offset if 2 * numbered > offsets.total() else None,
         damaged_numerals=len(where["numeral"]),
         damaged_numeral_pages=page_list(where["numeral"]),
-        merged_column_pages=page_list(where["merged_columns"]),
-        broken_table_pages=page_list(where["broken_table"]),
+        merged_column_pages=page_list(where[Reason.MERGED_COLUMNS]),
+        broken_table_pages=page_list(where[Reason.BROKEN_TABLE]),
         broken_chunk_pages=page_list(where[BROKEN_CHUNK]),
         quarantined_pages=page_list(where["quarantined"]),
         empty_pages=page_list(where["empty"]),

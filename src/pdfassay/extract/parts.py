@@ -15,7 +15,9 @@ from pdfassay.inputs.chunk_files import read_chunk_file
 from pdfassay.inputs.sheets import read_text
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.pdftotext_boxes import place_words
-from pdfassay.page.model import Damage, Page, Reading
+from pdfassay.page.model import Damage, Page
+from pdfassay.page.plain import from_plain_text
+from pdfassay.page.reasons import Reason
 from pdfassay.runtime.codec import to_table
 from pdfassay.runtime.documents import Kind
 from pdfassay.settings.run import LimitSettings
@@ -93,7 +95,7 @@ def _read_supplied(path: Path, kind: Kind, limits: LimitSettings) -> tuple[Heade
             raise DocumentError("too_large", f"It has more than {limits.max_pages} pages (max_pages).")
         return Header(len(chunks.pages), error=chunks.error), chunks.pages
     texts, unmarked = split_pages(text, limits.max_pages)
-    pages = [Page("", number, Reading(page, "supplied")) for number, page in enumerate(texts, 1)]
+    pages = [Page("", number, from_plain_text(page, "supplied")) for number, page in enumerate(texts, 1)]
     for number in unmarked:
-        pages[number - 1].damage.append(Damage("missing_page", "The supplied text has no marker for this page."))
+        pages[number - 1].damage.append(Damage(Reason.MISSING_PAGE, "The supplied text has no marker for this page."))
     return Header(len(pages), unmarked_pages=len(unmarked)), pages

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pdfassay.settings.section import Section
+from pdfassay.section import Section
 
 TextMode = Literal["auto", "layout", "raw"]
 

@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pdfassay.page.model import Damage, Page, Reading
+from pdfassay.page.model import Damage, Page
+from pdfassay.page.plain import from_plain_text
+from pdfassay.page.reasons import Reason
 
-BROKEN_CHUNK = "broken_chunk"
+BROKEN_CHUNK = Reason.BROKEN_CHUNK
 
 _TEXT_KEYS = ("text", "page_content", "content", "chunk_text", "chunk", "md_text", "markdown", "md", "body", "passage")
 # Each key that holds a page, with the number that it gives the first page.
@@ -132,4 +134,4 @@ def _as_page(chunks: list[_Chunk], document: str, number: int) -> Page:
         lines += text.split("\n")
         if chunk.error:
             damage.append(Damage(BROKEN_CHUNK, chunk.error, first_line, len(lines)))
-    return Page(document, number, Reading("\n".join(lines), "supplied"), damage=damage)
+    return Page(document, number, from_plain_text("\n".join(lines), "supplied"), damage=damage)

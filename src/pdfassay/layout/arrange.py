@@ -1,47 +1,81 @@
 """Words with boxes become text: prose in reading order, and tables with one row to a line."""
 
+from collections import Counter
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes
+from pdfassay.arrays import Boxes, Span
 from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
 from pdfassay.layout.regions import find_regions
 from pdfassay.layout.scripts import has_letters, has_right_to_left, mostly_right_to_left, reading_order
-from pdfassay.layout.typeset import typeset
+from pdfassay.layout.typeset import Table, typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
-from pdfassay.page.model import Reading, Source, Words
+from pdfassay.page.blocks import make_blocks
+from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Source, Words
 from pdfassay.text.unspaced import UNSPACED
 
 TOUCHING = 0.35  # heights; OCR parts the words of unspaced scripts though no space is printed
 
 
+class _Arranged(NamedTuple):
+    """Words set out as text. Spans are offsets into it."""
+
+    text: str
+    order: Indexes  # which word stands first, second and so on
+    spans: Indexes  # of the words, in that order
+    cells: list[Span]
+    tables: list[Span]
+
+
 def lay_out(words: Words, source: Source) -> Reading:
-    """Every word stands in the text once and unchanged. Text at another angle follows the page's main text."""
+    """Every word stands in the text once and unchanged. Text at another angle follows the main text, then overlays."""
     if not words.text:
         return Reading("", source, "auto")
+    text, orders, spans, cells = "", [], [], []
+    known: list[Block] = []
+    for chosen, turn, role in _groups(words):
+        part = _arrange(words if len(chosen) == len(words.text) else words.take(chosen), turn, source)
+        text += "\n\n" if text else ""
+        offset, text = len(text), text + part.text
+        orders.append(chosen[part.order])
+        spans.append(part.spans + offset)
+        cells.append(np.array(part.cells, np.int32).reshape(-1, 2) + offset)
+        for start, end in [(0, len(part.text))] if role in OVERLAYS else part.tables:
+            first = text.count("\n", 0, offset + start) + 1
+            known.append(
+                Block(first, first + part.text.count("\n", start, end), role if role in OVERLAYS else Role.TABLE)
+            )
+    order = np.concatenate(orders)
+    return Reading(
+        text,
+        source,
+        "auto",
+        spans=np.concatenate(spans, dtype=np.int32),
+        boxes=words.boxes[order],
+        confidences=None if words.confidences is None else words.confidences[order],
+        block_lines=make_blocks(text.split("\n"), known),
+        cells=np.concatenate(cells),
+    )
+
+
+def _groups(words: Words) -> list[tuple[Indexes, int, Role]]:
+    """The words that share a direction and a role, with both, in the order in which they are set out."""
     turns = quarter_turns(words)
-    if turns is None:
-        text, order, spans = _arrange(words, 0, source)
-    else:
-        counts = np.bincount(turns, minlength=OBLIQUE + 1)
-        text, orders, all_spans = "", [], []
-        for turn in sorted(counts.nonzero()[0].tolist(), key=lambda turn: (turn == OBLIQUE, -counts[turn])):
-            chosen = (turns == turn).nonzero()[0]
-            part, order, spans = _arrange(words.take(chosen), turn, source)
-            text += "\n\n" if text else ""
-            orders.append(chosen[order])
-            all_spans.append(spans + len(text))
-            text += part
-        order, spans = np.concatenate(orders), np.concatenate(all_spans)
-    confidences = None if words.confidences is None else words.confidences[order]
-    return Reading(text, source, "auto", None, spans.astype(np.int32), words.boxes[order], confidences)
+    if turns is None and words.roles is None:
+        return [(np.arange(len(words.text)), 0, Role.PARAGRAPH)]
+    nothing = np.zeros(len(words.text), np.intp)
+    turns, roles = nothing if turns is None else turns, nothing if words.roles is None else words.roles
+    counts = Counter(zip(roles.tolist(), turns.tolist(), strict=True))
+    keys = sorted(counts, key=lambda key: (key[0], key[1] == OBLIQUE, -counts[key], key[1]))
+    return [(np.flatnonzero((roles == role) & (turns == turn)), turn, Role(role)) for role, turn in keys]
 
 
-def _arrange(words: Words, turn: int, source: Source) -> tuple[str, Indexes, Indexes]:
-    """For words that share a direction: the text, the words' order in it, and their spans."""
+def _arrange(words: Words, turn: int, source: Source) -> _Arranged:
+    """Set out words that share a direction."""
     order = np.arange(len(words.text))
     joined = " ".join(words.text)
     boxes = words.boxes
@@ -68,8 +102,8 @@ def _arrange(words: Words, turn: int, source: Source) -> tuple[str, Indexes, Ind
 
     pieces = make_pieces(boxes, breaks, joined, spans)
     regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else in_flow(find_regions(make_rows(pieces)))
-    text, placed, shifts = _write(regions, spans)
-    return text, order[placed], spans[placed] + shifts[:, None]
+    written = _write(regions, spans)
+    return written._replace(order=order[written.order])
 
 
 def _bidirectional(words: Words, boxes: Boxes, backward: bool) -> tuple[Indexes, Boxes, NDArray[np.bool_]]:
@@ -100,22 +134,37 @@ def _spaces(text: list[str], boxes: Boxes) -> list[str]:
     return [*("" if close and UNSPACED.match(a[-1]) and UNSPACED.match(b) else " " for a, b, close in pairs), ""]
 
 
-def _write(regions: list[list[Row]], spans: Indexes) -> tuple[str, Indexes, Indexes]:
-    """The text, the order of the words in it, and how far each has moved from where `spans` has it."""
+def _write(regions: list[list[Row]], spans: Indexes) -> _Arranged:
+    """Join the regions into one text. `spans` says where each word stands in the text that its piece was cut from."""
     pieces: list[Piece] = []
     before: list[str] = []
+    tables: list[Table] = []
     for region in regions:
-        placed, spacing = typeset(region)
+        placed, spacing, own_tables = typeset(region)
         if not pieces:
             spacing[0] = spacing[0][1:]
         elif not (runs_on(pieces[-1], placed[0]) and placed[0].text[0].islower()):
             spacing[0] = "\n" + spacing[0]
         pieces += placed
         before += spacing
+        tables += own_tables
     parts = [""] * (2 * len(pieces))
     parts[::2], parts[1::2] = before, [piece.text for piece in pieces]
     starts = np.fromiter(map(len, parts), np.intp, len(parts)).cumsum()[::2]
     firsts = np.fromiter(map(by_stream, pieces), np.intp, len(pieces))
     counts = np.array([piece.stop for piece in pieces]) - firsts
     order = np.arange(len(spans)) + (firsts - (counts.cumsum() - counts)).repeat(counts)
-    return "".join(parts), order, (starts - spans[firsts, 0]).repeat(counts)
+    shifts = (starts - spans[firsts, 0]).repeat(counts)
+    start_of = dict(zip(pieces, starts.tolist(), strict=True)) if tables else {}
+
+    def span(first: Piece, last: Piece) -> Span:
+        return start_of[first], start_of[last] + len(last.text)
+
+    return _Arranged(
+        "".join(parts),
+        order,
+        spans[order] + shifts[:, None],
+        cells=[span(cell[0], cell[-1]) for table in tables for row in table if len(row) > 1 for cell in row],
+        # One row of cells is a running head or a label with its value more often than a table.
+        tables=[span(table[0][0][0], table[-1][-1][-1]) for table in tables if sum(len(row) > 1 for row in table) > 1],
+    )

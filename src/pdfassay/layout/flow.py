@@ -1,19 +1,13 @@
 """Keeping a sentence whole where it runs on from one region to another, past captions and footnotes."""
 
-import re
 from statistics import median
 
 from pdfassay.layout.pieces import Piece, Row, usual_drop
+from pdfassay.text.captions import opens_caption
+from pdfassay.text.sentences import is_open
 
 Region = list[Row]
 
-CAPTION = re.compile(
-    r"(?i)\W{0,2}(?:fig\w*|tab(?:le|el|leau|elle|la|ela)?|plate|chart|map|photo\w*|exhibit|abb\w*|gambar|cuadro"
-    r"|рис\w*|табл\w*|[图図圖表]|รูปที่|ภาพที่|ตารางที่)\W{0,2}(?:\d|(?-i:[A-Z]{1,2}\W?\d|[IVX]+\b))"
-)
-# A line of prose may start with a reference too: "(Fig. 4).", "Table 2 shows".
-MENTION = re.compile(r"\(|\S+ ?[\w.]+(?:\)|,| [a-z]{3})")
-SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]\d,–-]*\Z")
 SAME_SIZE = 0.07  # share that the type of one text varies by
 ROUGHLY_SAME_SIZE = 0.2  # and the height of a single line of it, in OCR
 BLANK = 1.4  # times the usual distance between lines
@@ -38,11 +32,7 @@ def in_flow(regions: list[Region]) -> list[Region]:
 
 def runs_on(end: Piece, start: Piece) -> bool:
     """Whether a line breaks off in mid-sentence, in the type that another starts in."""
-    return (
-        end.wide
-        and abs(end.height - start.height) < ROUGHLY_SAME_SIZE * end.height
-        and not SENTENCE_END.search(end.text[-12:])
-    )
+    return end.wide and abs(end.height - start.height) < ROUGHLY_SAME_SIZE * end.height and is_open(end.text)
 
 
 def _follow_engine(regions: list[Region]) -> list[Region]:
@@ -131,12 +121,12 @@ def _is_aside(rows: Region, body: float) -> bool:
 
 
 def _is_caption(row: Row) -> bool:
-    return bool(CAPTION.match(row[0].text) and not MENTION.match(row[0].text))
+    return opens_caption(row[0].text)
 
 
 def _paragraph_end(block: Region) -> int:
     margin = max(row[-1].right for row in block)
     for number, row in enumerate(block, 1):
-        if row[-1].right < margin - 2 * row[-1].height and SENTENCE_END.search(row[-1].text[-12:]):
+        if row[-1].right < margin - 2 * row[-1].height and not is_open(row[-1].text):
             return number
     return len(block)

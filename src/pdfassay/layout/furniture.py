@@ -1,17 +1,15 @@
 """Running heads and footers: lines at a page's edge that the pages around it repeat."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from pdfassay.layout.edges import EdgeLine
-from pdfassay.layout.flow import CAPTION
-from pdfassay.layout.merges import CELLS
 from pdfassay.layout.page_numbers import PageNumber
+from pdfassay.text.captions import has_label
+from pdfassay.text.normalise import letters_and_digits
 
 REACH = 4  # pages either side. Heads alternate, and a plate may come between.
 OFTEN = 5  # a line that so many pages of a document have is furniture however far apart they are
@@ -19,7 +17,6 @@ USUAL = 0.5  # share of the pages that must have a typeset line for it to count 
 MOST_CELLS = 4  # a line with more heads a table, not a page
 SPECK = 3  # a line of no more letters and digits may be dirt, and does not end the furniture
 SHORTEST_FUZZY = 8  # characters
-NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
 def find_furniture(
@@ -31,7 +28,10 @@ def find_furniture(
     """The furniture's line numbers on each page. `inexact` says which pages may have been misread."""
     keys = [
         [
-            [_key(number.rest if number and number.line.number == line.number else line.text) for line in end]
+            [
+                letters_and_digits(number.rest if number and number.line.number == line.number else line.text)
+                for line in end
+            ]
             for end in ends
         ]
         for ends, number in zip(edges, numbers, strict=True)
@@ -56,7 +56,7 @@ def find_furniture(
                     repeated = any(_alike(key, other, similarity) for other in others)
                 if (
                     repeated
-                    and not _is_content(line.text)
+                    and not _is_content(line)
                     and (line.in_margin or (not strangers and (inexact[page] or len(pages[key]) >= USUAL * len(keys))))
                 ):
                     found.add(line.number)
@@ -68,13 +68,8 @@ def find_furniture(
     return furniture
 
 
-@lru_cache(maxsize=64)
-def _is_content(text: str) -> bool:
-    return CAPTION.match(text) is not None or len(CELLS.split(text)) > MOST_CELLS
-
-
-def _key(text: str) -> str:
-    return NOT_ALPHANUMERIC.sub("", text).casefold()
+def _is_content(line: EdgeLine) -> bool:
+    return has_label(line.cells[0]) or len(line.cells) > MOST_CELLS
 
 
 def _may_be_misread(key: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 
 BIN = 10
@@ -31,8 +32,8 @@ def measure_pages(pages: Sequence[ServedPage]) -> LineLengths:
         len(line.strip())
         for page in pages
         for damage in page.damage
-        if damage.kind == "merged_columns" and damage.first_line
-        for line in page.reading.text.split("\n")[damage.first_line - 1 : damage.last_line]
+        if damage.kind == Reason.MERGED_COLUMNS and damage.first_line
+        for line in page.reading.lines[damage.first_line - 1 : damage.last_line]
     ]
     lengths = measure_lines(page.reading.text for page in pages)
     second = lengths.second_peak

@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from pdfassay.layout.line_lengths import BIN, DOUBLE, measure_lines
+from pdfassay.page.model import Reading
 
 Range = tuple[int, int]  # first and last line, from 0
 
@@ -23,7 +24,7 @@ CLASH = re.compile(
 STOP_AND_GO = re.compile(r"\.(?<=[a-zà-ÿ]{5}\.)(?<!approx\.) [a-zà-ÿ]{2}")
 RUNNING_LINE = re.compile(r"(?m)^ *(\S(?:(?!  ).){24,}[a-zà-ÿ,-])$(?=\n *[a-zà-ÿ])")
 SEAMS = (BROKEN_WORD, STOP_AND_GO, CLASH)
-CELLS = re.compile(r" {2,}|\t")
+
 LINE_WORDS = 3  # in a column's line, at least
 SHORTEST_MERGED = 60  # characters
 SKIPPED = 3  # lines in succession within a merged stretch where one column is blank
@@ -41,11 +42,14 @@ def column_width(texts: Iterable[str]) -> float | None:
     return lengths.peak + BIN / 2
 
 
-def find_merges(text: str, lines: list[str], width: float | None, fewest: int, trusted: bool) -> list[Range]:
-    """`width` is from column_width. `trusted` text was laid out from exact boxes, and needs plain evidence."""
+def find_merges(reading: Reading, lines: list[str], width: float | None, fewest: int, trusted: bool) -> list[Range]:
+    """`lines` are the reading's, with furniture blanked. `width` is from column_width.
+
+    `trusted` text was laid out from exact boxes, and needs plain evidence.
+    """
     fewest *= 2 if trusted else 1
-    found = list(_gapped(lines, fewest)) if len(GAP_IN_SENTENCE.findall(text)) >= fewest // 2 else []
-    if not trusted or len(BROKEN_WORD.findall(text)) > 1:
+    found = list(_gapped(reading, lines, fewest)) if len(GAP_IN_SENTENCE.findall(reading.text)) >= fewest // 2 else []
+    if not trusted or len(BROKEN_WORD.findall(reading.text)) > 1:
         found += _fused(lines, width, fewest)
     merged: list[Range] = []
     for first, last in sorted(found):
@@ -65,17 +69,16 @@ def runs(numbers: list[int], skipped: int) -> Iterator[list[int]]:
             start = end
 
 
-def _gapped(lines: list[str], fewest: int) -> Iterator[Range]:
-    """Lines of prose side by side, with spaces between them."""
+def _gapped(reading: Reading, lines: list[str], fewest: int) -> Iterator[Range]:
+    """Rows whose cells are lines of prose."""
     pairs: dict[int, tuple[str, str]] = {}
-    for number, line in enumerate(lines):
-        if "  " in line or "\t" in line:
-            cells = [cell for cell in CELLS.split(line.strip()) if len(cell) > 3]
-            for left, right in pairwise(cells):
-                # Typists put two spaces after a sentence.
-                if _is_prose(left) and _is_prose(right) and not (left[-1] in '.?!:;"”)' and f"{left}  {right}" in line):
-                    pairs[number] = left, right
-                    break
+    for row in reading.rows:
+        line = lines[row - 1]
+        for left, right in pairwise(cell for cell in reading.cell_texts(row) if line and len(cell) > 3):
+            # Typists put two spaces after a sentence.
+            if _is_prose(left) and _is_prose(right) and not (left[-1] in '.?!:;"”)' and f"{left}  {right}" in line):
+                pairs[row - 1] = left, right
+                break
     for run in runs(list(pairs), SKIPPED):
         running = [sum(_runs_on(pairs[number][side]) for number in run) for side in (0, 1)]
         # Beside a list of references only one side runs on.

@@ -71,16 +71,16 @@ def find_page_numbers(edges: Sequence[list[EdgeLine]], inexact: Sequence[bool]) 
 def _candidates(line: EdgeLine, page: int) -> Iterator[PageNumber]:
     """Numbers that stand at an end of the line or of one of its cells, or after the word for page."""
     text = line.text
-    if "...." in text or ("  " in text and len(words := text.split()) > 3 * sum(map(str.isalpha, words)) + 3):
+    if "...." in text or (len(line.cells) > 1 and len(words := text.split()) > 3 * sum(map(str.isalpha, words)) + 3):
         return  # an entry in the contents, or a row of a table
     for match in NUMBER.finditer(text):
         before, after = text[: match.start()], text[match.end() :]
-        opens, closes = before.rstrip("-–—[( |"), after.lstrip("-–—]). |")
+        opens, closes = before.rstrip("-–—[( \t"), after.lstrip("-–—]). \t")
         if not (
             not opens
             or not closes
-            or "  " in before[len(opens) :]
-            or after.startswith("  ")
+            or "\t" in before[len(opens) :]
+            or after.startswith("\t")
             or AFTER_PAGE_WORD.search(before[-9:])
         ) or OTHER_SERIES.search(before[-12:]):
             continue
@@ -115,7 +115,7 @@ def _unvouched(
     lonely = not any(numbers[max(page - 1, 0) : page + 2]) and not (inexact and len(numbers) > REACH)
     for number in sorted(found, key=lambda number: not number.alone):
         named = number.alone and (any(map(str.isalpha, number.rest)) or DASHED.fullmatch(number.rest))
-        apart = number.alone or number.rest.startswith("#   ") or number.rest.endswith("   #")
+        apart = number.alone or number.rest.startswith("#\t") or number.rest.endswith("\t#")
         plain = number.text.isdecimal() and int(number.text) <= LARGEST_ALONE
         if named or (lonely and apart and plain and number.line.in_margin and not number.line.depth):
             return number

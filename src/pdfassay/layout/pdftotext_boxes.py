@@ -1,17 +1,18 @@
 """Our boxes for text that poppler laid out."""
 
 import re
-import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from pdfassay.page.model import Reading, Words
+from pdfassay.page.plain import from_plain_text
+from pdfassay.text.normalise import fold_text, fold_word
 
 TOKEN = re.compile(r"\S+")
 OTHER_LINE_ENDS = re.compile("\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
-DIRECTION_MARKS = "\u202a\u202b\u202c"  # poppler wraps right-to-left words in these
 MOST_RIVALS = 50  # unused words of the same spelling that are weighed
 MOST_PARTS = 30  # of our words in one of poppler's
 
@@ -45,19 +46,16 @@ def place_words(text: str, words: Words, mode: str) -> Reading:
         spans.append(found[number].span())
         left, top, right, bottom = zip(*boxes[first : last + 1], strict=True)
         placed.append((min(left), min(top), max(right), max(bottom)))
-    return Reading(
-        text,
-        "text_layer",
-        mode,
-        None,
-        np.array(spans, np.int32).reshape(-1, 2),
-        np.array(placed, np.float32).reshape(-1, 4),
+    return replace(
+        from_plain_text(text, "text_layer", mode),
+        spans=np.array(spans, np.int32).reshape(-1, 2),
+        boxes=np.array(placed, np.float32).reshape(-1, 4),
     )
 
 
 def _plain(word: str) -> str:
-    """Poppler spells out ligatures and does not raise digits."""
-    return word if word.isascii() else unicodedata.normalize("NFKC", word).strip(DIRECTION_MARKS).replace("−", "-")
+    """Poppler spells out ligatures, does not raise digits, and wraps right-to-left words in marks."""
+    return fold_word(fold_text(word)) or word
 
 
 def _choose(rivals: dict[int, None], last: int, ours: list[str], following: list[str], boxes: list[list[float]]) -> int:

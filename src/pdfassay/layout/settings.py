@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from pdfassay.settings.section import Section
+from pdfassay.section import Section
 
 
 class StructureSettings(Section):

@@ -1,7 +1,8 @@
-"""The white space before each piece of a region: line ends, blank lines, and the padding that aligns a table."""
+"""Finding the tables and cells of a region, and the white space that sets out its pieces as text."""
 
 from bisect import bisect_right
 from itertools import pairwise
+from typing import NamedTuple
 
 from pdfassay.layout.grid import Cell, align
 from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, by_left, usual_drop
@@ -18,8 +19,16 @@ PARAGRAPH = 1.35  # and this many times the usual distance
 WRAPPED_LINES = 6  # rows of a single cell that a table can hold in succession
 
 
-def typeset(rows: list[Row]) -> tuple[list[Piece], list[str]]:
-    """The pieces in order, and what stands before each. The first follows a line end."""
+Table = list[list[Cell]]
+
+
+class Typeset(NamedTuple):
+    pieces: list[Piece]  # in reading order
+    before: list[str]  # the white space before each; the first follows a line end
+    tables: list[Table]
+
+
+def typeset(rows: list[Row]) -> Typeset:
     blank = usual_drop(rows) * PARAGRAPH
     ends = ["\n"]
     for above, below in pairwise(rows):
@@ -31,6 +40,7 @@ def typeset(rows: list[Row]) -> tuple[list[Piece], list[str]]:
 
     pieces: list[Piece] = []
     before: list[str] = []
+    tables: list[Table] = []
     done = 0
     for start, stop in [*_tables(rows, list(celled)), (len(rows), len(rows))]:
         for number in range(done, start):
@@ -44,10 +54,11 @@ def typeset(rows: list[Row]) -> tuple[list[Piece], list[str]]:
             openings = [ends[number] for number in table]
             if 2 * openings.count("\n") < len(openings) > 2:
                 openings[1:] = "\n" * (len(openings) - 1)  # the table is just set loosely
-            before += align(list(table.values()), openings)
+            tables.append(list(table.values()))
+            before += align(tables[-1], openings)
             pieces += [piece for cells in table.values() for cell in cells for piece in cell]
         done = stop
-    return pieces, before
+    return Typeset(pieces, before, tables)
 
 
 def _cells(rows: list[Row], number: int) -> list[Cell]:

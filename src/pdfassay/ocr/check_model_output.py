@@ -10,6 +10,7 @@ from pdfassay.audit.records import Verdict
 from pdfassay.ocr.numbers import list_unconfirmed, unconfirmed_numbers
 from pdfassay.ocr.records import Candidate
 from pdfassay.page.model import Damage, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink
 from pdfassay.text.keyed import key_of
 
@@ -30,7 +31,7 @@ def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_s
     lines = _unconfirmed_lines(reading.text, witnesses, verdicts)
     support = 1 - sum(len(key_of(line.text)) for line in lines) / max(len(key_of(reading.text)), 1)
     unchecked = support < min_support or not witnesses
-    return list_unconfirmed(Candidate(reading, ink, ["model_unconfirmed"] * unchecked, lines, unchecked), numbers)
+    return list_unconfirmed(Candidate(reading, ink, [Reason.MODEL_UNCONFIRMED] * unchecked, lines, unchecked), numbers)
 
 
 def _lacks_sure_words(text: str, witness: Reading) -> bool:
@@ -61,5 +62,5 @@ def _unconfirmed_lines(text: str, witnesses: Sequence[Reading], verdicts: list[V
             for key, faults in zip(keys, faulted, strict=True)
         ]
         if own and (not any(held) or "[illegible]" in line):
-            found.append(Damage("damaged_line", line, number, number, start, start + len(line)))
+            found.append(Damage(Reason.DAMAGED_LINE, line, number, number, start, start + len(line)))
     return found

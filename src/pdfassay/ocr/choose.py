@@ -7,6 +7,7 @@ from pdfassay.ocr.compare import letter_agreement, word_agreement
 from pdfassay.ocr.plan import FEW_WORDS, is_scan
 from pdfassay.ocr.records import Candidate, Examination, Recovery
 from pdfassay.page.model import Page, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.quality.scoring import Context, score_reading
 
@@ -76,15 +77,15 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
             best = rival if _beats(rival, best, margin) else best
     reasons = best.score.reasons + examination.reasons
     if best is not layer and page.reading.text.strip():
-        reasons.append("layer_replaced")
-    if confirmed and not layer.passes and "unprintable_characters" not in reasons:
-        reasons.append("layer_confirmed")
+        reasons.append(Reason.LAYER_REPLACED)
+    if confirmed and not layer.passes and Reason.UNPRINTABLE_CHARACTERS not in reasons:
+        reasons.append(Reason.LAYER_CONFIRMED)
     if best.candidate.unchecked:
-        reasons = [reason for reason in reasons if reason not in ("blank", "no_print")]
+        reasons = [reason for reason in reasons if reason not in (Reason.BLANK, Reason.NO_PRINT)]
     elif examination.pictured:
-        reasons = ["no_print" if reason == "blank" else reason for reason in reasons]
+        reasons = [Reason.NO_PRINT if reason == Reason.BLANK else reason for reason in reasons]
     if best.candidate.reading.reader not in (None, "tesseract"):
-        reasons = [reason for reason in reasons if reason != "missing_ocr_language"]
+        reasons = [reason for reason in reasons if reason != Reason.MISSING_OCR_LANGUAGE]
     score = replace(best.score, reasons=list(dict.fromkeys(reasons)), damage=best.score.damage + examination.damage)
     score = score.distrusted() if best.candidate.unchecked else score
     changed = best.candidate is not examination.layer
@@ -94,7 +95,7 @@ def choose(page: Page, examination: Examination, context: Context) -> Recovery:
 def _beats(rival: _Scored, present: _Scored, margin: float) -> bool:
     if not present.score.words:
         return bool(rival.score.words) or not present.candidate.reading.text
-    if "layer_contradicted" in present.score.reasons:
+    if Reason.LAYER_CONTRADICTED in present.score.reasons:
         return bool(rival.score.words)
     if rival.passes != present.passes:
         return rival.passes and rival.merit - present.merit >= margin - SCAN_MARGIN

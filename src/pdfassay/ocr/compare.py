@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel, Levenshtein
 
 from pdfassay.arrays import Boxes
+from pdfassay.page.edits import with_words
 from pdfassay.page.model import Reading
 from pdfassay.text.tokens import unprintable_characters
 
@@ -36,10 +37,7 @@ def fill_unmapped(layer: Reading, read: Reading) -> Reading | None:
                 filled[index] = _filled(word, "".join(read.text[start:end] for start, end in read.spans[near]))
     if filled == words:
         return None
-    gaps = [layer.text[end:start] for end, start in np.reshape([0, *layer.spans.ravel(), len(layer.text)], (-1, 2))]
-    parts = [part for pair in zip(gaps, [*filled, ""], strict=True) for part in pair]
-    spans = np.cumsum([len(part) for part in parts[:-2]], dtype=np.int32).reshape(-1, 2)
-    return replace(layer, text="".join(parts), spans=spans, reader=read.reader)
+    return replace(with_words(layer, dict(enumerate(filled))), reader=read.reader)
 
 
 def word_agreement(one: str, other: str) -> float:

@@ -19,6 +19,7 @@ from pdfassay.ocr.rereading import View, read_crop
 from pdfassay.ocr.scans import as_reading
 from pdfassay.ocr.words import no_words
 from pdfassay.page.model import Damage, Page, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.runtime.corpus import InputFile, storable
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
@@ -54,7 +55,7 @@ def escalate(
     elif vouched := vouch(reading, witnesses, ink, job.settings.min_model_support):
         examination.others.append(vouched)
     else:
-        examination.reasons.append("model_rejected")
+        examination.reasons.append(Reason.MODEL_REJECTED)
     return examination
 
 

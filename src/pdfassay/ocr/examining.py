@@ -12,7 +12,7 @@ from pdfassay.ocr.choose import choose, likeliest
 from pdfassay.ocr.compare import fill_unmapped, is_mostly_right, letter_agreement
 from pdfassay.ocr.ink import measure_ink, read_share
 from pdfassay.ocr.languages import model_for
-from pdfassay.ocr.merging import SURE, Patch, additions, line_boxes, patched, replacements
+from pdfassay.ocr.merging import SURE, additions, line_boxes, mended, replacements
 from pdfassay.ocr.numbers import disputed_numbers, hold_against
 from pdfassay.ocr.plan import (
     LITTLE_PRINT,
@@ -28,7 +28,9 @@ from pdfassay.ocr.records import Candidate, Examination, Recovery, Scan, Survey
 from pdfassay.ocr.rereading import View
 from pdfassay.ocr.scans import as_reading, is_illegible, legible_part
 from pdfassay.ocr.words import mean_confidence
+from pdfassay.page.edits import Patch
 from pdfassay.page.model import Damage, Page, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink, Score
 from pdfassay.quality.scoring import build_context
 from pdfassay.quality.stage import user_words
@@ -64,7 +66,7 @@ def examine(job: Job, document: Document, page: Page, score: Score, route: Route
         ):
             route = "whole"
     if not lacking and is_unproven(page, score) and _shows_other_words(examination, view, page.reading, models):
-        examination.layer.reasons.append("layer_contradicted")
+        examination.layer.reasons.append(Reason.LAYER_CONTRADICTED)
         examination.layer.unchecked, route = True, "whole"
     if lacking and (route == "whole" or damaged_lines(score)):
         _name_missing(examination, lacking)
@@ -101,20 +103,22 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
     # A line that the survey takes for loose marks, and OCR makes nothing of, may still be writing.
     scrawl = not scan.words.text and not score.words and found.characters.sum() + len(found.marks) >= FEW_MARKS
     if not scan.missing_language and (is_illegible(scan) or scrawl) and (has_print(found) or not examination.pictured):
-        examination.layer.reasons.append("illegible")
+        examination.layer.reasons.append(Reason.ILLEGIBLE)
         examination.layer.unchecked = not score.words
     if is_scan(page) and _has_no_print_under(page.reading, found) and not scan.words.text:
-        examination.layer.reasons.append("layer_without_print")
+        examination.layer.reasons.append(Reason.LAYER_WITHOUT_PRINT)
         examination.layer.unchecked = True
     if not has_print(found) and found.other_share + found.print_share > 0 and _is_too_large(page):
-        examination.layer.reasons.append("too_large_to_see")
+        examination.layer.reasons.append(Reason.TOO_LARGE_TO_SEE)
         examination.layer.unchecked = True
     guessed = view.job.settings.ocr_language == "auto"
     if guessed and score.words and score.language == UNDETERMINED and not model_for(scan.language):
-        examination.reasons.append("unknown_ocr_language")
+        examination.reasons.append(Reason.UNKNOWN_OCR_LANGUAGE)
     elif (legible := legible_part(scan)).words.text:
         reading, layer = as_reading(legible, "tesseract"), page.reading
-        examination.others.append(Candidate(reading, ink_under(reading, found), ["illegible"] * is_illegible(scan)))
+        examination.others.append(
+            Candidate(reading, ink_under(reading, found), [Reason.ILLEGIBLE] * is_illegible(scan))
+        )
         examination.languages = scan.languages
         if is_scan(page):
             for own in filter(None, (examination.layer, examination.mended)):
@@ -125,7 +129,7 @@ def _read_whole(examination: Examination, view: View, page: Page, score: Score, 
             filled = fill_unmapped(layer, reading) or layer
             patches = replacements(filled, line_boxes(layer, damaged_lines(score)), legible, exact=True)
             if patches or filled is not layer:
-                examination.mended = replace(patched(filled, patches), ink=examination.layer.ink)
+                examination.mended = replace(mended(filled, patches), ink=examination.layer.ink)
 
 
 def _read_parts(
@@ -161,12 +165,12 @@ def _read_parts(
             unchecked = is_passage(found) and found.characters.sum() >= LONG_PASSAGE
             examination.layer.ink, examination.layer.unchecked = Ink(found.print_share), bool(unchecked)
     if patches or layer is not page.reading:
-        mended = examination.mended = patched(layer, patches)
-        mended.ink = ink_under(mended.reading, view.survey()) if is_scan(page) else examination.layer.ink
-        examination.layer.reasons += ["unread_figure_text"] * any(not patch.replaces for patch in patches)
+        whole = examination.mended = mended(layer, patches)
+        whole.ink = ink_under(whole.reading, view.survey()) if is_scan(page) else examination.layer.ink
+        examination.layer.reasons += [Reason.UNREAD_FIGURE_TEXT] * any(not patch.replaces for patch in patches)
     if lacked >= LITTLE_PRINT:
-        examination.reasons.append("unread_figure_text")
-        examination.damage.append(Damage("unread_figure_text", f"About {round(lacked, -1):.0f} characters"))
+        examination.reasons.append(Reason.UNREAD_FIGURE_TEXT)
+        examination.damage.append(Damage(Reason.UNREAD_FIGURE_TEXT, f"About {round(lacked, -1):.0f} characters"))
 
 
 def _shows_other_words(examination: Examination, view: View, layer: Reading, models: str) -> bool:
@@ -209,7 +213,7 @@ def _lacking(view: View, page: Page, route: Route) -> list[View]:
 
 def _name_missing(examination: Examination, model: str) -> None:
     advice = f"Tesseract has no model '{model}'. Install it with `{language_install_command(model)}`."
-    if "missing_ocr_language" not in examination.reasons:
+    if Reason.MISSING_OCR_LANGUAGE not in examination.reasons:
         examination.needed = model
-        examination.reasons.append("missing_ocr_language")
-        examination.damage.append(Damage("missing_ocr_language", advice))
+        examination.reasons.append(Reason.MISSING_OCR_LANGUAGE)
+        examination.damage.append(Damage(Reason.MISSING_OCR_LANGUAGE, advice))

@@ -1,12 +1,12 @@
 """Putting parts read by OCR into a text layer. Every other line stays exactly as it is."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from pdfassay.arrays import Boxes, Ints, no_boxes, no_spans
+from pdfassay.arrays import Boxes
 from pdfassay.ocr.boxes import around, covered_share, grow
 from pdfassay.ocr.compare import letter_agreement
 from pdfassay.ocr.components import group
@@ -14,7 +14,9 @@ from pdfassay.ocr.picture import move, rotation
 from pdfassay.ocr.records import Candidate, Scan
 from pdfassay.ocr.scans import as_reading
 from pdfassay.ocr.words import lengths, line_confidences, mean_confidence, pick
-from pdfassay.page.model import Damage, Reading, Words
+from pdfassay.page.edits import Patch, patched
+from pdfassay.page.model import Damage, Reading, Words, WordSource
+from pdfassay.page.reasons import Reason
 
 # A part is only put into a sound layer from this confidence up.
 SURE = 80
@@ -27,36 +29,11 @@ REPEAT_LENGTH, REPEAT_LIKENESS = 12, 85
 PASSAGE_GAP = 4
 
 
-@dataclass(slots=True)
-class Patch:
-    """Text for the place of one line, counted from 0, or to stand before it."""
-
-    line: int
-    reading: Reading
-    replaces: bool = False
-
-
-@dataclass(slots=True)
-class _Assembly:
-    lines: list[str] = field(default_factory=list)
-    length: int = 0
-    spans: list[Ints] = field(default_factory=lambda: [no_spans()])
-    boxes: list[Boxes] = field(default_factory=lambda: [no_boxes()])
-    confidences: list[float] = field(default_factory=list)
-
-    def add(self, text: str, spans: Ints, boxes: Boxes, confidences: list[float]) -> None:
-        self.confidences += confidences
-        self.lines += text.split("\n")
-        self.spans.append(spans + self.length)
-        self.boxes.append(boxes)
-        self.length += len(text) + 1
-
-
 def line_boxes(reading: Reading, lines: list[int]) -> dict[int, Boxes]:
     """The place of each of these lines, counted from 1, with room for letters that a layer's boxes cut off."""
-    of_word, found = _line_of_each_word(reading), {}
+    found = {}
     for line in lines:
-        if len(boxes := reading.boxes[of_word == line - 1]):
+        if len(boxes := reading.boxes[reading.word_lines == line]):
             height = float(np.median((boxes[:, 2:] - boxes[:, :2]).min(axis=1)))
             found[line] = grow(around(boxes), height / 2, height / 8)
     return found
@@ -75,7 +52,13 @@ def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan, *, exact:
         stays = exact and letter_agreement(old, "".join(words.text)) >= MOSTLY_RIGHT
         if mean_confidence(words) >= SURE and lengths(words).sum() >= 0.6 * len("".join(old.split())) and not stays:
             new, indent = as_reading(replace(scan, words=words), "tesseract"), len(old) - len(old.lstrip(" "))
-            patches.append(Patch(line - 1, replace(new, text=" " * indent + new.text, spans=new.spans + indent), True))
+            patches.append(
+                Patch(
+                    line,
+                    replace(new, text=" " * indent + new.text, spans=new.spans + indent, cells=new.cells + indent),
+                    True,
+                )
+            )
             free &= ~own
     return patches
 
@@ -94,43 +77,19 @@ def additions(layer: Reading, scan: Scan) -> list[Patch]:
     return [Patch(_line_after(layer, around(part.boxes)), part) for part in parts]
 
 
-def patched(layer: Reading, patches: list[Patch]) -> Candidate:
-    """It counts as OCR once most of its words are."""
-    whole, damage, of_word, start = _Assembly(), [], _line_of_each_word(layer), 0
-    old_lines = layer.text.split("\n")
-    for number in range(len(old_lines) + 1):
-        here = sorted((patch for patch in patches if patch.line == number), key=lambda patch: patch.replaces)
-        for patch in here:
-            damage += _doubts(patch.reading, whole)
-            whole.add(patch.reading.text, patch.reading.spans, patch.reading.boxes, _confidences(patch.reading))
-        if number < len(old_lines):
-            if not any(patch.replaces for patch in here):
-                own = slice(*np.searchsorted(of_word, [number, number + 1]))
-                whole.add(
-                    old_lines[number], layer.spans[own] - start, layer.boxes[own], [100.0] * len(layer.boxes[own])
-                )
-            start += len(old_lines[number]) + 1
-    spans, boxes = np.vstack(whole.spans).astype(np.int32), np.vstack(whole.boxes)
-    reading = Reading("\n".join(whole.lines), layer.source, layer.mode, "tesseract", spans, boxes)
-    if 2 * sum(len(patch.reading.spans) for patch in patches) > len(spans):
-        reading.source, reading.confidences = "ocr", np.array(whole.confidences, np.float32)
-    return Candidate(reading, reasons=["partly_reread"], damage=damage)
-
-
-def _doubts(part: Reading, before: _Assembly) -> list[Damage]:
-    found = []
-    for (start, end), confidence in zip(part.spans.tolist(), _confidences(part), strict=True):
-        word = part.text[start:end]
-        is_number = any(map(str.isdigit, word))
+def mended(layer: Reading, patches: list[Patch]) -> Candidate:
+    """The layer with the patches put in. It counts as OCR once most of its words are."""
+    reading = replace(patched(layer, patches), reader="tesseract")
+    assert reading.word_sources is not None and reading.confidences is not None
+    read, damage = reading.word_sources != WordSource.LAYER, []
+    for (start, end), confidence in zip(reading.spans[read].tolist(), reading.confidences[read].tolist(), strict=True):
+        is_number = any(map(str.isdigit, reading.text[start:end]))
         if confidence < (DOUBTFUL_NUMBER if is_number else DOUBTFUL_WORD):
-            line = len(before.lines) + part.text.count("\n", 0, start) + 1
-            kind = "unconfirmed_number" if is_number else "damaged_word"
-            found.append(Damage(kind, word, line, line, before.length + start, before.length + end))
-    return found
-
-
-def _confidences(part: Reading) -> list[float]:
-    return [0.0] * len(part.spans) if part.confidences is None else list(map(float, part.confidences))
+            damage.append(
+                Damage.at(Reason.UNCONFIRMED_NUMBER if is_number else Reason.DAMAGED_WORD, reading, start, end)
+            )
+    reading = replace(reading, source="ocr") if 2 * read.sum() > len(read) else replace(reading, confidences=None)
+    return Candidate(reading, reasons=[Reason.PARTLY_REREAD], damage=damage)
 
 
 def _is_new(words: Words, layer: Reading) -> NDArray[np.bool_]:
@@ -144,11 +103,6 @@ def _is_new(words: Words, layer: Reading) -> NDArray[np.bool_]:
     return keep
 
 
-def _line_of_each_word(reading: Reading) -> Ints:
-    ends = np.cumsum([len(line) + 1 for line in reading.text.split("\n")])
-    return np.searchsorted(ends, reading.spans[:, 0], side="right").astype(np.int32)
-
-
 def _line_after(layer: Reading, place: Boxes) -> int:
     """The line that follows the nearest one above a place, in the same column if it has any."""
     left, top, right, _ = place[0]
@@ -156,9 +110,9 @@ def _line_after(layer: Reading, place: Boxes) -> int:
     same_column = above & (layer.boxes[:, 2] > left) & (layer.boxes[:, 0] < right)
     chosen = np.flatnonzero(same_column if same_column.any() else above)
     if not len(chosen):
-        return 0
-    line, lines = int(_line_of_each_word(layer)[chosen[np.argmax(layer.boxes[chosen, 3])]]) + 1, layer.text.split("\n")
+        return 1
+    line, lines = int(layer.word_lines[chosen[np.argmax(layer.boxes[chosen, 3])]]) + 1, layer.lines
     # Text that runs past the picture is not parted in the middle of a sentence.
-    while line < len(lines) and lines[line].lstrip()[:1].islower():
+    while line <= len(lines) and lines[line - 1].lstrip()[:1].islower():
         line += 1
     return line

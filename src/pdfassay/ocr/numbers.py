@@ -8,9 +8,10 @@ from rapidfuzz import fuzz
 from pdfassay.ocr.boxes import covered_share, grow
 from pdfassay.ocr.records import Candidate
 from pdfassay.page.model import Damage, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.text.keyed import key_of
 from pdfassay.text.normalise import fold
-from pdfassay.text.numbers import NUMBER
+from pdfassay.text.quantities import NUMBER
 
 # So many characters on each side of a number say where it stands, from this likeness of 100 up.
 BESIDE, ALIKE = 8, 70
@@ -20,7 +21,7 @@ SURE, OUTSIDE = 90, 0.1
 
 def list_unconfirmed(candidate: Candidate, numbers: Sequence[Damage]) -> Candidate:
     candidate.damage += numbers
-    candidate.reasons += ["unconfirmed_numbers"] * bool(numbers)
+    candidate.reasons += [Reason.UNCONFIRMED_NUMBERS] * bool(numbers)
     candidate.unconfirmed = len(numbers)
     return candidate
 
@@ -33,8 +34,8 @@ def hold_against(layer: Candidate, read: Reading) -> None:
     outside = (read.confidences >= SURE) & (covered_share(read.boxes, grow(layer.reading.boxes, 2, 2)) < OUTSIDE)
     words = (read.text[start:end] for start, end in read.spans[outside].tolist())
     if lacking := [word for word in words if len(word) > 1 and NUMBER.fullmatch(word)]:
-        layer.damage.append(Damage("unread_figure_text", " ".join(lacking)))
-        layer.reasons.append("unread_figure_text")
+        layer.damage.append(Damage(Reason.UNREAD_FIGURE_TEXT, " ".join(lacking)))
+        layer.reasons.append(Reason.UNREAD_FIGURE_TEXT)
         layer.unconfirmed += len(lacking)
 
 
@@ -48,7 +49,7 @@ def disputed_numbers(read: Reading, layer: Reading) -> list[Damage]:
 
 def number_damage(text: str, start: int, end: int) -> Damage:
     line = text.count("\n", 0, start) + 1
-    return Damage("unconfirmed_number", text[start:end], line, line, start, end)
+    return Damage(Reason.UNCONFIRMED_NUMBER, text[start:end], line, line, start, end)
 
 
 def unconfirmed_numbers(text: str, witnesses: Sequence[Reading]) -> Iterator[Damage]:

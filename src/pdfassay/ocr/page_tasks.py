@@ -14,13 +14,14 @@ from pdfassay.ocr.progress import Progress
 from pdfassay.ocr.records import Examination
 from pdfassay.ocr.settings import RecoverySettings
 from pdfassay.page.model import Damage
+from pdfassay.page.reasons import Reason
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import FILE_CHANGED, Job
 
-REASONS = {"timed_out": "ocr_timed_out", "crashed": "ocr_crashed", "too_large": "ocr_too_large"}
+REASONS = {"timed_out": Reason.OCR_TIMED_OUT, "crashed": Reason.OCR_CRASHED, "too_large": Reason.OCR_TOO_LARGE}
 # Damage that the user can do something about at once, and so is told of.
-ANNOUNCED = ("missing_ocr_language", "vision_failed", "vision_budget_spent")
+ANNOUNCED = (Reason.MISSING_OCR_LANGUAGE, Reason.VISION_FAILED, Reason.VISION_BUDGET_SPENT)
 VISION_SETTINGS = {name for name in RecoverySettings.model_fields if name.startswith("vision_")}
 
 
@@ -45,7 +46,9 @@ def perform(job: Job, document: Document, tasks: Iterable[Task], progress: Progr
         try:
             examination = future.result() if future else examination
         except (DocumentError, VisionError) as error:
-            reason = error.reason if isinstance(error, VisionError) else REASONS.get(error.status, "page_not_drawn")
+            reason = (
+                error.reason if isinstance(error, VisionError) else REASONS.get(error.status, Reason.PAGE_NOT_DRAWN)
+            )
             failure = reason, f"{task.reader}: {error}"
             note(examination, *failure)
             if str(error) != FILE_CHANGED:
@@ -67,7 +70,7 @@ def perform(job: Job, document: Document, tasks: Iterable[Task], progress: Progr
     return done
 
 
-def note(examination: Examination, reason: str, text: str) -> None:
+def note(examination: Examination, reason: Reason, text: str) -> None:
     examination.reasons.append(reason)
     examination.damage.append(Damage(reason, text))
 
@@ -77,7 +80,8 @@ def _start(job: Job, sha256: str, entry: str, task: Task) -> Future[Examination]
     if job.settings.retry:
         job.cache.discard(sha256, entry)
     elif failure := job.cache.get(sha256, entry):
-        note(task.fallback, *json.loads(failure))
+        reason, text = json.loads(failure)
+        note(task.fallback, Reason(reason), text)
         return None
     limit = job.settings.max_memory_mb
     return job.workers.submit(task.function, *task.arguments, timeout=task.timeout, memory_mb=limit)

@@ -9,9 +9,10 @@ from pdfassay.ocr.boxes import areas
 from pdfassay.ocr.records import Survey
 from pdfassay.ocr.settings import RecoverySettings
 from pdfassay.page.model import Page
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.text.lexicon import ENGLISH, is_known
-from pdfassay.text.numbers import NUMBER
+from pdfassay.text.quantities import NUMBER
 from pdfassay.text.tokens import core_of, split_tokens
 
 # whole: read the page. check: hold its layer against its ink, and read what is missing or damaged.
@@ -19,7 +20,9 @@ from pdfassay.text.tokens import core_of, split_tokens
 # parts: look only at its images and damaged lines.
 Route = Literal["whole", "check", "numbers", "parts"]
 
-TOO_LITTLE = frozenset({"stamp_only", "text_in_outlines", "unread_picture", "few_words", "no_word_list"})
+TOO_LITTLE = frozenset(
+    {Reason.STAMP_ONLY, Reason.TEXT_IN_OUTLINES, Reason.UNREAD_PICTURE, Reason.FEW_WORDS, Reason.NO_WORD_LIST}
+)
 # With fewer words than this beside them, a page's curves may be its text, set in outlines.
 FEW_WORDS = 30
 # Any longer page in a scrambled font fails its score.
@@ -33,7 +36,7 @@ MOSTLY_PRINT, SHORTEST_PASSAGE = 0.4, 40
 
 
 def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
-    if page.surface is None or any(damage.kind == "missing_page" for damage in page.damage):
+    if page.surface is None or any(damage.kind == Reason.MISSING_PAGE for damage in page.damage):
         return None
     if score.quality != "GOOD" or score.quarantined:
         # A caption under a chart is exact, and OCR of the whole page could only spoil it.
@@ -50,7 +53,7 @@ def route(page: Page, score: Score, settings: RecoverySettings) -> Route | None:
 
 def is_unproven(page: Page, score: Score) -> bool:
     """Too few words to tell a scrambled font from names, and most of them in no dictionary."""
-    if score.words > UNPROVEN_WORDS or is_scan(page) or "no_word_list" in score.reasons:
+    if score.words > UNPROVEN_WORDS or is_scan(page) or Reason.NO_WORD_LIST in score.reasons:
         return False
     words = [token for token in split_tokens(page.reading.text) if sum(not mark.isdigit() for mark in token) > 2]
     return 2 * sum(bool(is_known(core_of(word), score.language or ENGLISH)) for word in words) <= len(words) > 0
@@ -67,7 +70,7 @@ def is_scan(page: Page) -> bool:
 
 def damaged_lines(score: Score) -> list[int]:
     """Counted from 1."""
-    found = (damage for damage in score.damage if damage.kind == "damaged_line" and damage.first_line)
+    found = (damage for damage in score.damage if damage.kind == Reason.DAMAGED_LINE and damage.first_line)
     return sorted({n for d in found for n in range(d.first_line or 0, (d.last_line or d.first_line or 0) + 1)})
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes, Floats
 from pdfassay.page.model import Damage, Reading, Words
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink, Score
 
 Pixels = NDArray[np.uint8]
@@ -76,7 +77,7 @@ class Candidate:
 
     reading: Reading
     ink: Ink | None = None
-    reasons: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
     unchecked: bool = False  # it is quarantined whatever its score
     unconfirmed: int = 0  # numbers that another reader did not find
@@ -90,7 +91,7 @@ class Examination:
     layer: Candidate  # the text layer as it was extracted
     mended: Candidate | None = None  # the same, with parts of it read again
     others: list[Candidate] = field(default_factory=list)  # readings of the whole page
-    reasons: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
     languages: str | None = None  # the models that Tesseract read it with
     needed: str | None = None  # the model that it needs, where that is not installed

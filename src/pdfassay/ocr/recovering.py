@@ -16,6 +16,7 @@ from pdfassay.ocr.progress import Progress
 from pdfassay.ocr.records import Candidate, Examination, Recovery
 from pdfassay.ocr.settings import CONVERSION
 from pdfassay.page.model import Page
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import PageScore, Score
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
@@ -93,7 +94,7 @@ class _Recovering:
 
     def _is_hard(self, recovery: Recovery) -> bool:
         score = recovery.score
-        return score.quarantined and not {"page_not_drawn", "layer_confirmed"}.intersection(score.reasons)
+        return score.quarantined and not {Reason.PAGE_NOT_DRAWN, Reason.LAYER_CONFIRMED}.intersection(score.reasons)
 
     def _escalate(self, reader: str, hard: list[Examination], found: dict[int, Recovery]) -> list[Examination]:
         if not hard:
@@ -126,7 +127,7 @@ class _Recovering:
             return task.result()
         except (InputError, DocumentError) as error:
             for examination in hard:
-                note(examination, "conversion_unreadable", f"{reader}: {error}")
+                note(examination, Reason.CONVERSION_UNREADABLE, f"{reader}: {error}")
             return {}
 
     def _examine(self, numbers: list[int], models: str | None) -> list[Examination]:

@@ -9,6 +9,7 @@ from pdfassay.ocr.picture import move, rotation
 from pdfassay.ocr.records import Scan
 from pdfassay.ocr.words import lengths, line_confidences, mean_confidence, pick
 from pdfassay.page.model import Reading
+from pdfassay.page.plain import from_plain_text
 
 # Under this mean confidence a reading holds no real word. It is what a model makes of a script that it does not know.
 ILLEGIBLE = 42
@@ -18,7 +19,7 @@ SURE_LINE, SHORTEST_SURE_LINE = 85, 6
 def as_reading(scan: Scan, reader: str) -> Reading:
     """Words are laid out where their lines are level, and then given their places on the page."""
     if scan.text is not None:
-        return Reading(scan.text, "ocr", reader=reader)
+        return from_plain_text(scan.text, "ocr", reader=reader)
     reading = lay_out(scan.words, "ocr")
     return replace(reading, reader=reader, boxes=move(reading.boxes, rotation(scan.angle)))
 

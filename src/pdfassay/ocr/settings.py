@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, field_validator
 
-from pdfassay.settings.section import Section
+from pdfassay.section import Section
 
 Driver = Literal["auto", "tesserocr", "pytesseract"]
 

@@ -1,14 +1,55 @@
-"""A page, the words on it, and the text they were laid out as."""
+"""The page model: a page's text, with the blocks, rows, cells and words that it is made of.
 
+Structure is kept as arrays that index into the text, since an object for each word would cost more than reading it.
+Lines count from 1, as in the published tables. A span is a range of character offsets, its end excluded.
+"""
+
+from bisect import bisect_right
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes, Floats, Ints, Spans, no_boxes, no_spans
+from pdfassay.arrays import Blocks, Box, Boxes, Floats, Ints, Span, Spans, no_blocks, no_boxes, no_spans
+from pdfassay.page.reasons import Reason
 
 Source = Literal["text_layer", "ocr", "supplied"]
+# Whether a text layer's glyphs were checked against what they draw: all of them, some, or none.
+Proof = Literal["proved", "partly", "unproved"]
+
+
+class Role(IntEnum):
+    """What a block is."""
+
+    PARAGRAPH = 0
+    TABLE = 1
+    CAPTION = 2
+    FURNITURE = 3  # a running head or footer, or the printed page number
+    MARGINAL = 4  # stands where furniture does, but no other page repeats it
+    STRUCK_OUT = 5
+    WATERMARK = 6
+    STAMP = 7
+    LINE_NUMBER = 8
+
+
+# Printed over or beside the text, and no part of what the page says. Such blocks follow all others.
+OVERLAYS = frozenset({Role.STRUCK_OUT, Role.WATERMARK, Role.STAMP, Role.LINE_NUMBER})
+
+
+class WordSource(IntEnum):
+    LAYER = 0
+    REREAD = 1  # by OCR, in the place of the layer's words
+    ADDED = 2  # by OCR, from print that the layer lacks
+
+
+class Block(NamedTuple):
+    first_line: int
+    last_line: int
+    role: Role
 
 
 @dataclass(slots=True)
@@ -20,20 +61,26 @@ class Words:
     lines: Ints  # the engine's own line number, counted through the page
     confidences: Floats | None = None  # 0 to 100, from OCR
     angles: Floats | None = None  # the direction of writing, in degrees clockwise; None where the engine does not say
+    roles: Ints | None = None  # one of OVERLAYS, or PARAGRAPH for a word whose role is left to layout
 
     def take(self, chosen: NDArray[np.intp]) -> "Words":
         """The words at these indexes."""
-        confidences, angles = (None if values is None else values[chosen] for values in (self.confidences, self.angles))
         return Words(
-            [self.text[i] for i in chosen.tolist()], self.boxes[chosen], self.lines[chosen], confidences, angles
+            [self.text[i] for i in chosen.tolist()],
+            self.boxes[chosen],
+            self.lines[chosen],
+            None if self.confidences is None else self.confidences[chosen],
+            None if self.angles is None else self.angles[chosen],
+            None if self.roles is None else self.roles[chosen],
         )
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Reading:
-    """One reading of one page. Word i is text[spans[i, 0]:spans[i, 1]] and stands at boxes[i].
+    """One reading of one page, made by `layout.arrange` from words or by `page.plain` from text.
 
-    Spans ascend. Lines are separated by "\\n" alone, with none at the end. Supplied text has no spans.
+    Lines are separated by "\\n" alone, with none at the end. Word i is text[spans[i, 0]:spans[i, 1]] and stands at
+    boxes[i]. Text that came without boxes has no words. Spans, blocks and cells ascend.
     """
 
     text: str
@@ -43,18 +90,108 @@ class Reading:
     spans: Spans = field(default_factory=no_spans)
     boxes: Boxes = field(default_factory=no_boxes)
     confidences: Floats | None = None
+    word_sources: Ints | None = None  # a WordSource for each word of a layer that OCR mended; otherwise None
+    block_lines: Blocks = field(default_factory=no_blocks)
+    cells: Spans = field(default_factory=no_spans)  # of the lines that have several
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Line N is lines[N - 1]."""
+        return self.text.split("\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, and that of the line which would follow the last."""
+        return [0, *accumulate([len(line) + 1 for line in self.lines])]
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Every line that is not blank is in one block."""
+        return [Block(first, last, Role(role)) for first, last, role in self.block_lines.tolist()]
+
+    @cached_property
+    def rows(self) -> dict[int, list[Span]]:
+        """The cells of each line that has several."""
+        rows: dict[int, list[Span]] = {}
+        for start, end in self.cells.tolist():
+            rows.setdefault(self.line_at(start), []).append((start, end))
+        return rows
+
+    @cached_property
+    def word_lines(self) -> NDArray[np.intp]:
+        """The line of each word."""
+        return np.searchsorted(self.line_starts, self.spans[:, 0], "right")
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def span_of_lines(self, first: int, last: int | None = None) -> Span:
+        return self.line_starts[first - 1], self.line_starts[last or first] - 1
+
+    def block_of(self, line: int) -> Block | None:
+        """None for a blank line between two blocks."""
+        index = bisect_right(self.blocks, line, key=lambda block: block.first_line) - 1
+        return self.blocks[index] if index >= 0 and line <= self.blocks[index].last_line else None
+
+    def role_of(self, line: int) -> Role | None:
+        block = self.block_of(line)
+        return block.role if block else None
+
+    def lines_of(self, *roles: Role) -> list[int]:
+        """The lines of the blocks that have one of these roles."""
+        return [line for first, last, role in self.blocks if role in roles for line in range(first, last + 1)]
+
+    def cells_of(self, line: int) -> list[Span]:
+        """The cells of a line. A line of prose is one cell, and a blank line has none."""
+        if line in self.rows:
+            return self.rows[line]
+        (start, end), text = self.span_of_lines(line), self.lines[line - 1]
+        return [(end - len(text.lstrip()), start + len(text.rstrip()))] if text.strip() else []
+
+    def cell_texts(self, line: int) -> list[str]:
+        return [self.text[start:end] for start, end in self.cells_of(line)]
+
+    def is_row(self, line: int) -> bool:
+        """Whether a line is in a table, or has several cells."""
+        return line in self.rows or self.role_of(line) == Role.TABLE
+
+    def words_in(self, start: int, end: int) -> slice:
+        """The indexes of the words that a span touches."""
+        return slice(int(self.spans[:, 1].searchsorted(start, "right")), int(self.spans[:, 0].searchsorted(end)))
+
+    def box_of(self, start: int, end: int) -> Box | None:
+        """The box around the words that a span touches, or None where no word has a place."""
+        return _around(self.boxes[self.words_in(start, end)])
+
+    def boxes_by_line(self, start: int, end: int) -> list[Box]:
+        """As `box_of`, with one box for each line."""
+        words = self.words_in(start, end)
+        new_lines = np.flatnonzero(np.diff(self.word_lines[words])) + 1
+        return [box for line in np.split(self.boxes[words], new_lines) if (box := _around(line))]
 
 
 @dataclass(slots=True)
 class Damage:
-    """Located trouble. Lines count from 1 within the page's text, and are None for text that is not served."""
+    """Located trouble. It has no lines if it is in text that is not served, or concerns the whole page."""
 
-    kind: str
+    kind: Reason
     text: str
     first_line: int | None = None
     last_line: int | None = None
-    start: int | None = None  # character offsets, where the trouble is less than whole lines
+    start: int | None = None  # its span, where the trouble is less than whole lines
     end: int | None = None
+    alternative: str | None = None  # what another reader made of the same print
+
+    @classmethod
+    def at(cls, kind: Reason, reading: Reading, start: int, end: int, alternative: str | None = None) -> "Damage":
+        """Trouble with this span of a reading."""
+        first, last = reading.line_at(start), reading.line_at(max(start, end - 1))
+        return cls(kind, reading.text[start:end], first, last, start, end, alternative)
+
+    def span(self, reading: Reading) -> Span | None:
+        if self.start is not None and self.end is not None:
+            return self.start, self.end
+        return None if self.first_line is None else reading.span_of_lines(self.first_line, self.last_line)
 
 
 @dataclass(slots=True)
@@ -69,6 +206,7 @@ class Surface:
     drawn: bool = False  # it has enough vector graphics to be a figure or text in outlines
     glyphs: int = 0  # glyphs in the text layer, spaces aside, whether or not they map to characters
     unmapped_glyphs: int = 0
+    proof: Proof | None = None  # None for a page without typeset text
 
 
 @dataclass(slots=True)
@@ -80,3 +218,10 @@ class Page:
     reading: Reading
     surface: Surface | None = None  # None for supplied text
     damage: list[Damage] = field(default_factory=list)
+
+
+def _around(boxes: Boxes) -> Box | None:
+    if not len(boxes):
+        return None
+    left, top, right, bottom = (round(edge, 2) for edge in boxes[:, :2].min(0).tolist() + boxes[:, 2:].max(0).tolist())
+    return left, top, right, bottom

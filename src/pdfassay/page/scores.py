@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pdfassay.page.model import Damage
+from pdfassay.page.reasons import Reason
 
 Quality = Literal["GOOD", "BAD", "EMPTY"]
 
@@ -24,7 +25,7 @@ class Score:
     spatial_coverage: float | None = None
     ocr_confidence: float | None = None
     confidence: float | None = None
-    reasons: list[str] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
     damage: list[Damage] = field(default_factory=list)
 
     def distrusted(self) -> "Score":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.page.model import Damage, Reading, Role, Surface
 from pdfassay.page.scores import Score
 
 
@@ -14,6 +14,10 @@ class ServedPage:
     surface: Surface | None
     score: Score
     damage: list[Damage]  # all of it: from extraction, scoring and structure
-    furniture: list[int]  # lines, from 1, that are running heads, footers or the printed page number
     printed_page: str | None
     figure_page: bool
+
+    @property
+    def furniture(self) -> list[int]:
+        """The lines that are running heads, footers or the printed page number."""
+        return self.reading.lines_of(Role.FURNITURE)

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from pdfassay.page.model import Reading, Surface
+from pdfassay.page.reasons import Reason
 
 Origin = Literal["typeset", "scan_layer", "ocr", "supplied"]
 Signal = Literal["char_yield", "printable_ratio", "words", "spatial_coverage", "ocr_confidence"]
@@ -21,7 +22,7 @@ PASS_MARK = 80.0
 class Check(NamedTuple):
     signal: Signal
     grade: float  # 0 to 100
-    reason: str  # given if the grade is under the pass mark
+    reason: Reason  # given if the grade is under the pass mark
 
 
 def origin_of(reading: Reading, surface: Surface | None) -> Origin:
@@ -40,7 +41,7 @@ def grade(value: float, worst: float, limit: float, best: float) -> float:
     return PASS_MARK + (100 - PASS_MARK) * (value - limit) / (best - limit)
 
 
-def combine(checks: list[Check], origin: Origin) -> tuple[float, list[str]]:
+def combine(checks: list[Check], origin: Origin) -> tuple[float, list[Reason]]:
     """The weighted mean, and the reasons of failed checks. It is never above one, or printable garbage would pass."""
     grades: dict[Signal, float] = {}
     for signal, value, _ in checks:

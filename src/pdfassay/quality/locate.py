@@ -7,6 +7,7 @@ from bisect import bisect_right
 from itertools import accumulate, groupby
 
 from pdfassay.page.model import Damage, Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.quality.confidence import Origin
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally, selection
@@ -54,14 +55,14 @@ def locate_damage(reading: Reading, tally: Tally, kinds: frozenset[Kind], suspec
         words = sum(kind < Kind.MARK for kind in tally.kinds[first:last])
         whole = sum(tally.kinds[at] < Kind.MARK for at in positions) >= max(_LINE_WORDS, _LINE_SHARE * words)
         if whole:
-            found.append(_damage("damaged_line", text, starts[first], spans[last - 1][1], line))
+            found.append(_damage(Reason.DAMAGED_LINE, text, starts[first], spans[last - 1][1], line))
         for at in positions:
             is_numeral = tally.kinds[at] in NUMERALS & kinds
             if is_numeral or not whole:
-                kind = "corrupted_numeral" if is_numeral else "damaged_word"
+                kind = Reason.CORRUPTED_NUMERAL if is_numeral else Reason.DAMAGED_WORD
                 found.append(_damage(kind, text, *core_span(text, *spans[at]), line))
     return found
 
 
-def _damage(kind: str, text: str, start: int, end: int, line: int) -> Damage:
+def _damage(kind: Reason, text: str, start: int, end: int, line: int) -> Damage:
     return Damage(kind, text[start:end], line, line + text.count("\n", start, end), start, end)

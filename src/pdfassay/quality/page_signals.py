@@ -3,6 +3,7 @@
 import numpy as np
 
 from pdfassay.page.model import Reading, Surface
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink, Score
 from pdfassay.quality.confidence import PASS_MARK, Check, grade, origin_of
 from pdfassay.quality.kinds import Kind
@@ -25,16 +26,16 @@ _STAMP_WORDS, _CAPTION_WORDS = 25, 4
 def score_empty(surface: Surface | None, language: str | None, ink: Ink | None) -> Score:
     """A page that could not be read is quarantined. One with nothing to read is not."""
     if surface is None:
-        reason = "no_text_supplied"
+        reason = Reason.NO_TEXT_SUPPLIED
     elif ink is not None and (ink.share > 0 if ink.characters is None else ink.characters > _INK_SLACK):
-        reason = "unread_print"
+        reason = Reason.UNREAD_PRINT
     elif ink is None and (surface.scanned or surface.image_ratio >= _SMALL_PICTURE):
-        reason = "no_text_layer"
+        reason = Reason.NO_TEXT_LAYER
     elif ink is None and surface.drawn:
-        reason = "text_in_outlines"
+        reason = Reason.TEXT_IN_OUTLINES
     else:
-        reason = "no_print" if not surface.scanned and (surface.drawn or len(surface.images)) else "blank"
-    unread = reason in ("unread_print", "no_text_layer", "text_in_outlines")
+        reason = Reason.NO_PRINT if not surface.scanned and (surface.drawn or len(surface.images)) else Reason.BLANK
+    unread = reason in (Reason.UNREAD_PRINT, Reason.NO_TEXT_LAYER, Reason.TEXT_IN_OUTLINES)
     read = 0.0 if unread else None
     return Score("EMPTY", unread, 0, language, char_yield=read, spatial_coverage=read, reasons=[reason])
 
@@ -48,9 +49,9 @@ def check_page(
     unprintable = tally.counts[Kind.UNPRINTABLE] or tally.counts[Kind.LONE_GLYPH]
     score.printable_ratio = 1 - unprintable_characters(reading.text) / characters if unprintable else 1.0
     printable = grade(score.printable_ratio, 0, settings.min_printable_ratio, 1)
-    checks = [Check("printable_ratio", printable, "unprintable_characters")]
+    checks = [Check("printable_ratio", printable, Reason.UNPRINTABLE_CHARACTERS)]
     if not score.words:
-        checks.append(Check("words", 0, "no_words"))
+        checks.append(Check("words", 0, Reason.NO_WORDS))
 
     if typeset and surface is not None:
         _measure_glyphs(score, reading, surface, characters)
@@ -65,13 +66,13 @@ def check_page(
         lengths = np.maximum(reading.spans[:, 1] - reading.spans[:, 0], 1)
         score.ocr_confidence = float(np.average(reading.confidences, weights=lengths))
         sure = grade(score.ocr_confidence, 0, settings.min_ocr_confidence, _FULL_OCR_CONFIDENCE)
-        checks.append(Check("ocr_confidence", sure, "low_ocr_confidence"))
+        checks.append(Check("ocr_confidence", sure, Reason.LOW_OCR_CONFIDENCE))
 
     if surface is not None and reading.source == "text_layer":
         if ink is None:
             checks += _check_unrendered(reading, surface, score.words)
         if surface.scanned and score.words < settings.min_words:
-            score.reasons.append("few_words")
+            score.reasons.append(Reason.FEW_WORDS)
     return checks
 
 
@@ -92,24 +93,24 @@ def _check_completeness(score: Score, settings: ScoringSettings, ink: Ink | None
     checks = []
     if score.char_yield is not None and (typeset or beyond_slack(score.char_yield)):
         value = grade(score.char_yield, 0, settings.min_char_yield, _FULL_YIELD)
-        checks.append(Check("char_yield", value, "low_char_yield"))
+        checks.append(Check("char_yield", value, Reason.LOW_CHAR_YIELD))
     if score.spatial_coverage is not None and beyond_slack(score.spatial_coverage):
         value = grade(score.spatial_coverage, 0, settings.min_spatial_coverage, _FULL_COVERAGE)
         if value < PASS_MARK and typeset and ink is not None and score.words >= _STAMP_WORDS:
-            score.reasons.append("unread_figure_text")  # the labels of a map do not make the prose beside it wrong
+            score.reasons.append(Reason.UNREAD_FIGURE_TEXT)  # the labels of a map do not make the prose beside it wrong
         else:
-            checks.append(Check("spatial_coverage", value, "low_spatial_coverage"))
+            checks.append(Check("spatial_coverage", value, Reason.LOW_SPATIAL_COVERAGE))
     return checks
 
 
 def _check_unrendered(reading: Reading, surface: Surface, words: int) -> list[Check]:
     """Nobody has looked at the picture or the shapes, so the text must be too much to be a stamp or a running head."""
     if surface.scanned:
-        needed, reason = _STAMP_WORDS, "stamp_only"
+        needed, reason = _STAMP_WORDS, Reason.STAMP_ONLY
     elif surface.image_ratio >= _LARGE_PICTURE:
-        needed, reason = _CAPTION_WORDS, "unread_picture"
+        needed, reason = _CAPTION_WORDS, Reason.UNREAD_PICTURE
     elif surface.drawn:
-        needed, reason = _CAPTION_WORDS, "text_in_outlines"
+        needed, reason = _CAPTION_WORDS, Reason.TEXT_IN_OUTLINES
     else:
         return []
     in_body = float(words)

@@ -5,7 +5,8 @@ import re
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.tally import Tally, selection
 from pdfassay.text.language_patterns import alternation
-from pdfassay.text.lexicon import fold, is_known
+from pdfassay.text.lexicon import is_known
+from pdfassay.text.normalise import fold_word
 from pdfassay.text.tokens import core_of
 
 # A scrambled passage is this many unknown words on end, with vowels where chance would put them.
@@ -34,7 +35,7 @@ def scrambled_passages(tally: Tally) -> set[int]:
         tokens = tally.tokens[passage.start() : passage.end()]
         is_list = 3 * sum("," in token for token in tokens) > len(tokens)
         letters = sum(map(str.isalpha, "".join(set(tokens))))
-        if not is_list and letters >= _PASSAGE_LETTERS and alternation(map(fold, tokens)) < _PASSAGE_ALTERNATION:
+        if not is_list and letters >= _PASSAGE_LETTERS and alternation(map(fold_word, tokens)) < _PASSAGE_ALTERNATION:
             found.update(range(*passage.span()))
     return found
 

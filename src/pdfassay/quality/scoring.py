@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pdfassay.page.model import Reading, Surface
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink, Score
 from pdfassay.quality.confidence import combine, origin_of
 from pdfassay.quality.context import Context, read_document
@@ -47,8 +48,8 @@ def _score(
     checks = check_words(score, reading, tally, context, origin, unconfirmed)
     checks += check_page(score, reading, surface, tally, context.settings, ink)
     score.confidence, failures = combine(checks, origin)
-    if score.confidence < context.settings.min_confidence or "word_errors" in failures:
+    if score.confidence < context.settings.min_confidence or Reason.WORD_ERRORS in failures:
         score.quality, score.quarantined = "BAD", True
-        failures = failures or ["low_confidence"]
+        failures = failures or [Reason.LOW_CONFIDENCE]
     score.reasons[:0] = failures
     return score

@@ -4,7 +4,8 @@ import re
 
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.misreadings import EVERYDAY, FUNCTION_WORD, is_derived, is_near_word, is_run_together, misread_of
-from pdfassay.text.lexicon import COMMON, ENGLISH, Lexicon, fold
+from pdfassay.text.lexicon import COMMON, ENGLISH, Lexicon
+from pdfassay.text.normalise import fold_word
 from pdfassay.text.tokens import has_inner_capital
 from pdfassay.text.tokens_notation import SYMBOLS
 
@@ -27,7 +28,7 @@ def known_kind(word: str, frequency: float) -> Kind:
 
 
 def word_kind(word: str, lexicon: Lexicon) -> Kind:
-    folded = fold(word)
+    folded = fold_word(word)
     frequency = lexicon.frequency(folded)
     if has_inner_capital(word):
         if frequency >= EVERYDAY and len(word) > 2 and lexicon.is_spelled(folded):
@@ -81,4 +82,4 @@ def _short_kind(word: str, folded: str, frequency: float, lexicon: Lexicon) -> K
 def _apostrophe_kind(word: str, lexicon: Lexicon) -> Kind:
     """Possessives and elisions, such as `Soto's` and `l'eau`, are as good as their longest part."""
     stem = max(_APOSTROPHE.split(word), key=len)
-    return Kind.MALFORMED if "'" in fold(stem) else Kind.NOTATION if stem in SYMBOLS else word_kind(stem, lexicon)
+    return Kind.MALFORMED if "'" in fold_word(stem) else Kind.NOTATION if stem in SYMBOLS else word_kind(stem, lexicon)

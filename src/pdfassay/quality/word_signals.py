@@ -1,6 +1,7 @@
 """What a page's words say about it: the noise measures, the word rate, the estimate and the located damage."""
 
 from pdfassay.page.model import Reading
+from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.quality.confidence import Check, Origin, grade
 from pdfassay.quality.context import Context
@@ -48,7 +49,7 @@ def check_words(
     garbled = lost_ligatures(tally) if context.vocabulary.loses_ligatures else set()
     accept_vocabulary(tally, context.vocabulary.terms)
     doubted, wrong_numbers = heed_engine(reading, tally)
-    pointless = list(lost_points(reading.text)) if origin in ("scan_layer", "ocr") else []
+    pointless = list(lost_points(reading)) if origin in ("scan_layer", "ocr") else []
     # The numbers that the engine doubts are mostly those that another reader disputes.
     wrong_numbers = max(wrong_numbers, _WRONG_IF_UNCONFIRMED * unconfirmed) + _WRONG_IF_UNCONFIRMED * len(pointless)
     number_error = min(wrong_numbers / (score.words + _GRANTED_WORDS), 1)
@@ -61,18 +62,18 @@ def check_words(
         rate = (tally.known + _GRANTED_WORDS) / (looked_up + _GRANTED_WORDS)
         word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(garbled))
         score.est_word_error = word_error + (1 - word_error) * number_error
-        checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), "word_errors"))
-        checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), "unknown_words"))
+        checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), Reason.WORD_ERRORS))
+        checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), Reason.UNKNOWN_WORDS))
     elif foreign:
-        score.reasons.append("no_word_list")
+        score.reasons.append(Reason.NO_WORD_LIST)
     if number_error:
-        checks.append(Check("words", grade(number_error, 1, limit, 0), "doubtful_numbers"))
+        checks.append(Check("words", grade(number_error, 1, limit, 0), Reason.DOUBTFUL_NUMBERS))
     if foreign:
         misshapen = _misshapen(reading.text, tally, as_typed) / (score.words + _GRANTED_WORDS)
-        checks.append(Check("words", grade(misshapen, 1, limit, 0), "junk_text"))
+        checks.append(Check("words", grade(misshapen, 1, limit, 0), Reason.JUNK_TEXT))
     if not tally.languages:
         look_alikes = look_alike_share(map(term_of, tally.tokens))
-        checks.append(Check("words", grade(look_alikes, 0.25, MOST_LOOK_ALIKES, 0), "look_alike_words"))
+        checks.append(Check("words", grade(look_alikes, 0.25, MOST_LOOK_ALIKES, 0), Reason.LOOK_ALIKE_WORDS))
 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)

@@ -9,13 +9,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdfassay.page.reasons import Reason
 from pdfassay.report.records import View
 from pdfassay.report.status import DOUBTFUL, QUARANTINED, UNCHECKED, Indexes, Standing, positions
 
 T = TypeVar("T")
 
 # These make wrong facts, where a damaged word only makes a search miss.
-GRAVE_DAMAGE = ("corrupted_numeral", "unconfirmed_number", "merged_columns", "broken_table", "lost_content")
+GRAVE_DAMAGE = (
+    Reason.CORRUPTED_NUMERAL,
+    Reason.UNCONFIRMED_NUMBER,
+    Reason.MERGED_COLUMNS,
+    Reason.BROKEN_TABLE,
+    Reason.LOST_CONTENT,
+)
 AUDIT_STATUSES = ["Fail", "Review", "Pass"]  # a page that passed may have notes
 # What a crop shows around a quote, in points: about two lines, and for a short quote the words beside it.
 CROP_ABOVE, CROP_BESIDE, CROP_WIDTH = 26, 12, 340

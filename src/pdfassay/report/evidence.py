@@ -5,8 +5,8 @@ from typing import Any
 
 from pdfassay.audit.records import AuditFinding
 from pdfassay.inputs.conversions.marks import Section
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
-from pdfassay.report.marks import damage_range, range_boxes
 
 Evidence = dict[str, Any]
 
@@ -24,9 +24,9 @@ def page_evidence(page: ServedPage) -> Evidence:
     """Trouble has boxes only where the page was read with its words."""
     reading, trouble = page.reading, []
     # Stray words come last, so that on a page full of them a bad number is still listed.
-    for damage in sorted(page.damage, key=lambda damage: damage.kind == "damaged_word")[:MAX_TROUBLE]:
-        place = damage_range(reading, damage)
-        boxes = range_boxes(reading, *place) if place and len(reading.spans) else []
+    for damage in sorted(page.damage, key=lambda damage: damage.kind == Reason.DAMAGED_WORD)[:MAX_TROUBLE]:
+        place = damage.span(reading)
+        boxes = reading.boxes_by_line(*place) if place else []
         text = damage.text if len(damage.text) <= MAX_QUOTED else f"{damage.text[:MAX_QUOTED]}…"
         trouble.append([damage.kind, text, damage.first_line, damage.last_line, place, list(map(rounded, boxes))])
     return {

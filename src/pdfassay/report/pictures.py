@@ -2,23 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import pymupdf
 from PIL import Image, ImageDraw
 
+from pdfassay.arrays import Box
 from pdfassay.engines.mupdf.pages import open_pdf
 from pdfassay.engines.mupdf.render import render
-from pdfassay.report.marks import Box, Mark, Role
 
+MarkKind = Literal["word", "trouble", "match"]
 # Red, green, blue, then the line's width in points and the fill's opacity of 255. The roles differ in weight and
 # fill too, so they can be told apart without colour vision.
-STYLES: dict[Role, tuple[tuple[int, int, int], float, int]] = {
+STYLES: dict[MarkKind, tuple[tuple[int, int, int], float, int]] = {
     "word": ((120, 130, 140), 0.3, 0),
     "match": ((0, 100, 180), 0.8, 50),
     "trouble": ((200, 60, 0), 1.8, 0),
 }
 # Between the ink and the inner edge of its box, in points.
 CLEARANCE = 0.7
+
+
+class Mark(NamedTuple):
+    box: Box
+    kind: MarkKind
 
 
 def draw_page(
@@ -35,7 +42,7 @@ def draw_page(
     pen = ImageDraw.Draw(image, "RGBA")
     for role, (colour, weight, opacity) in STYLES.items():
         grown = 0 if role == "word" else CLEARANCE + weight
-        for left, top, right, bottom in (mark.box for mark in marks if mark.role == role):
+        for left, top, right, bottom in (mark.box for mark in marks if mark.kind == role):
             xs = [(x - area.x0) * scale for x in (min(left, right) - grown, max(left, right) + grown)]
             ys = [(y - area.y0) * scale for y in (min(top, bottom) - grown, max(top, bottom) + grown)]
             pen.rectangle((xs[0], ys[0], xs[1], ys[1]), (*colour, opacity), colour, max(1, round(weight * scale)))

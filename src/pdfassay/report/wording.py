@@ -1,34 +1,9 @@
 """Every code in the tables, in plain words. The report spells out any code that is missing here."""
 
-from pdfassay.export import reviews
-from pdfassay.ocr import reasons as recovery
-from pdfassay.quality import reasons as scoring
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason
 
-REASONS = scoring.PLAIN_WORDS | recovery.PLAIN_WORDS | reviews.PLAIN_WORDS
-
-# Each completes "a page with". The gravest come first.
-DAMAGE = {
-    "missing_page": "no text supplied",
-    "lost_content": "content that could not be decoded",
-    "corrupted_numeral": "corrupted numerals",
-    "unconfirmed_number": "unconfirmed numbers",
-    "merged_columns": "merged columns",
-    "broken_table": "broken tables",
-    "broken_chunk": "chunks that a JSON loader cannot read",
-    "damaged_line": "damaged lines",
-    "damaged_word": "damaged words",
-    "ocr_timed_out": "OCR that took too long",
-    "ocr_crashed": "OCR that crashed",
-    "ocr_too_large": "OCR that took too much memory",
-    "vision_failed": "no usable reply from the vision model",
-    "vision_budget_spent": "no budget left for the vision model",
-    "conversion_unreadable": "a conversion that could not be read",
-    "page_not_drawn": "content that cannot be drawn",
-    "missing_ocr_language": "no OCR model for the language",
-    "unread_figure_text": "unread print in figures",
-    "stacked_text": "a second text layer (not served)",
-    "hidden_text": "hidden text (not served)",
-}
+REASONS = {str(reason): reason.explanation for reason in Reason}
+DAMAGE = {str(kind): name for kind, name in DAMAGE_NAMES.items()}
 
 AUDIT = {
     "changed_digits": "A number differs from the page.",

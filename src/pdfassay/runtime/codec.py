@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
+from enum import StrEnum
 from functools import cache
 from itertools import accumulate, chain, pairwise
 from types import NoneType, UnionType
@@ -47,6 +48,9 @@ def _codec(annotation: Any) -> Codec:
         return _list_codec(_codec(arguments[0]))
     if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
         return _record_codec(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, StrEnum):
+        text = _codec(str)
+        return text._replace(decode=lambda column: [code and annotation(code) for code in text.decode(column)])
     scalar = SCALARS[type(arguments[0]) if origin is Literal else annotation]
     return Codec(scalar, lambda values: pa.array(values, scalar), lambda column: column.to_pylist())
 

@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from pdfassay.errors import SettingsError
+from pdfassay.section import Section
 from pdfassay.settings import Settings, load_settings
-from pdfassay.settings.section import Section
 
 PROJECT_CONFIG = Path("config/config.yaml")
 HEADING = "# Settings of pdfassay."

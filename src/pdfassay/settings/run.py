@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pdfassay.settings.section import Section
+from pdfassay.section import Section
 
 
 class RunSettings(Section):

@@ -6,7 +6,6 @@ files are read directly, because importing either package's own loader costs mor
 
 import gzip
 import json
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
@@ -19,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.errors import MissingToolError
+from pdfassay.text.normalise import fold_word
 
 ENGLISH = "en"
 # Languages written with spaces whose list is long enough that a sound page has few words outside it.
@@ -29,13 +29,6 @@ COMMON = 3.0
 # Other languages' dictionaries lack many inflected forms, so a word this frequent counts as spelled right.
 SPELLED = 2.0
 _AROUND_WORDS = "()[].,;:?!\"'“”‘’"
-_POINTS = dict.fromkeys([*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670])
-_FOLDS: dict[int, str | None] = {**_POINTS, ord("’"): "'", ord("ʼ"): "'", ord("׳"): "'", ord("״"): '"'}
-
-
-def fold(word: str) -> str:
-    """A word as the lists spell it: no capitals, ligatures, or Arabic and Hebrew vowel points."""
-    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold().translate(_FOLDS)
 
 
 class Lexicon:
@@ -81,7 +74,7 @@ def is_known(word: str, language: str | None) -> bool | None:
     """Whether a word is in the language's dictionary or in common use, or None where there is no word list."""
     if language not in LISTED_LANGUAGES:
         return None
-    lexicon, folded = load_lexicon(language), fold(word)
+    lexicon, folded = load_lexicon(language), fold_word(word)
     return folded in lexicon.common or lexicon.is_spelled(folded)
 
 

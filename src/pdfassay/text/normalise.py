@@ -41,6 +41,9 @@ _PLAIN = {
 _SHAPE_TAGS = ("<isolated>", "<initial>", "<medial>", "<final>", "<wide>")
 _PLAIN_DIGITS = str.maketrans(_RAISED_OR_LOWERED, "0123456789+-0123456789")
 
+_VOWEL_POINTS = [*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670]
+_WORD_FORMS = {**dict.fromkeys(_VOWEL_POINTS), **str.maketrans("’ʼ׳״", "'''\"")}
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _UNUSUAL = re.compile(r"[^\x00-\x5f\x61-\x7f][^\x00-\x5f\x61-\x7f]*")
 _CLUSTER = regex.compile(rf"[{_RAISED_OR_LOWERED}]+|\u0e4d\u0e32|.[\p{{M}}--\u0e4d]*", regex.DOTALL | regex.V1)
 _SPACING = re.compile(r"(?P<broken>(?<=[^\W\d_])[-\xad][^\S\n]*\n\s*(?=[^\W\d_]))|(?P<soft>\xad)|\s{2,}|[^\S ]")
@@ -82,6 +85,16 @@ def fold(text: str) -> Normalised:
 def fold_text(text: str) -> str:
     """The text of `fold`, without the cost of offsets."""
     return _edited(text, _character_edits(text))
+
+
+def fold_word(word: str) -> str:
+    """A word as word lists spell it: no capitals, ligatures, or Arabic and Hebrew vowel points."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold().translate(_WORD_FORMS)
+
+
+def letters_and_digits(text: str) -> str:
+    """The text folded as a word is, without anything else. It tells that texts are alike, not equal."""
+    return _NOT_ALPHANUMERIC.sub("", fold_word(text))
 
 
 def _character_edits(text: str) -> list[Edit]:

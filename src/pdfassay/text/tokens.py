@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
-from pdfassay.text.lexicon import fold
+from pdfassay.text.normalise import fold_word
 from pdfassay.text.tokens_notation import is_notation
 
 
@@ -76,7 +76,7 @@ def core_of(token: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def term_of(token: str) -> str:
     """The form in which vocabularies and users' word lists hold a token."""
-    return fold(core_of(token)).removesuffix("'s")
+    return fold_word(core_of(token)).removesuffix("'s")
 
 
 def core_span(text: str, start: int, end: int) -> tuple[int, int]:

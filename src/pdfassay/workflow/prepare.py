@@ -9,8 +9,8 @@ from pdfassay.runtime.ledger import Ledger, written_files
 from pdfassay.runtime.results import Results, text_file
 from pdfassay.runtime.shards import shard_of
 from pdfassay.runtime.stamps import Stamp, update_stamp
+from pdfassay.section import Section
 from pdfassay.settings import Settings
-from pdfassay.settings.section import Section
 from pdfassay.workflow.jobs import shards_of
 from pdfassay.workflow.reviews import reviews_by_shard
 from pdfassay.workflow.stages import STAGES

@@ -9,9 +9,9 @@ from pdfassay.layout.settings import StructureSettings
 from pdfassay.ocr.settings import OcrSettings, RecoverySettings
 from pdfassay.quality.settings import ScoringSettings
 from pdfassay.report.settings import ReportSettings
+from pdfassay.section import Section
 from pdfassay.settings import Settings
 from pdfassay.settings.run import EffortSettings, LimitSettings
-from pdfassay.settings.section import Section
 
 
 @dataclass(frozen=True, slots=True)

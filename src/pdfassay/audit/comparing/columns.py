@@ -8,10 +8,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import is_year
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.records import Box
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.markup import CELL, ROW_END, ROW_START
 from pdfassay.text.keyed import SEGMENT

@@ -4,14 +4,14 @@ import re
 import unicodedata
 
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.numbers import NUMBER, YEAR, without_grouping
+from pdfassay.text.quantities import NUMBER, YEAR, value_of
 
 # A symbol font's own code, or a glyph without a character.
 UNKNOWN_GLYPH = re.compile("[\ue000-\uf6ff\uf71b-\uf8ff\ufffd]")
 
 
 def numbers(text: str) -> list[str]:
-    return [without_grouping(number) for number in NUMBER.findall(fold_text(text))]
+    return [value_of(number) for number in NUMBER.findall(fold_text(text))]
 
 
 def without_accents(key: str) -> str:

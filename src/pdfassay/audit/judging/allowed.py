@@ -11,9 +11,10 @@ from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year, without_accents
 from pdfassay.audit.converted import Converted
-from pdfassay.audit.judging.margins import CAPTION, PAGE_NUMBER, furniture_lines, outer_lines
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.markup import ITALIC_LINE
+from pdfassay.layout.margins import PAGE_NUMBER, outer_lines
+from pdfassay.page.model import Role
 from pdfassay.text.keyed import SEGMENT, key_of
 from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM, Range
@@ -126,11 +127,11 @@ class Excuses:
             return True
         if not self.is_set_aside(piece):
             return False
-        text, (start, end) = self._source.text, self._source.span(*piece)
-        line = text[text.rfind("\n", 0, start) + 1 : end] + text[end:].partition("\n")[0]
-        is_label = self._reference.may_have_pictures and len(line.split()) <= _LABEL_WORDS
-        is_caption = CAPTION.match(text, text.rfind("\n\n", 0, start) + 1) or CAPTION.match(line)
-        return bool(is_label or is_caption or self._source.line(piece[0]) in outer_lines(self._reference))
+        reading, line = self._reference.reading, self._source.line(piece[0]) + 1
+        is_label = self._reference.may_have_pictures and len(reading.lines[line - 1].split()) <= _LABEL_WORDS
+        return (
+            is_label or reading.role_of(line) == Role.CAPTION or line in outer_lines(reading, self._reference.surface)
+        )
 
     def _may_be_added(self, piece: Range) -> bool:
         if piece in self._converted.labels or self._is_description(piece):
@@ -186,7 +187,7 @@ class Excuses:
 
     @cached_property
     def _furniture(self) -> set[int]:
-        return furniture_lines(self._reference)
+        return {line - 1 for line in self._reference.reading.lines_of(Role.FURNITURE, Role.MARGINAL)}
 
 
 @lru_cache(2)

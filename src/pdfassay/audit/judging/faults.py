@@ -13,11 +13,11 @@ from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.findings import classify
-from pdfassay.audit.judging.margins import outer_lines
 from pdfassay.audit.judging.ocr_disputes import PASSAGE, Doubt
 from pdfassay.audit.records import FindingKind, Severity
 from pdfassay.audit.reference import Reference, centred_in
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.layout.margins import outer_lines
 from pdfassay.text.keyed import SEGMENT, key_of
 from pdfassay.text.tiling import FIRM, Tiling
 
@@ -191,7 +191,9 @@ def _is_lettering(key: str) -> bool:
 
 def _is_outer(reference: Reference, difference: Difference) -> bool:
     source, (start, end) = reference.stream, difference.source
-    return source.is_segment(start, end) and {source.line(start), source.line(end - 1)} <= outer_lines(reference)
+    return source.is_segment(start, end) and {source.line(start) + 1, source.line(end - 1) + 1} <= outer_lines(
+        reference.reading, reference.surface
+    )
 
 
 def _is_symbol(converted: Converted, difference: Difference) -> bool:

@@ -7,9 +7,10 @@ from typing import Literal
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import digits, without_accents
-from pdfassay.audit.records import Box, Severity
+from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.text.keyed import SEGMENT, Stream, key_of

@@ -22,6 +22,7 @@ from pdfassay.engines.mupdf.surface import judge_scan, survey
 from pdfassay.engines.mupdf.words import Found, find_words
 from pdfassay.errors import DocumentError
 from pdfassay.page.model import Damage, Surface, Words
+from pdfassay.page.reasons import Reason
 
 PASSWORDS = "PDFASSAY_PASSWORDS"
 MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError)
@@ -159,7 +160,7 @@ def _paint(pdf: pymupdf.Document, number: int) -> Painted:
     except MUPDF_ERRORS as error:
         raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
     problem = LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())
-    damage = [Damage("lost_content", f"Part of the page could not be decoded: {problem[0]}")] if problem else []
+    damage = [Damage(Reason.LOST_CONTENT, f"Part of the page could not be decoded: {problem[0]}")] if problem else []
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
     return Painted(number, marks, width, height, damage, _cropped_away(page, width, height))
 
@@ -173,7 +174,7 @@ def _layer(pdf: pymupdf.Document, page: Painted, found: Found, speller: Speller 
     surface = survey(page.marks.blocks, page.width, page.height)
     paint = partial(render, pdf, page.number, color=True)
     words, hidden, stacked = _sort_words(page.marks, found, surface, paint, speller)
-    unserved = ("hidden_text", hidden + page.cropped), ("stacked_text", stacked)
+    unserved = (Reason.HIDDEN_TEXT, hidden + page.cropped), (Reason.STACKED_TEXT, stacked)
     served = "".join(words.text)
     surface.glyphs, surface.unmapped_glyphs = len(served), served.count("\ufffd")
     return Layer(words, surface, page.damage + [Damage(kind, " ".join(text)) for kind, text in unserved if text])
