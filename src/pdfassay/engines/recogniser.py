@@ -1,0 +1,123 @@
+"""PP-OCR's recogniser, from RapidOCR's wheel: it reads one upright line, and weighs any text against it.
+
+It knows Latin and Greek letters, Chinese and Japanese, and many signs. Its output is a CTC lattice: for each step
+along the line, a probability for every character and for the blank.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata, resources
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfassay.errors import MissingToolError
+
+MODEL = "PP-OCRv6_rec_small.onnx"
+HEIGHT = 48  # pixels that a line is scaled to
+STEP = 8  # pixels of that for each step of the lattice
+# Time and memory grow with the width. A longer line is squeezed.
+NARROWEST, WIDEST = 32, 4000
+BLANK = 0
+
+
+class Character(NamedTuple):
+    text: str
+    probability: float
+    position: float  # of its middle, as a share of the line's width
+
+
+@dataclass(frozen=True, slots=True)
+class Lattice:
+    probabilities: NDArray[np.float32]  # a row for each step, a column for the blank and for each character
+    steps: float  # that the line itself covers; the rest is padding
+
+    def characters(self) -> list[Character]:
+        """The likeliest character at each step, without blanks and repeats (greedy CTC decoding)."""
+        best, names = self.probabilities.argmax(axis=1), _alphabet()[0]
+        starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
+        return [
+            Character(
+                names[best[start]],
+                float(self.probabilities[start:stop, best[start]].max()),
+                min((start + stop) / 2 / self.steps, 1.0),
+            )
+            for start, stop in zip(starts, [*starts[1:], len(best)], strict=True)
+            if best[start] != BLANK
+        ]
+
+    def text(self) -> str:
+        return "".join(character.text for character in self.characters()).strip()
+
+    def log_probability(self, text: Sequence[str]) -> float:
+        """How well the line bears out a text, spaces aside (the CTC forward algorithm).
+
+        Each item of `text` is a character, or several that are equally good at that place, such as "-−".
+        The result is minus infinity where the recogniser knows none of an item's characters.
+        """
+        codes = _alphabet()[1]
+        items = [[codes[one] for one in set(item) if one in codes] for item in text if not item.isspace()]
+        # States alternate between a blank and an item. A space counts as a blank.
+        emitted = np.empty((len(self.probabilities), 2 * len(items) + 1))
+        emitted[:, ::2] = self.probabilities[:, [BLANK, codes[" "]]].sum(axis=1, keepdims=True)
+        may_skip_blank = np.zeros(emitted.shape[1])
+        for index, item in enumerate(items):
+            emitted[:, 2 * index + 1] = self.probabilities[:, item].sum(axis=1)
+            may_skip_blank[2 * index + 1] = index > 0 and set(item).isdisjoint(items[index - 1])
+        reached, total = np.zeros(emitted.shape[1]), 0.0
+        reached[0] = 1
+        for row in emitted:
+            arriving = reached.copy()
+            arriving[1:] += reached[:-1]
+            arriving[2:] += reached[:-2] * may_skip_blank[2:]
+            reached = arriving * row
+            if not (mass := reached.sum()):
+                return -np.inf
+            reached, total = reached / mass, total + np.log(mass)
+        finished = reached[-2:].sum()
+        return float(total + np.log(finished)) if finished else -np.inf
+
+
+def recognise(line: NDArray[np.uint8]) -> Lattice:
+    """Read a grey picture of one upright line, dark on light, with a margin of about a fifth of its height."""
+    height, width = line.shape
+    scaled = int(np.clip(round(width * HEIGHT / height), 1, WIDEST))
+    pixels = cv2.resize(line, (scaled, HEIGHT), interpolation=cv2.INTER_AREA if height > HEIGHT else cv2.INTER_LINEAR)
+    batch = np.zeros((1, 3, HEIGHT, max(NARROWEST, -(-scaled // STEP) * STEP)), np.float32)
+    batch[..., :scaled] = pixels / np.float32(127.5) - 1
+    session = _session()
+    return Lattice(session.run(None, {session.get_inputs()[0].name: batch})[0][0], scaled / STEP)
+
+
+def knows(character: str) -> bool:
+    """Whether the recogniser can ever answer with this character."""
+    return character in _alphabet()[1]
+
+
+def recogniser_versions() -> dict[str, str]:
+    """What decides its answers, for the keys of cached work."""
+    return {"model": MODEL} | {package: metadata.version(package) for package in ("rapidocr", "onnxruntime")}
+
+
+@cache
+def _session() -> Any:
+    import onnxruntime
+
+    path = resources.files("rapidocr") / "models" / MODEL
+    if not path.is_file():
+        raise MissingToolError(f"RapidOCR's wheel lacks {MODEL}. Run: pip install 'rapidocr>=3.10,<3.11'")
+    # The pool of workers is the parallelism.
+    cv2.setNumThreads(1)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _alphabet() -> tuple[list[str], dict[str, int]]:
+    """The character of each column, and the column of each character."""
+    names = ["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    return names, {name: code for code, name in enumerate(names) if name}
