@@ -10,7 +10,7 @@ import numpy as np
 
 from pdfassay.inputs.conversions.marks import Section
 from pdfassay.inputs.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
-from pdfassay.text.keyed import Stream, make_stream
+from pdfassay.text.keyed import KeyedText, keyed_text
 from pdfassay.text.tiling import Range
 
 _HEADING_ROWS = 3
@@ -22,28 +22,28 @@ _CELL = re.compile(f"[^{ROW_START}{CELL}]+")
 
 @dataclass
 class Converted:
-    """Its pieces hold plain text. Every range is one of the stream's key."""
+    """Its pieces hold plain text. Every range is one of the keyed's key."""
 
     pieces: list[Section] = field(default_factory=list)
     asides: str = ""
     reassigned: bool = False
 
     @cached_property
-    def stream(self) -> Stream:
-        return make_stream("\n".join(piece.text for piece in self.pieces))
+    def keyed(self) -> KeyedText:
+        return keyed_text("\n".join(piece.text for piece in self.pieces))
 
     @cached_property
     def formulas(self) -> list[Range]:
-        return self._ranges([found.span() for found in _FORMULA.finditer(self.stream.text)])
+        return self._ranges([found.span() for found in _FORMULA.finditer(self.keyed.text)])
 
     @cached_property
     def labels(self) -> list[Range]:
-        return self._ranges([found.span() for found in _LABEL.finditer(self.stream.text)])
+        return self._ranges([found.span() for found in _LABEL.finditer(self.keyed.text)])
 
     @cached_property
     def rows(self) -> list[list[Range]]:
         """The cells of each table row, without those that hold no letter or digit."""
-        text = self.stream.text
+        text = self.keyed.text
         rows = (
             self._ranges([cell.span() for cell in _CELL.finditer(text, *row.span())]) for row in _ROW.finditer(text)
         )
@@ -60,7 +60,7 @@ class Converted:
         return at_top or at < rows[number][0][1]
 
     def file_line(self, offset: int) -> int | None:
-        """The line of the file on which an offset of the stream's text stands."""
+        """The line of the file on which an offset of the keyed's text stands."""
         for piece in self.pieces:
             if offset <= len(piece.text):
                 return piece.first_line + piece.text.count("\n", 0, offset)
@@ -68,8 +68,8 @@ class Converted:
         return None
 
     def cut(self, start: int, end: int | None = None) -> list[Section]:
-        """The pieces for a range of the stream's text."""
-        end = len(self.stream.text) if end is None else end
+        """The pieces for a range of the keyed's text."""
+        end = len(self.keyed.text) if end is None else end
         parts = []
         for piece in self.pieces:
             left, right = max(start, 0), min(end, len(piece.text))
@@ -79,5 +79,5 @@ class Converted:
         return parts
 
     def _ranges(self, spans: list[Range]) -> list[Range]:
-        found = np.searchsorted(self.stream.starts, np.array(spans, np.int32)).tolist() if spans else []
+        found = np.searchsorted(self.keyed.starts, np.array(spans, np.int32)).tolist() if spans else []
         return [(start, end) for start, end in found if end > start]

@@ -71,14 +71,14 @@ def markdown_by_page(
     references = [Reference(reading, "sound" if reading.text.strip() else "missing") for reading in readings]
     sections = read_sections(text, suffix, settings.max_markdown_nesting, len(readings))
     return {
-        pair.number: "\n".join(map(displayed, _LINE_END.split(pair.converted.stream.text.strip())))
+        pair.number: "\n".join(map(displayed, _LINE_END.split(pair.converted.keyed.text.strip())))
         for pair in _paired(sections, Landmarks(references), settings)
-        if pair.number <= len(readings) and pair.converted.stream.key
+        if pair.number <= len(readings) and pair.converted.keyed.key
     }
 
 
 def _pair(number: int, reference: Reference, converted: Converted) -> _Pair:
-    return _Pair(number, reference, converted, align(reference.stream, converted.stream, converted.formulas))
+    return _Pair(number, reference, converted, align(reference.keyed, converted.keyed, converted.formulas))
 
 
 def _paired(sections: list[Section], landmarks: Landmarks, settings: AuditSettings) -> Iterator[_Pair]:

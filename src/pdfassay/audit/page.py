@@ -30,7 +30,7 @@ def audit_page(
     settings: AuditSettings,
     embed: Embed | None,
 ) -> Verdict:
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
     if reference.state == "missing":
         return Verdict(number, "Skipped", "no_reference", reassigned=converted.reassigned)
     doubt = Doubt(reference, markdown, settings)
@@ -105,7 +105,7 @@ def _adjoin(one: Fault, other: Fault) -> bool:
 
 def _symbol_loops(reference: Reference, converted: Converted) -> Iterator[Finding]:
     """A model stuck on `_` or `.` adds no letter, so the tiles cannot show it."""
-    for loop in _SYMBOL_LOOP.finditer(converted.stream.text):
+    for loop in _SYMBOL_LOOP.finditer(converted.keyed.text):
         if not any(map(str.isalnum, loop[1])) and loop[1] * 200 not in reference.reading.text:
             line = converted.file_line(loop.start())
             yield Finding("repetition", "Fail", "repeated_text", "", shortened(loop[0]), markdown_line=line)

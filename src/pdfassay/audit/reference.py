@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfassay.arrays import Box, Boxes
 from pdfassay.page.model import Damage, Reading, Surface
 from pdfassay.page.served import ServedPage
-from pdfassay.text.keyed import Stream, make_stream
+from pdfassay.text.keyed import KeyedText, keyed_text
 
 # A blank page is known to hold nothing. Of a missing one, nothing is known.
 State = Literal["sound", "weak", "blank", "missing"]
@@ -41,8 +41,8 @@ class Reference:
     alone: bool = False  # the document has too few pages for running heads to show by repeating
 
     @cached_property
-    def stream(self) -> Stream:
-        return make_stream(self.reading.text, laid_out=True)
+    def keyed(self) -> KeyedText:
+        return keyed_text(self.reading.text, self.reading.cells)
 
     @property
     def scanned(self) -> bool:
@@ -64,7 +64,7 @@ class Reference:
 
     def words(self, start: int, end: int) -> range:
         """The reading's words that a range of the key touches. None has a place in supplied text."""
-        left, right = self.stream.span(start, end)
+        left, right = self.keyed.span(start, end)
         spans = self.reading.spans
         first = int(np.searchsorted(spans[:, 1], left, "right" if end > start else "left"))
         return range(first, min(len(spans), max(first + 1, int(np.searchsorted(spans[:, 0], right)))))

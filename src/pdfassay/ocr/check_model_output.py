@@ -12,7 +12,7 @@ from pdfassay.ocr.records import Candidate
 from pdfassay.page.model import Damage, Reading
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink
-from pdfassay.text.keyed import key_of
+from pdfassay.text.keyed import text_key
 
 # Words of this length that OCR read with this confidence are on the page.
 SURE, SURE_LENGTH = 90, 4
@@ -29,7 +29,7 @@ def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_s
         return None
     numbers = list(unconfirmed_numbers(reading.text, witnesses))
     lines = _unconfirmed_lines(reading.text, witnesses, verdicts)
-    support = 1 - sum(len(key_of(line.text)) for line in lines) / max(len(key_of(reading.text)), 1)
+    support = 1 - sum(len(text_key(line.text)) for line in lines) / max(len(text_key(reading.text)), 1)
     unchecked = support < min_support or not witnesses
     return list_unconfirmed(Candidate(reading, ink, [Reason.MODEL_UNCONFIRMED] * unchecked, lines, unchecked), numbers)
 
@@ -37,8 +37,8 @@ def vouch(reading: Reading, witnesses: Sequence[Reading], ink: Ink | None, min_s
 def _lacks_sure_words(text: str, witness: Reading) -> bool:
     if witness.confidences is None:
         return False
-    words = (key_of(witness.text[start:end]) for start, end in witness.spans[witness.confidences >= SURE].tolist())
-    sure, key = [word for word in words if len(word) >= SURE_LENGTH], key_of(text)
+    words = (text_key(witness.text[start:end]) for start, end in witness.spans[witness.confidences >= SURE].tolist())
+    sure, key = [word for word in words if len(word) >= SURE_LENGTH], text_key(text)
     return len(sure) >= ENOUGH_SURE and sum(word in key for word in sure) < SURE_SHARE * len(sure)
 
 
@@ -53,10 +53,10 @@ def _unconfirmed_lines(text: str, witnesses: Sequence[Reading], verdicts: list[V
         - {one.markdown_line for one in verdict.findings if one.kind in ("misplaced", "changed_number")}
         for verdict in verdicts
     ]
-    keys, lines, found = [key_of(witness.text) for witness in witnesses], text.split("\n"), []
+    keys, lines, found = [text_key(witness.text) for witness in witnesses], text.split("\n"), []
     starts = accumulate((len(line) + 1 for line in lines), initial=0)
     for number, (line, start) in enumerate(zip(lines, starts, strict=False), 1):
-        own = key_of(line)
+        own = text_key(line)
         held = [
             number not in faults and len(key) >= 0.7 * len(own) and fuzz.partial_ratio(own, key) >= ALIKE
             for key, faults in zip(keys, faulted, strict=True)

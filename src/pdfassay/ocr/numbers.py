@@ -9,7 +9,7 @@ from pdfassay.ocr.boxes import covered_share, grow
 from pdfassay.ocr.records import Candidate
 from pdfassay.page.model import Damage, Reading
 from pdfassay.page.reasons import Reason
-from pdfassay.text.keyed import key_of
+from pdfassay.text.keyed import text_key
 from pdfassay.text.normalise import fold
 from pdfassay.text.quantities import NUMBER
 
@@ -67,8 +67,8 @@ def _numbers(text: str) -> Iterator[tuple[str, tuple[int, int], tuple[str, str]]
     folded = fold(text)
     for found in NUMBER.finditer(folded.text):
         start, end = found.span()
-        before = key_of(folded.text[max(start - 20 * BESIDE, 0) : start])[-BESIDE:]
-        yield found[0], folded.span(start, end), (before, key_of(folded.text[end : end + 20 * BESIDE])[:BESIDE])
+        before = text_key(folded.text[max(start - 20 * BESIDE, 0) : start])[-BESIDE:]
+        yield found[0], folded.span(start, end), (before, text_key(folded.text[end : end + 20 * BESIDE])[:BESIDE])
 
 
 def _same_place(ours: str, theirs: str) -> bool:

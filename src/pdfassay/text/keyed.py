@@ -1,6 +1,5 @@
 """A text as its letters and digits alone, so that spacing, hyphens and markup play no part in matching."""
 
-import itertools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -10,8 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Ints
-from pdfassay.inputs.conversions.markup import BREAK, CELL, ROW_END, ROW_START
+from pdfassay.arrays import Ints, Spans
 from pdfassay.text.normalise import Normalised, fold
 from pdfassay.text.unspaced import UNSPACED
 
@@ -23,19 +21,19 @@ _SPACED = 1 << 15  # above the code of every sign
 _OTHER_FORM = 1 << 14  # of a digit, such as a raised one
 _BLOCK = 100_000
 _COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
-_BREAKS = "\n\t" + BREAK + CELL + ROW_START + ROW_END
+_BREAKS = "\n\t\x1c\x1d\x1e\x1f"  # the last four are ASCII's own separators
 
 
 @dataclass(slots=True)
-class Stream:
-    """key[i] stands for text[starts[i]:ends[i]]. `seams` has one entry more, for the end."""
+class KeyedText:
+    """A text with its key: its folded letters and digits. key[i] stands for text[starts[i]:ends[i]]."""
 
     text: str
     key: str
     starts: Ints
     ends: Ints
-    seams: bytes
-    leads: NDArray[np.uint16]  # for a digit, a code for the sign, point or blank before it; otherwise 0
+    boundaries: bytes  # JOINED, WORD or SEGMENT before each character of the key, and one more for its end
+    prefixes: NDArray[np.uint16]  # for a digit, a code for the sign, point or blank before it; otherwise 0
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where key[start:end] stands in the text. An empty range stands after the character before it."""
@@ -63,68 +61,73 @@ class Stream:
         """The line, from 0, that holds key[at]."""
         return self.text.count("\n", 0, int(self.starts[min(at, len(self.key) - 1)])) if self.key else 0
 
-    def pieces(self, start: int, end: int, seam: int = WORD) -> list[tuple[int, int]]:
+    def pieces(self, start: int, end: int, boundary: int = WORD) -> list[tuple[int, int]]:
         """The range cut into words, or into segments."""
-        cuts = [start, *(at for at in range(start + 1, end) if self.seams[at] >= seam), end]
-        return list(itertools.pairwise(cuts)) if end > start else []
+        cuts = [start, *(at for at in range(start + 1, end) if self.boundaries[at] >= boundary), end]
+        return list(pairwise(cuts)) if end > start else []
 
     def is_segment(self, start: int, end: int) -> bool:
-        return self.seams[start] == SEGMENT and self.seams[end] == SEGMENT
+        return self.boundaries[start] == SEGMENT and self.boundaries[end] == SEGMENT
 
-    def widened(self, start: int, end: int, seam: int = WORD) -> tuple[int, int]:
-        while self.seams[start] < seam:
+    def widened(self, start: int, end: int, boundary: int = WORD) -> tuple[int, int]:
+        while self.boundaries[start] < boundary:
             start -= 1
-        while self.seams[end] < seam:
+        while self.boundaries[end] < boundary:
             end += 1
         return start, end
 
 
-def make_stream(text: str, laid_out: bool = False) -> Stream:
-    """In text that is `laid_out` as on the page, two spaces separate cells."""
-    if len(text) <= _BLOCK:
-        return _block_stream(text, laid_out)
-    # Making a stream takes many times the memory of the result, so a long text is made in blocks of lines.
+def keyed_text(text: str, cells: Spans | None = None) -> KeyedText:
+    """Key a text. Each of the `cells`, as in `Reading.cells`, starts a segment, as each line does."""
+    keyed = _keyed_block(text) if len(text) <= _BLOCK else _keyed_in_blocks(text)
+    if cells is not None and len(cells):
+        boundaries = np.frombuffer(keyed.boundaries, np.uint8).copy()
+        boundaries[np.searchsorted(keyed.starts, cells[:, 0])] = SEGMENT
+        keyed.boundaries = boundaries.tobytes()
+    return keyed
+
+
+def _keyed_in_blocks(text: str) -> KeyedText:
+    # Keying takes many times the memory of its result, so a long text is keyed in blocks of lines.
     cuts = [0]
     while (cut := text.find("\n", cuts[-1] + _BLOCK)) >= 0:
         cuts.append(cut)
-    blocks = [_block_stream(text[start:end], laid_out) for start, end in pairwise([*cuts, len(text)])]
+    blocks = [_keyed_block(text[start:end]) for start, end in pairwise([*cuts, len(text)])]
     for block, start in zip(blocks, cuts, strict=True):
         block.starts += start
         block.ends += start
-    return Stream(
+    return KeyedText(
         text,
         "".join(block.key for block in blocks),
         np.concatenate([block.starts for block in blocks]),
         np.concatenate([block.ends for block in blocks]),
-        b"".join(block.seams[:-1] for block in blocks) + bytes([SEGMENT]),
-        np.concatenate([block.leads for block in blocks]),
+        b"".join(block.boundaries[:-1] for block in blocks) + bytes([SEGMENT]),
+        np.concatenate([block.prefixes for block in blocks]),
     )
 
 
-def _block_stream(text: str, laid_out: bool) -> Stream:
+def _keyed_block(text: str) -> KeyedText:
     folded = _spelt_out(fold(text))
     codes = code_points(folded.text)
     kinds, keys = _classify(codes)
-    if laid_out and len(kinds):
-        kinds[1:][(kinds[1:] == _SPACE) & (kinds[:-1] == _SPACE)] = _BREAK
     at = np.flatnonzero(kinds >= _LETTER)
     kind, kind_before = kinds[at], kinds[at - 1]
-    seams = np.full(len(at) + 1, SEGMENT, np.uint8)
+    boundaries = np.full(len(at) + 1, SEGMENT, np.uint8)
     if len(at) > 1:
         step, left, right = np.diff(at), kind[:-1], kind[1:]
         digits = (left == _DIGIT, right == _DIGIT)
         in_number = digits[0] & digits[1] & (step == 2) & (kind_before[1:] == _POINT)
         new_word = ((step > 1) & ~in_number) | (digits[0] != digits[1]) | (right == _UNSPACED) | (left == _UNSPACED)
         new_segment = np.diff(np.cumsum(kinds == _BREAK)[at]) > 0
-        seams[1:-1] = np.where(new_segment, SEGMENT, new_word & (right != _MARK))
+        boundaries[1:-1] = np.where(new_segment, SEGMENT, new_word & (right != _MARK))
     blank = (kind_before == _SPACE) | (kind_before == _BREAK) | (at == 0)
     two_before = np.maximum(at - 2, 0)
     after_blank = np.where(kinds[two_before] == _OTHER, keys[two_before] | _SPACED, ord(" "))
-    leads = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint16)
+    prefixes = np.where(kind == _DIGIT, np.where(blank, after_blank, keys[at - 1]), 0).astype(np.uint16)
     other_form = codes != keys
-    leads[(kind == _DIGIT) & (other_form[at] != (other_form[at - 1] & (kind_before == _DIGIT)))] ^= _OTHER_FORM
+    prefixes[(kind == _DIGIT) & (other_form[at] != (other_form[at - 1] & (kind_before == _DIGIT)))] ^= _OTHER_FORM
     key = keys[at].tobytes().decode("utf-32-le")
-    return Stream(text, key, folded.starts[at], folded.ends[at], seams.tobytes(), leads)
+    return KeyedText(text, key, folded.starts[at], folded.ends[at], boundaries.tobytes(), prefixes)
 
 
 def _spelt_out(folded: Normalised) -> Normalised:
@@ -139,15 +142,16 @@ def _spelt_out(folded: Normalised) -> Normalised:
     )
 
 
-def bare_stream(key: str, seams: bytes, start: int, end: int) -> Stream:
+def bare_key(key: str, boundaries: bytes, start: int, end: int) -> KeyedText:
     """Part of a key, without the text behind it. It can be tiled, and no more."""
     nothing = np.empty(0, np.int32)
-    inner = seams[start + 1 : end] if end > start else b""
-    return Stream("", key[start:end], nothing, nothing, bytes([SEGMENT, *inner, SEGMENT]), nothing.astype(np.uint16))
+    inner = boundaries[start + 1 : end] if end > start else b""
+    return KeyedText("", key[start:end], nothing, nothing, bytes([SEGMENT, *inner, SEGMENT]), nothing.astype(np.uint16))
 
 
-def key_of(text: str) -> str:
-    return make_stream(text).key
+def text_key(text: str) -> str:
+    """The folded letters and digits of a text."""
+    return keyed_text(text).key
 
 
 def code_points(text: str) -> NDArray[np.uint32]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from pdfassay.text.keyed import Stream
+from pdfassay.text.keyed import KeyedText
 
 Range = tuple[int, int]
 
@@ -41,7 +41,7 @@ class Tile(NamedTuple):
 class Tiling:
     """The tiles laid so far, and which characters on each side are still free."""
 
-    def __init__(self, source: Stream, markdown: Stream) -> None:
+    def __init__(self, source: KeyedText, markdown: KeyedText) -> None:
         self.source, self.markdown = source, markdown
         self.source_free = bytearray(b"\x01" * len(source.key))
         self.markdown_free = bytearray(b"\x01" * len(markdown.key))
@@ -161,7 +161,7 @@ class Tiling:
 
     def _whole_words(self, tile: Tile) -> Tile:
         start, place, size = tile
-        ours, theirs = self.markdown.seams, self.source.seams
+        ours, theirs = self.markdown.boundaries, self.source.boundaries
         while size and not (ours[start] and theirs[place]):
             start, place, size = start + 1, place + 1, size - 1
         while size and not (ours[start + size] and theirs[place + size]):
@@ -169,9 +169,11 @@ class Tiling:
         return Tile(start, place, size)
 
 
-def _seeds(stream: Stream, gap: Range, shortest: int) -> list[tuple[str, int]]:
+def _seeds(keyed: KeyedText, gap: Range, shortest: int) -> list[tuple[str, int]]:
     """What a match may start with: a run of that length from a word's start, or any one word."""
-    key, seams = stream.key, stream.seams
+    key, boundaries = keyed.key, keyed.boundaries
     if shortest == 1:
-        return [(key[start:end], start) for start, end in stream.pieces(*gap)]
-    return [(key[start : start + shortest], start) for start in range(gap[0], gap[1] - shortest + 1) if seams[start]]
+        return [(key[start:end], start) for start, end in keyed.pieces(*gap)]
+    return [
+        (key[start : start + shortest], start) for start in range(gap[0], gap[1] - shortest + 1) if boundaries[start]
+    ]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from operator import itemgetter
 
 from pdfassay.audit.comparing.wording import without_accents
-from pdfassay.text.keyed import Stream
+from pdfassay.text.keyed import KeyedText
 from pdfassay.text.tiling import FIRM, Range, Tile, Tiling
 
 # Longer than the cells that two rows of a table have in common, as a rule.
@@ -22,7 +22,7 @@ SYMBOL_LETTERS = 3
 _FORMULA_REACH = 150
 
 
-def align(source: Stream, markdown: Stream, formulas: list[Range]) -> Tiling:
+def align(source: KeyedText, markdown: KeyedText, formulas: list[Range]) -> Tiling:
     tiling = Tiling(source, markdown)
     if source.key == markdown.key and source.key:
         tiling.lay(Tile(0, 0, len(source.key)))
@@ -80,7 +80,7 @@ def _match_broken_words(tiling: Tiling) -> None:
             size = end - start
             for left, right in gaps[not flipped]:
                 at = whole.key.find(parts.key[start:end], left, right)
-                if at >= 0 and all(free[at : at + size]) and (whole.seams[at] or whole.seams[at + size]):
+                if at >= 0 and all(free[at : at + size]) and (whole.boundaries[at] or whole.boundaries[at + size]):
                     tiling.lay(Tile(start, at, size) if flipped else Tile(at, start, size))
                     break
 
@@ -118,12 +118,12 @@ def _half_words(tiling: Tiling) -> list[Tile]:
         tile
         for tile in tiling.laid()
         if any(
-            not stream.seams[seam] and free[outside]
-            for stream, free, start in (
+            not keyed.boundaries[boundary] and free[outside]
+            for keyed, free, start in (
                 (tiling.source, tiling.source_free, tile.source),
                 (tiling.markdown, tiling.markdown_free, tile.markdown),
             )
-            for seam, outside in ((start, start - 1), (start + tile.size, start + tile.size))
+            for boundary, outside in ((start, start - 1), (start + tile.size, start + tile.size))
         )
     ]
 

@@ -54,7 +54,7 @@ class _Column:
 
 
 def wrong_columns(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
-    if not len(reference.reading.boxes) or not _EMPTY_CELL.search(converted.stream.text):
+    if not len(reference.reading.boxes) or not _EMPTY_CELL.search(converted.keyed.text):
         return
     for values in _tables(reference, converted, sorted(tiles, key=lambda tile: tile.markdown)):
         by_column = groupby(sorted(values, key=attrgetter("column")), attrgetter("column"))
@@ -79,19 +79,19 @@ def _edges(box: Box) -> tuple[float, float, float]:
 
 def _tables(reference: Reference, converted: Converted, tiles: list[Tile]) -> list[list[_Value]]:
     """The placed cells of rows of one table with the same count of cells. Another count comes from cells that span."""
-    stream, table, top, last = converted.stream, 0, 0, 0
+    keyed, table, top, last = converted.keyed, 0, 0, 0
     tables: dict[tuple[int, int], list[_Value]] = defaultdict(list)
     for number, cells in enumerate(converted.rows):
         if cells[0][0] != last:
             table, top = table + 1, number
         last = cells[-1][1]
-        start = stream.text.rfind(ROW_START, 0, stream.starts[cells[0][0]])
-        end = stream.text.find(ROW_END, stream.starts[last - 1])
-        values, column = tables[table, stream.text.count(CELL, start, end)], 0
+        start = keyed.text.rfind(ROW_START, 0, keyed.starts[cells[0][0]])
+        end = keyed.text.find(ROW_END, keyed.starts[last - 1])
+        values, column = tables[table, keyed.text.count(CELL, start, end)], 0
         for cell in cells if end >= 0 else ():
-            column, start = column + stream.text.count(CELL, start, stream.starts[cell[0]]), stream.starts[cell[0]]
+            column, start = column + keyed.text.count(CELL, start, keyed.starts[cell[0]]), keyed.starts[cell[0]]
             if (span := _printed(reference, cell, tiles)) and (box := reference.box(*span)):
-                key = stream.key[slice(*cell)]
+                key = keyed.key[slice(*cell)]
                 may_span = number - top < _HEADING_ROWS and (is_year(key) or not key.isdigit())
                 values.append(_Value(Difference(span, cell), column, box, key.isdigit(), may_span))
     return list(tables.values())
@@ -103,4 +103,4 @@ def _printed(reference: Reference, cell: Range, tiles: list[Tile]) -> Range | No
     if index < 0 or (tile := tiles[index]).markdown_end < max(cell[1], tile.markdown + FIRM):
         return None
     span = (cell[0] + tile.source - tile.markdown, cell[1] + tile.source - tile.markdown)
-    return span if reference.stream.is_segment(*span) and len(reference.stream.pieces(*span, SEGMENT)) == 1 else None
+    return span if reference.keyed.is_segment(*span) and len(reference.keyed.pieces(*span, SEGMENT)) == 1 else None

@@ -25,7 +25,7 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
     """Each with its reason."""
     if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
         return
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
     seen = set()
     for reason, differences in (
@@ -44,7 +44,7 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
 
 def _exchanged_cells(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
     """A cell from elsewhere on the page in the place of another, or two neighbours the wrong way round."""
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
     cells = {cell for row in converted.rows for cell in row[1:]}
     for before, tile, after, printed, following in _out_of_turn(tiles):
         ours, theirs = (tile.markdown, tile.markdown_end), (printed.source, printed.source_end)
@@ -65,13 +65,13 @@ def _exchanged_words(
     reference: Reference, converted: Converted, tiles: list[Tile], skipped: list[Range]
 ) -> Iterator[Difference]:
     """Words of a sentence that have changed places, or one that has moved within it."""
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
 
     def in_prose(tile: Tile) -> bool:
         line = source.widened(tile.source, tile.source + 1, SEGMENT)
         unspaced = UNSPACED.match(markdown.key[tile.markdown])
         inside = all(
-            markdown.seams[at] != SEGMENT and (markdown.before(at) or unspaced)
+            markdown.boundaries[at] != SEGMENT and (markdown.before(at) or unspaced)
             for at in (tile.markdown, tile.markdown_end)
         )
         # Single letters and figures are often raised or lowered, and so have no one place in a line.
@@ -125,7 +125,7 @@ def _spliced(
 
 def _resumes(reference: Reference, run: Difference, earlier: list[Difference]) -> bool:
     """Whether a run takes up, on the next printed line, where one of the last few left off."""
-    source = reference.stream
+    source = reference.keyed
     return any(
         0 <= run.source[0] - other.source[1] <= _SLIP
         and source.slice(other.source[1] - 1, run.source[0] + 1).count("\n") == 1

@@ -9,7 +9,7 @@ import numpy as np
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.inputs.conversions.markup import CELL, MATH_END, MATH_START
-from pdfassay.text.keyed import Stream
+from pdfassay.text.keyed import KeyedText
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.tiling import Tile, Tiling
 
@@ -36,7 +36,9 @@ def changed_punctuation(tiling: Tiling, tiles: list[Tile]) -> list[tuple[str, Di
     source, markdown = tiling.source, tiling.markdown
     found = {}
     for tile in tiles:
-        differing = source.leads[tile.source : tile.source_end] != markdown.leads[tile.markdown : tile.markdown_end]
+        differing = (
+            source.prefixes[tile.source : tile.source_end] != markdown.prefixes[tile.markdown : tile.markdown_end]
+        )
         for step in np.flatnonzero(differing).tolist():
             place, at = tile.source + step, tile.markdown + step
             if reason := _reason(source, place, markdown, at, inside=step > 0):
@@ -52,7 +54,7 @@ def changed_punctuation(tiling: Tiling, tiles: list[Tile]) -> list[tuple[str, Di
     return list(found.values())
 
 
-def _changed_units(source: Stream, markdown: Stream, tiles: list[Tile]) -> Iterator[Difference]:
+def _changed_units(source: KeyedText, markdown: KeyedText, tiles: list[Tile]) -> Iterator[Difference]:
     """Numbers whose `%` or `°` was lost, added or exchanged, or whose mW became MW."""
     their_units, our_units = _units(source), _units(markdown)
     if not their_units and not our_units:
@@ -77,10 +79,10 @@ def _changed_units(source: Stream, markdown: Stream, tiles: list[Tile]) -> Itera
                 )
 
 
-def _units(stream: Stream) -> dict[int, str]:
+def _units(keyed: KeyedText) -> dict[int, str]:
     """By where in the key its number ends."""
-    found = list(_UNIT.finditer(stream.text))
-    ends = np.searchsorted(stream.starts, [unit.start() for unit in found], "right").tolist()
+    found = list(_UNIT.finditer(keyed.text))
+    ends = np.searchsorted(keyed.starts, [unit.start() for unit in found], "right").tolist()
     return {end: unit[1].translate(_LOOK_ALIKES) for end, unit in zip(ends, found, strict=True)}
 
 
@@ -93,11 +95,11 @@ def _symbol_differs(theirs: str, printed: str, ours: str, written: str) -> bool:
     return not UNKNOWN_GLYPH.search(printed) and (theirs not in written or ours not in printed)
 
 
-def _before(stream: Stream, at: int) -> str:
-    return fold_text(stream.before(at)).translate(_LOOK_ALIKES).translate(_UNPRINTED)
+def _before(keyed: KeyedText, at: int) -> str:
+    return fold_text(keyed.before(at)).translate(_LOOK_ALIKES).translate(_UNPRINTED)
 
 
-def _reason(source: Stream, place: int, markdown: Stream, at: int, inside: bool) -> str | None:
+def _reason(source: KeyedText, place: int, markdown: KeyedText, at: int, inside: bool) -> str | None:
     theirs, ours = _before(source, place), _before(markdown, at)
     if UNKNOWN_GLYPH.search(theirs):  # it may be any sign
         return None
@@ -117,7 +119,7 @@ def _reason(source: Stream, place: int, markdown: Stream, at: int, inside: bool)
     return "sign_or_point" if _lost_prefix(theirs, ours, place) or _lost_prefix(ours, theirs, at) else None
 
 
-def _joint_reason(source: Stream, place: int, markdown: Stream, at: int) -> str | None:
+def _joint_reason(source: KeyedText, place: int, markdown: KeyedText, at: int) -> str | None:
     """Both sides have the same two digits here."""
     theirs, ours = _before(source, place), _before(markdown, at)
     following = source.text[source.starts[place] : source.starts[place] + _REACH]
@@ -137,9 +139,9 @@ def _joint_reason(source: Stream, place: int, markdown: Stream, at: int) -> str 
     return "joined_numbers" if not ours and theirs.isspace() and not thousand else None
 
 
-def _changes_level(stream: Stream, at: int) -> bool:
+def _changes_level(keyed: KeyedText, at: int) -> bool:
     """Whether a raised or lowered figure, or a fraction, sets this digit off from the one before."""
-    before, after = (stream.text[stream.starts[index]] for index in (at - 1, at))
+    before, after = (keyed.text[keyed.starts[index]] for index in (at - 1, at))
     return after in _FRACTIONS or any((before in level) != (after in level) for level in (_RAISED, _LOWERED))
 
 

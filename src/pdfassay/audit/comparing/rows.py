@@ -8,11 +8,11 @@ import numpy as np
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.converted import Converted
-from pdfassay.text.keyed import SEGMENT, Stream, code_points
+from pdfassay.text.keyed import SEGMENT, KeyedText, code_points
 from pdfassay.text.tiling import FIRM, Range, Tile
 
 
-def is_printed(row: str, source: Stream) -> bool:
+def is_printed(row: str, source: KeyedText) -> bool:
     """Whether the page has these cells side by side."""
     at = source.key.find(row)
     while at >= 0 and not source.is_segment(at, at + len(row)):
@@ -23,8 +23,8 @@ def is_printed(row: str, source: Stream) -> bool:
 class Rows:
     """The rows of the Markdown's tables, each with its home: the printed line that most of its cells are from."""
 
-    def __init__(self, source: Stream, converted: Converted, tiles: list[Tile]) -> None:
-        self._source, self._markdown, self._rows = source, converted.stream, converted.rows
+    def __init__(self, source: KeyedText, converted: Converted, tiles: list[Tile]) -> None:
+        self._source, self._markdown, self._rows = source, converted.keyed, converted.rows
         source_lines = np.cumsum(code_points(source.text) == ord("\n"))[source.starts]
         self._line_starts: list[int] = np.searchsorted(source_lines, np.arange(source_lines[-1] + 2)).tolist()
         places = np.full(len(self._markdown.key), -1)
@@ -64,7 +64,7 @@ class Rows:
         """A word of a cell counts too, since close cells may be printed one space apart."""
         key, (start, end) = self._key(cell), self._line_starts[line : line + 2]
         places = (at for at in range(start, end) if self._source.key.startswith(key, at, end))
-        return sum(bool(self._source.seams[at] and self._source.seams[at + len(key)]) for at in places)
+        return sum(bool(self._source.boundaries[at] and self._source.boundaries[at + len(key)]) for at in places)
 
     def _is_at_home(self, number: int, cell: Range) -> bool:
         """Equal values are told apart by chance alone, so what counts is whether the line has enough of them."""

@@ -15,7 +15,7 @@ from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.markup import ITALIC_LINE
 from pdfassay.layout.margins import PAGE_NUMBER, outer_lines
 from pdfassay.page.model import Role
-from pdfassay.text.keyed import SEGMENT, key_of
+from pdfassay.text.keyed import SEGMENT, text_key
 from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM, Range
 
@@ -40,7 +40,7 @@ _LIGATURE = 3
 class Excuses:
     def __init__(self, reference: Reference, converted: Converted) -> None:
         self._reference, self._converted = reference, converted
-        self._source, self._markdown = reference.stream, converted.stream
+        self._source, self._markdown = reference.keyed, converted.keyed
 
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
@@ -69,10 +69,8 @@ class Excuses:
         if max(difference.lost, difference.added) > 2 * FIRM:
             return False
         sides = ((self._source, difference.source), (self._markdown, difference.markdown))
-        theirs, ours = (stream.key[slice(*span)] for stream, span in sides)
-        printed, written = (
-            stream.before(span[0]) + stream.slice(*span) + stream.before(span[1]) for stream, span in sides
-        )
+        theirs, ours = (keyed.key[slice(*span)] for keyed, span in sides)
+        printed, written = (keyed.before(span[0]) + keyed.slice(*span) + keyed.before(span[1]) for keyed, span in sides)
         if _LOOSE_ACCENT.search(printed + written) and without_accents(theirs) == without_accents(ours):
             return True
         # Thai fonts draw one vowel in two parts, which text layers double, reorder, or half replace with a space.
@@ -98,7 +96,7 @@ class Excuses:
             words = [source.key[slice(*word)] for word in source.pieces(*difference.source)]
             if all(len(word) == 1 and word.isalpha() for word in words):
                 return True
-        if not difference.added and difference.lost <= SYMBOL_LETTERS and source.seams[place] == SEGMENT:
+        if not difference.added and difference.lost <= SYMBOL_LETTERS and source.boundaries[place] == SEGMENT:
             line_start = source.text.rfind("\n", 0, source.starts[place]) + 1
             mark = _LIST_MARK.match(source.text, line_start)
             return bool(
@@ -106,7 +104,7 @@ class Excuses:
                 and mark.end() >= source.span(*difference.source)[1]
                 and _BULLET.search(markdown.before(at)[-_LIST_INDENT:])
             )
-        if not difference.lost and markdown.seams[at] == SEGMENT and markdown.key[at:end].isdigit():
+        if not difference.lost and markdown.boundaries[at] == SEGMENT and markdown.key[at:end].isdigit():
             # A list with bullets on the page and numbers in the Markdown.
             return bool(
                 _NUMBERED_ITEM.match(markdown.text, markdown.starts[at]) and source.before(place).strip(" \n.:;,")
@@ -153,7 +151,7 @@ class Excuses:
         left, right = self._markdown.span(*piece)
         key = self._markdown.key[slice(*piece)]
         return any(
-            found.start() <= left and right <= found.end() and (found[0].count("\n") or key == key_of(found[0]))
+            found.start() <= left and right <= found.end() and (found[0].count("\n") or key == text_key(found[0]))
             for found in self._descriptions
             if has_figure or not found[0].startswith(ITALIC_LINE)
         )
@@ -193,7 +191,7 @@ class Excuses:
 @lru_cache(2)
 def _asides_key(asides: str) -> str:
     """The pages of a file without marks all have the same."""
-    return key_of(asides)
+    return text_key(asides)
 
 
 def _in_parts(key: str) -> list[str]:

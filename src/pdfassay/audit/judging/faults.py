@@ -18,7 +18,7 @@ from pdfassay.audit.records import FindingKind, Severity
 from pdfassay.audit.reference import Reference, centred_in
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.layout.margins import outer_lines
-from pdfassay.text.keyed import SEGMENT, key_of
+from pdfassay.text.keyed import SEGMENT, text_key
 from pdfassay.text.tiling import FIRM, Tiling
 
 # However badly a page was read, this many characters show that it is not empty.
@@ -37,7 +37,7 @@ def uncovered_faults(
     reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt, settings: AuditSettings
 ) -> Iterator[Fault]:
     """Faults in what only one side has."""
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
     excuses = Excuses(reference, converted)
     differences = (part for whole in find_differences(tiling) for part in _apart_from_pictures(reference, whole))
     for difference in filter(None, map(excuses.remainder, differences)):
@@ -58,7 +58,7 @@ def uncovered_faults(
             fault.severity, fault.reason = "Note", "misspelt_running_head"
         elif unseen := _unseen_text(reference, converted, difference):
             fault.severity, fault.reason = "Note", unseen
-        elif fault.reason == "invented_text" and SEGMENT in (markdown.seams[at] for at in difference.markdown):
+        elif fault.reason == "invented_text" and SEGMENT in (markdown.boundaries[at] for at in difference.markdown):
             if not reference.errs and reference.may_have_pictures and doubt.is_on_image(difference):
                 continue
             if reference.picture_share >= settings.audit_image_ratio:
@@ -75,7 +75,7 @@ def _apart_from_pictures(reference: Reference, difference: Difference) -> list[D
     """Lost lines of pictures and lost lines of body text, as differences of their own."""
     if reference.pictured is None or difference.lost <= 2 * difference.added:
         return [difference]
-    lines = reference.stream.pieces(*difference.source, SEGMENT)
+    lines = reference.keyed.pieces(*difference.source, SEGMENT)
     runs = [list(run) for _, run in groupby(lines, lambda line: reference.is_pictured(*line))]
     nothing = (difference.markdown[0],) * 2
     parts = [Difference((run[0][0], run[-1][1]), nothing) for run in runs]
@@ -114,14 +114,14 @@ def _unseen_text(reference: Reference, converted: Converted, difference: Differe
     """Extra text that the converter did not invent: the PDF holds it, although no reader sees it."""
     if difference.lost or reference.errs:
         return None
-    markdown, (start, end) = converted.stream, difference.markdown
-    unseen = [key_of(damage.text) for damage in reference.damage if damage.kind in ("hidden_text", "stacked_text")]
+    markdown, (start, end) = converted.keyed, difference.markdown
+    unseen = [text_key(damage.text) for damage in reference.damage if damage.kind in ("hidden_text", "stacked_text")]
     if unseen and all(
         any(markdown.key[slice(*line)] in text for text in unseen) for line in markdown.pieces(start, end, SEGMENT)
     ):
         return "hidden_text"
     # Labels on maps and slides are printed twice over for a halo or a shadow.
-    added, source = markdown.key[start:end], reference.stream
+    added, source = markdown.key[start:end], reference.keyed
     place = source.key.find(added)
     if place < 0 or not 1 < len(added) <= 2 * PASSAGE or not reference.may_have_pictures:
         return None
@@ -161,7 +161,7 @@ def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, d
 
 def _is_damaged(reference: Reference, difference: Difference) -> bool:
     """Whether a sound text layer has glyphs without characters at this place."""
-    source, (start, end) = reference.stream, difference.source
+    source, (start, end) = reference.keyed, difference.source
     around = source.before(start) + source.slice(start, end) + source.before(end)
     return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE
 
@@ -174,8 +174,8 @@ def _is_in_picture(reference: Reference, difference: Difference) -> bool:
     box, surface = reference.box(*difference.source), reference.surface
     if box is None or surface is None:
         return False
-    lines = reference.stream.pieces(*difference.source, SEGMENT)
-    if difference.lost > len(lines) * PASSAGE or not reference.stream.is_segment(*difference.source):
+    lines = reference.keyed.pieces(*difference.source, SEGMENT)
+    if difference.lost > len(lines) * PASSAGE or not reference.keyed.is_segment(*difference.source):
         return False  # prose, and not labels
     images = surface.images
     inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
@@ -190,7 +190,7 @@ def _is_lettering(key: str) -> bool:
 
 
 def _is_outer(reference: Reference, difference: Difference) -> bool:
-    source, (start, end) = reference.stream, difference.source
+    source, (start, end) = reference.keyed, difference.source
     return source.is_segment(start, end) and {source.line(start) + 1, source.line(end - 1) + 1} <= outer_lines(
         reference.reading, reference.surface
     )
@@ -198,7 +198,7 @@ def _is_outer(reference: Reference, difference: Difference) -> bool:
 
 def _is_symbol(converted: Converted, difference: Difference) -> bool:
     """Text layers name the letters of formulas unreliably. Digits they get right."""
-    markdown = converted.stream
+    markdown = converted.keyed
     words = [markdown.key[slice(*word)] for word in markdown.pieces(*difference.markdown)]
     return (
         overlaps(converted.formulas, *difference.markdown)

@@ -10,7 +10,7 @@ from pdfassay.audit.converted import Converted
 from pdfassay.audit.records import Finding, FindingKind, Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.markup import displayed
-from pdfassay.text.keyed import SEGMENT, Stream
+from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM, Range
 
@@ -28,7 +28,7 @@ _THAI_LEADING_VOWELS = tuple("เแโใไ")
 _SENTENCE_END = re.compile(r"[.!?]\W*\s")
 
 
-def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[FindingKind, str]:
+def classify(source: KeyedText, markdown: KeyedText, difference: Difference) -> tuple[FindingKind, str]:
     """The kind, and the reason."""
     theirs, ours = source.key[slice(*difference.source)], markdown.key[slice(*difference.markdown)]
     if len(ours) - len(theirs) >= FIRM and _is_repeated(ours, source.key):
@@ -56,13 +56,13 @@ def classify(source: Stream, markdown: Stream, difference: Difference) -> tuple[
     return "omission", "dropped_text"
 
 
-def _in_a_line(stream: Stream, span: Range) -> bool:
-    return not stream.is_segment(*span)
+def _in_a_line(keyed: KeyedText, span: Range) -> bool:
+    return not keyed.is_segment(*span)
 
 
-def _with_context(stream: Stream, span: Range) -> str:
+def _with_context(keyed: KeyedText, span: Range) -> str:
     """Enough to hold a negation of which only a part differs, as the t of can't."""
-    return stream.slice(*stream.widened(max(0, span[0] - 2), min(len(stream.key), span[1] + 2)))
+    return keyed.slice(*keyed.widened(max(0, span[0] - 2), min(len(keyed.key), span[1] + 2)))
 
 
 def _is_repeated(added: str, page: str) -> bool:
@@ -78,7 +78,7 @@ def make_finding(
     severity: Severity,
     reason: str,
 ) -> Finding:
-    source, markdown = reference.stream, converted.stream
+    source, markdown = reference.keyed, converted.keyed
     theirs, ours = difference.source, difference.markdown
     if not difference.added:
         shift = _best_shift(source, theirs)
@@ -99,14 +99,14 @@ def make_finding(
     )
 
 
-def quoted(stream: Stream, span: Range) -> str:
+def quoted(keyed: KeyedText, span: Range) -> str:
     """With the sign, bracket or unit that clings to it."""
     if span[0] == span[1]:
         return ""
-    leading = _LEADING.search(stream.before(span[0])[-3:])
-    trailing = _TRAILING.match(stream.before(span[1]))
+    leading = _LEADING.search(keyed.before(span[0])[-3:])
+    trailing = _TRAILING.match(keyed.before(span[1]))
     return shortened(
-        displayed((leading[0] if leading else "") + stream.slice(*span) + (trailing[0] if trailing else ""))
+        displayed((leading[0] if leading else "") + keyed.slice(*span) + (trailing[0] if trailing else ""))
     )
 
 
@@ -114,13 +114,13 @@ def shortened(text: str) -> str:
     return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
 
 
-def _shifted(span: Range, shift: int, stream: Stream) -> Range:
-    return (span[0] + shift, span[1] + shift) if 0 <= span[0] + shift <= span[1] + shift <= len(stream.key) else span
+def _shifted(span: Range, shift: int, keyed: KeyedText) -> Range:
+    return (span[0] + shift, span[1] + shift) if 0 <= span[0] + shift <= span[1] + shift <= len(keyed.key) else span
 
 
-def _best_shift(stream: Stream, span: Range) -> int:
+def _best_shift(keyed: KeyedText, span: Range) -> int:
     """A lost row that starts like the next can be cut out in several places. Take the one a person would."""
-    key, (start, end) = stream.key, span
+    key, (start, end) = keyed.key, span
     shifts = [0]
     for step in (-1, 1):
         shift, edge = 0, min(step, 0)
@@ -129,11 +129,11 @@ def _best_shift(stream: Stream, span: Range) -> int:
                 break
             shift += step
             shifts.append(shift)
-    return max(shifts, key=lambda shift: _neatness(stream, start + shift) + _neatness(stream, end + shift))
+    return max(shifts, key=lambda shift: _neatness(keyed, start + shift) + _neatness(keyed, end + shift))
 
 
-def _neatness(stream: Stream, at: int) -> int:
-    if not stream.seams[at] or stream.key[at - 1 : at] in _THAI_LEADING_VOWELS:
+def _neatness(keyed: KeyedText, at: int) -> int:
+    if not keyed.boundaries[at] or keyed.key[at - 1 : at] in _THAI_LEADING_VOWELS:
         return -4
-    before = stream.before(at)[:_CONTEXT]
-    return (stream.seams[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))
+    before = keyed.before(at)[:_CONTEXT]
+    return (keyed.boundaries[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))

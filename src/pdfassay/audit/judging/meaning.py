@@ -15,7 +15,7 @@ from rapidfuzz import fuzz
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import numbers
 from pdfassay.inputs.conversions.markup import displayed
-from pdfassay.text.keyed import SEGMENT, Stream
+from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.negations import negated
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.spelled_numbers import spelled_numbers
@@ -54,10 +54,10 @@ def page_cosine(tiling: Tiling, embed: Embed) -> float | None:
     return _cosine(np.sum(vectors, axis=0), np.sum(ours, axis=0))
 
 
-def _passages(stream: Stream, start: int, end: int) -> list[Range]:
+def _passages(keyed: KeyedText, start: int, end: int) -> list[Range]:
     """Whole lines, as few as make a passage."""
     cuts = [start]
-    for _, line_end in stream.pieces(start, end, SEGMENT):
+    for _, line_end in keyed.pieces(start, end, SEGMENT):
         if line_end - cuts[-1] >= _PASSAGE or line_end == end:
             cuts.append(line_end)
     return list(pairwise(cuts))
@@ -75,12 +75,12 @@ def _copies(tiling: Tiling, passages: list[Range], vectors: list[Vector]) -> Ite
             yield (start + shift, end + shift), vector
 
 
-def _weighted(stream: Stream, passage: Range, embed: Embed) -> Vector:
-    return (passage[1] - passage[0]) * embed(displayed(stream.slice(*passage)))
+def _weighted(keyed: KeyedText, passage: Range, embed: Embed) -> Vector:
+    return (passage[1] - passage[0]) * embed(displayed(keyed.slice(*passage)))
 
 
 def paraphrases(
-    source: Stream, markdown: Stream, differences: list[Difference], embed: Embed, least_cosine: float
+    source: KeyedText, markdown: KeyedText, differences: list[Difference], embed: Embed, least_cosine: float
 ) -> list[Difference]:
     """The differences in sentences that are reworded but mean the same, with every number and negation kept."""
     by_sentence = defaultdict(list)
@@ -123,12 +123,12 @@ def _facts(text: str) -> tuple[list[str], ...]:
     return numbers(text), _UNIT.findall(folded), _SYMBOL.findall(folded), spelled_numbers(text), negated(text)
 
 
-def _sentence(stream: Stream, span: Range) -> Range:
-    left, right = stream.span(*span)
+def _sentence(keyed: KeyedText, span: Range) -> Range:
+    left, right = keyed.span(*span)
     start = max(0, left - _REACH)
-    start = max((end.end() for end in _SENTENCE_END.finditer(stream.text, start, left)), default=start)
-    end = _SENTENCE_END.search(stream.text, right, right + _REACH)
-    return start, end.end() if end else min(len(stream.text), right + _REACH)
+    start = max((end.end() for end in _SENTENCE_END.finditer(keyed.text, start, left)), default=start)
+    end = _SENTENCE_END.search(keyed.text, right, right + _REACH)
+    return start, end.end() if end else min(len(keyed.text), right + _REACH)
 
 
 def _cosine(one: Vector, other: Vector) -> float:

@@ -13,7 +13,7 @@ from pdfassay.audit.comparing.wording import digits, without_accents
 from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
-from pdfassay.text.keyed import SEGMENT, Stream, key_of
+from pdfassay.text.keyed import SEGMENT, KeyedText, text_key
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.negations import negations
 from pdfassay.text.normalise import fold_text
@@ -39,8 +39,8 @@ _SMALL_WORDS = ("4a", "2a", "8a", "1i", "7i", "0o")
 
 
 class Doubt:
-    def __init__(self, reference: Reference, markdown: Stream, settings: AuditSettings) -> None:
-        self._reference, self._source, self._markdown = reference, reference.stream, markdown
+    def __init__(self, reference: Reference, markdown: KeyedText, settings: AuditSettings) -> None:
+        self._reference, self._source, self._markdown = reference, reference.keyed, markdown
         self._sure_confidence, self._crops_left = settings.audit_sure_confidence, settings.audit_max_crops
 
     def weigh(self, difference: Difference) -> Severity | None:
@@ -147,7 +147,7 @@ class Doubt:
     @cached_property
     def _page_key(self) -> str:
         witness = self._reference.witness
-        return key_of(witness.page() or "") if witness else ""
+        return text_key(witness.page() or "") if witness else ""
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences
@@ -161,18 +161,18 @@ class Doubt:
             >= PASSAGE
         )
 
-    def _all_known(self, stream: Stream, span: Range) -> bool:
-        words = (stream.key[slice(*word)] for word in stream.pieces(*span))
+    def _all_known(self, keyed: KeyedText, span: Range) -> bool:
+        words = (keyed.key[slice(*word)] for word in keyed.pieces(*span))
         return all(word.isdigit() or is_known(word, self._reference.language) is not False for word in words)
 
     def _overlooked(self, difference: Difference) -> bool:
         ours = self._markdown.key[slice(*difference.markdown)]
         if self._reference.reading.source != "ocr" and self.is_on_image(difference):
             return True
-        return self._has_room(difference) and _holds(key_of(self._read(difference, 0) or ""), ours)
+        return self._has_room(difference) and _holds(text_key(self._read(difference, 0) or ""), ours)
 
     def _has_room(self, difference: Difference) -> bool:
-        return SEGMENT in self._source.seams[difference.source[0] : difference.source[1] + 1]
+        return SEGMENT in self._source.boundaries[difference.source[0] : difference.source[1] + 1]
 
     def _vote(self, difference: Difference) -> Vote:
         """The reference wins only if no second reading sides with the Markdown, and most side with it."""
@@ -188,7 +188,7 @@ class Doubt:
             text = self._read(difference, attempt)
             if text is None:
                 return "undecided"
-            read = key_of(text)
+            read = text_key(text)
             to_markdown = Levenshtein.distance(read, converted)
             to_reference = Levenshtein.distance(read, source[left:right])
             if to_markdown < to_reference and digits(ours) in digits(read):

@@ -16,7 +16,7 @@ def assign_pages(sections: list[tuple[Section, Plain]], landmarks: Landmarks) ->
     """A page number may lie past the PDF's last, where a mark says so and the content is from no page."""
     texts = [Converted([Section(plain.text, section.first_line)], plain.asides) for section, plain in sections]
     labels = [section.page for section, _ in sections]
-    hits = [landmarks.find(text.stream.key) for text in texts]
+    hits = [landmarks.find(text.keyed.key) for text in texts]
     votes = [Counter(landmarks.page_of(places).tolist()) for _, places in hits]
     pages = _pages_of_sections(labels, votes, landmarks)
     assigned: dict[int, Converted] = {}

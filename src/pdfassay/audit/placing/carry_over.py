@@ -21,7 +21,7 @@ def move_strays(
         return None
     kept, moved, done = [], [], 0
     for start, end in strays:
-        left, right = here.stream.text_offset(start), here.stream.text_offset(end)
+        left, right = here.keyed.text_offset(start), here.keyed.text_offset(end)
         kept += here.cut(done, left)
         moved += here.cut(left, right)
         done = right

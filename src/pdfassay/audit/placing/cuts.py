@@ -8,7 +8,7 @@ import numpy as np
 from pdfassay.audit.converted import Converted
 from pdfassay.audit.placing.shingles import Landmarks, Longs
 from pdfassay.inputs.conversions.marks import Section
-from pdfassay.text.keyed import Stream, bare_stream
+from pdfassay.text.keyed import KeyedText, bare_key
 from pdfassay.text.tiling import FIRM, Tile, Tiling
 
 # Between landmarks further apart than this, a page's start is found by proportion and not by comparing.
@@ -17,13 +17,13 @@ _IN_STEP = 4
 
 
 def divided(text: Converted, numbers: list[int], at: Longs, places: Longs, landmarks: Landmarks) -> list[Converted]:
-    stream, starts = text.stream, landmarks.starts
+    keyed, starts = text.keyed, landmarks.starts
     # A phrase that two pages share gives a landmark or two. A passage gives many in step.
     run = np.cumsum(np.diff(places - at, prepend=0) != 0)
     wanted = np.isin(landmarks.page_of(places), numbers) & (np.bincount(run)[run] >= _IN_STEP)
     at, places = _in_page_order(at[wanted], places[wanted], landmarks)
     last_page = min(numbers[-1], len(starts) - 1)
-    at = np.concatenate([[0], at, [len(stream.key)]])
+    at = np.concatenate([[0], at, [len(keyed.key)]])
     places = np.concatenate([[starts[min(numbers[0] - 1, last_page)]], places, [starts[last_page]]])
     pages = np.concatenate([[0], landmarks.page_of(places[1:-1]), [numbers[-1] + 1]])
     cuts: list[int] = []
@@ -32,12 +32,12 @@ def divided(text: Converted, numbers: list[int], at: Longs, places: Longs, landm
         by_gap[int(np.searchsorted(pages, number))].append(number)
     for after, starting in by_gap.items():
         ours, theirs = at[after - 1 : after + 1].tolist(), places[after - 1 : after + 1].tolist()
-        cuts += _cuts(stream, ours, theirs, starting, landmarks)
-    offsets = np.maximum.accumulate([0, *(stream.text_offset(cut) for cut in cuts), len(stream.text)]).tolist()
+        cuts += _cuts(keyed, ours, theirs, starting, landmarks)
+    offsets = np.maximum.accumulate([0, *(keyed.text_offset(cut) for cut in cuts), len(keyed.text)]).tolist()
     parts, line = [], text.pieces[0].first_line
     for start, end in pairwise(offsets):
-        parts.append(Converted([Section(stream.text[start:end], line)], text.asides))
-        line += stream.text.count("\n", start, end)
+        parts.append(Converted([Section(keyed.text[start:end], line)], text.asides))
+        line += keyed.text.count("\n", start, end)
     return parts
 
 
@@ -70,14 +70,14 @@ def _in_page_order(at: Longs, places: Longs, landmarks: Landmarks) -> tuple[Long
     return at[kept], places[kept]
 
 
-def _cuts(stream: Stream, ours: list[int], theirs: list[int], starting: list[int], landmarks: Landmarks) -> list[int]:
+def _cuts(keyed: KeyedText, ours: list[int], theirs: list[int], starting: list[int], landmarks: Landmarks) -> list[int]:
     """Where in the key each page starts, between two landmarks."""
     starts = landmarks.starts
     wanted = [int(starts[min(number - 1, len(starts) - 1)]) - theirs[0] for number in starting]
     width, printed = ours[1] - ours[0], max(1, theirs[1] - theirs[0])
     if max(width, printed) > _MAX_COMPARED:
-        return [_word_start(stream, ours[0] + min(width, place * width // printed)) for place in wanted]
-    tiling = Tiling(landmarks.part(*theirs), bare_stream(stream.key, stream.seams, *ours))
+        return [_word_start(keyed, ours[0] + min(width, place * width // printed)) for place in wanted]
+    tiling = Tiling(landmarks.part(*theirs), bare_key(keyed.key, keyed.boundaries, *ours))
     tiling.match(FIRM)
     tiling.match_in_place(1)
     tiles, cuts = tiling.tiles(), []
@@ -87,12 +87,12 @@ def _cuts(stream: Stream, ours: list[int], theirs: list[int], starting: list[int
         unread = number < len(starts) and landmarks.references[number - 1].state in ("missing", "weak")
         cut = ours[0] + (early if unread else late)
         # Only within a tile is a cut inside a word meant: the word is hyphenated over the break.
-        cuts.append(cut if early == late and 0 < early < width else _word_start(stream, cut))
+        cuts.append(cut if early == late and 0 < early < width else _word_start(keyed, cut))
     return cuts
 
 
-def _word_start(stream: Stream, at: int) -> int:
-    return stream.widened(at, at)[0]
+def _word_start(keyed: KeyedText, at: int) -> int:
+    return keyed.widened(at, at)[0]
 
 
 def _between(tiles: list[Tile], place: int, width: int) -> tuple[int, int]:

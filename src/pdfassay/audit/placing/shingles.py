@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pdfassay.audit.comparing.overlap import HASH_FACTOR
 from pdfassay.audit.reference import Reference
-from pdfassay.text.keyed import Stream, bare_stream, code_points
+from pdfassay.text.keyed import KeyedText, bare_key, code_points
 
 # A landmark has 16 characters (four doublings). One in eight is kept, chosen by its hash.
 _DOUBLINGS = 4
@@ -22,8 +22,8 @@ class Landmarks:
 
     def __init__(self, references: Sequence[Reference]) -> None:
         self.references = references
-        self.starts = np.cumsum([0, *(len(reference.stream.key) for reference in references)])
-        found = [_shingles(reference.stream.key) for reference in references]
+        self.starts = np.cumsum([0, *(len(reference.keyed.key) for reference in references)])
+        found = [_shingles(reference.keyed.key) for reference in references]
         hashes = np.concatenate([np.empty(0, np.uint64), *(hashes for hashes, _ in found)])
         places = np.concatenate(
             [np.empty(0, np.int64), *(at + start for (_, at), start in zip(found, self.starts, strict=False))]
@@ -45,13 +45,13 @@ class Landmarks:
             found.append((at[hit] + start, self._places[index[hit]]))
         return np.concatenate([at for at, _ in found]), np.concatenate([places for _, places in found])
 
-    def part(self, start: int, end: int) -> Stream:
+    def part(self, start: int, end: int) -> KeyedText:
         """What the PDF has between two places, even across pages."""
         first, last = self.page_of(np.array([start, max(start, end - 1)])).tolist()
-        streams = [reference.stream for reference in self.references[first - 1 : last]]
-        key, seams = "".join(one.key for one in streams), b"".join(one.seams[:-1] for one in streams)
+        texts = [reference.keyed for reference in self.references[first - 1 : last]]
+        key, boundaries = "".join(one.key for one in texts), b"".join(one.boundaries[:-1] for one in texts)
         offset = int(self.starts[first - 1])
-        return bare_stream(key, seams, start - offset, end - offset)
+        return bare_key(key, boundaries, start - offset, end - offset)
 
 
 def _shingles(key: str) -> tuple[NDArray[np.uint64], Longs]:
