@@ -1,9 +1,9 @@
-import numpy as np
+import zlib
+
 import pymupdf
 import pytest
 from layout.made_pages import LEFT, RIGHT, blank_page, column, drawn, flat, layer_of, served
 
-from pdfassay.engines.mupdf import glyphs as mupdf_glyphs
 from pdfassay.engines.mupdf.pages import read_pages
 from pdfassay.text.lexicon import is_one_word
 
@@ -199,25 +199,68 @@ def test_thai_marks_stay_in_their_word_once():
     assert served(page) == "น่ว"
 
 
-def test_content_that_cannot_be_decoded_is_reported():
+CONTENT = b"".join(b"BT /helv 11 Tf 72 %d Td (line %d) Tj ET\n" % (12 * n, n * n) for n in range(1, 60))
+DEFLATED = zlib.compress(CONTENT)
+
+
+def faults(page):
+    page = pymupdf.Document(stream=page.parent.tobytes())[0]
+    return [found.text.split(": ")[1] for found in layer_of(page).damage if found.kind == "lost_content"]
+
+
+@pytest.mark.parametrize(
+    ("stream", "encoding", "expected"),
+    [
+        (DEFLATED, "/FlateDecode", []),
+        (DEFLATED[:200], "/FlateDecode", ["premature end"]),
+        (DEFLATED[:-4] + b"....", "/FlateDecode", ["zlib error"]),
+        (b"\x80\x0b\xff\xff\xff\xff", "/LZWDecode", ["read error"]),
+        (CONTENT, "/Unheard", ["unknown filter"]),
+        (CONTENT + b"/Missing Do", "null", ["syntax errors"]),
+        (CONTENT + b") nonsense", "null", ["syntax errors"]),
+    ],
+    ids=range(7),
+)
+def test_each_warning_of_a_stream_that_cannot_be_decoded_is_recognised(stream, encoding, expected):
     page = line("(kept) Tj")
-    page.parent.xref_set_key(page.xref, "Contents", f"[{page.get_contents()[0]} 0 R 1 0 R]")
-    assert [found.kind for found in layer_of(page).damage] == ["lost_content"]
+    page.parent.update_stream(page.get_contents()[0], stream, compress=False)
+    page.parent.xref_set_key(page.get_contents()[0], "Filter", encoding)
+    assert faults(page) == expected
 
 
-def test_copied_records_equal_those_of_the_bindings(monkeypatch):
+@pytest.mark.parametrize(("contents", "expected"), [("[{} 0 R 1 0 R]", "part"), ("1 0 R", "is not a stream")])
+def test_content_that_is_no_stream_is_reported(contents, expected):
+    page = line("(kept) Tj")
+    page.parent.xref_set_key(page.xref, "Contents", contents.format(page.get_contents()[0]))
+    assert faults(page) == [f"content stream {expected}"]
+
+
+@pytest.mark.parametrize("outlines", [True, False])
+def test_a_page_of_text_in_outlines_is_drawn_and_a_ruled_page_is_not(outlines):
     page = blank_page()
-    add_picture(page, (300, 300, 400, 400))
-    page.draw_rect((60, 80, 300, 120), fill=(0, 0, 0))
-    page.insert_text((72, 100), "white on black", color=(1, 1, 1))
-    page.insert_text((72, 200), "white on white", color=(1, 1, 1))
-    page.insert_text((72, 500), "矿石 품위", fontname="china-s", rotate=90)
-    assert mupdf_glyphs.layout_is_known(), "MuPDF's records have changed, and reading has fallen back to the slow way"
-    fast = layer_of(page)
-    monkeypatch.setattr(mupdf_glyphs, "layout_is_known", lambda: False)
-    slow = layer_of(page)
-    assert (fast.words.text, fast.damage) == (slow.words.text, slow.damage)
-    assert np.array_equal(fast.words.boxes, slow.words.boxes)
+    if outlines:
+        page.insert_textbox((72, 72, 500, 500), LEFT)
+        page = pymupdf.Document("pdf", pymupdf.Document("svg", page.get_svg_image().encode()).convert_to_pdf())[0]
+    else:
+        for row in range(60):
+            page.draw_rect((72, 72 + 10 * row, 300, 80 + 10 * row))
+    layer = layer_of(page)
+    assert (layer.words.text, layer.surface.drawn) == ([], outlines)
+
+
+@pytest.mark.parametrize("matrix", ["1 0 0.3 1", "0 1 -1 0.3", "0.8 0.6 -0.6 0.8", "-1 0 0 -1"])
+def test_slanted_and_turned_words_end_where_they_do_upright(matrix):
+    page = drawn(f"BT /helv 11 Tf {matrix} 300 400 Tm [(no) -170 (spaces) -170 (12) -170 (34)] TJ ET")
+    assert layer_of(page).words.text == ["no", "spaces", "12", "34"]
+
+
+def test_images_are_located_without_being_encoded(monkeypatch):
+    page = blank_page()
+    add_picture(page, (10, 20, 30, 40))
+    blocks, rawdict = [], pymupdf.TextPage.extractRAWDICT
+    monkeypatch.setattr(pymupdf.TextPage, "extractRAWDICT", lambda text: blocks.append(rawdict(text)) or blocks[-1])
+    assert layer_of(page).surface.images.tolist() == [[10, 20, 30, 40]]
+    assert blocks[0]["blocks"] == []
 
 
 def test_a_drop_capital_begins_its_word():

@@ -1,159 +1,189 @@
-"""Every glyph and shape of a MuPDF text page, as arrays.
+"""Glyphs measured along their own baseline, so that one set of rules serves text at any angle."""
 
-PyMuPDF's `rawdict` costs three times the parsing of the page, and its word list has no colours, sizes or baselines.
-So the records that MuPDF declares in structured-text.h are copied straight into numpy. Their layout is checked once
-against the bindings, and on a build where it differs the same arrays are filled through the bindings, slowly.
-"""
-
-import ctypes
-import sys
+import unicodedata
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
-import pymupdf
 from numpy.typing import NDArray
-from pymupdf import mupdf
 
-Records = NDArray[Any]
+from pdfassay.engines.mupdf.marks import Flags, Indexes, Lengths, Marks
 
-# The leading fields of fz_stext_char, fz_stext_line and fz_stext_block. A quad's corners are ul, ur, ll and lr.
-GLYPH = np.dtype(
-    [
-        ("code", "u4"),
-        ("bidi", "u2"),
-        ("flags", "u2"),
-        ("argb", "u4"),
-        ("origin", "f4", 2),
-        ("quad", "f4", (4, 2)),
-        ("size", "f4"),
-    ]
-)
-LINE = np.dtype([("vertical", "u1"), ("direction", "f4", 2)], align=True)
-BLOCK = np.dtype([("kind", "i4"), ("id", "i4"), ("box", "f4", 4), ("flags", "u4"), ("argb", "u4")])
-# Pointers, counted in 8-byte words: the next block in fz_stext_block, and the fields of fz_stext_position.
-NEXT_BLOCK = 8
-POSITION_WORDS, POSITION_BLOCK, POSITION_LINE, POSITION_GLYPH = 5, 2, 3, 4
-ADDRESS_SPACE = 1 << 56
-# The bindings do not show a shape's flags and colour. A white panel is the guess under which no hidden text is missed.
-UNKNOWN_SHAPE = (mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE, 0xFFFFFFFF)
-PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED  # a glyph's flags
-FLATTEN = mupdf.FZ_TEXT_FLATTEN_KEEP_LINES | mupdf.FZ_TEXT_FLATTEN_KEEP_HYPHENS
+SPACE, UNMAPPED = 0x20, 0xFFFD
+FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
+# Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
+LETTER_WIDTHS = (0.12, 2.0)
+INITIAL = 2.0  # a drop capital is at least this many times the size of its text
+MOST_SIZES = 20
+FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
+LEADER_DOTS, DOT_WIDTHS = 5, (0.15, 0.3)  # ems
+FEW_UNMAPPED = 0.05  # for each mapped glyph
+# In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
+VERTICAL_BASELINE = 0.3
+SQUARE = 0.999999  # the cosine of an angle too small to matter
 
 
 @dataclass(slots=True)
-class Marks:
-    """What a page paints, in the order it is painted."""
+class Glyphs:
+    """Entry i of every array describes glyph i."""
 
-    glyphs: Records  # GLYPH, spaces included
-    line_starts: NDArray[np.intp]  # the first glyph of each of MuPDF's lines
-    lines: Records  # LINE
-    line_blocks: NDArray[np.intp]  # each line's place in blocks
-    blocks: Records  # BLOCK: text, images and vector shapes. Only shapes have flags and a colour.
+    codes: NDArray[np.uint32]
+    start: Lengths  # along the baseline
+    end: Lengths
+    base: Lengths  # across it, growing towards the next line
+    size: Lengths
+    line: NDArray[np.int32]  # MuPDF's line
+    mark: Indexes  # the glyph's index in Marks
 
-
-def read_marks(text_page: mupdf.FzStextPage) -> Marks:
-    return copy_marks(text_page) if layout_is_known() else walk_marks(text_page)
-
-
-def copy_marks(text_page: mupdf.FzStextPage) -> Marks:
-    """Copy the records from the addresses that MuPDF gives for them. Addresses are divided by 8 throughout."""
-    pointers = _memory()
-    chain = []
-    block = _address(text_page.m_internal.first_block) >> 3
-    while block:
-        chain.append(block)
-        block = pointers[block + NEXT_BLOCK - 1] >> 3
-    blocks = np.array(chain, np.intp)
-
-    # Flattening yields one position for each character of its text. Those of added line ends point at no glyph.
-    buffer, table = mupdf.ll_fz_new_buffer_from_flattened_stext_page(text_page.m_internal, FLATTEN)
-    utf8 = np.frombuffer(mupdf.fz_buffer_extract(mupdf.FzBuffer(buffer)), np.int8)
-    count = np.count_nonzero(utf8 >= -0x40)  # bytes that do not continue a character
-    start = (_address(table) >> 3) - 1
-    positions = np.frombuffer(pointers[start : start + count * POSITION_WORDS], np.intp).reshape(-1, POSITION_WORDS)
-    real = positions[:, POSITION_GLYPH].nonzero()[0]
-    glyphs = _copy(positions[:, POSITION_GLYPH][real] >> 3, GLYPH)
-    lines = positions[:, POSITION_LINE][real]
-    starts = np.concatenate((lines[:1] != 0, lines[1:] != lines[:-1])).nonzero()[0]
-    owners = positions[:, POSITION_BLOCK][real[starts]] >> 3
-    mupdf.ll_fz_free(table)
-
-    by_address = blocks.argsort()
-    line_blocks = by_address[blocks[by_address].searchsorted(owners)]
-    return Marks(glyphs, starts, _copy(lines[starts] >> 3, LINE), line_blocks, _copy(blocks, BLOCK))
+    def take(self, chosen: Indexes) -> "Glyphs":
+        return Glyphs(*(getattr(self, name)[chosen] for name in self.__slots__))
 
 
-def walk_marks(text_page: mupdf.FzStextPage) -> Marks:
-    """The same through the bindings."""
-    glyphs: list[tuple[object, ...]] = []
-    starts, lines, line_blocks, blocks = [], [], [], []
-    for number, block in enumerate(text_page):
-        kind, box = block.m_internal.type, block.m_internal.bbox
-        blocks.append((kind, 0, (box.x0, box.y0, box.x1, box.y1), *UNKNOWN_SHAPE))
-        for line in block if kind == mupdf.FZ_STEXT_BLOCK_TEXT else ():
-            starts.append(len(glyphs))
-            lines.append((line.m_internal.wmode, (line.m_internal.dir.x, line.m_internal.dir.y)))
-            line_blocks.append(number)
-            for wrapper in line:
-                glyph, quad = wrapper.m_internal, wrapper.m_internal.quad
-                origin, *corners = ((p.x, p.y) for p in (glyph.origin, quad.ul, quad.ur, quad.ll, quad.lr))
-                glyphs.append((glyph.c, glyph.bidi, glyph.flags, glyph.argb, origin, corners, glyph.size))
-    return Marks(
-        np.array(glyphs, GLYPH),
-        np.array(starts, np.intp),
-        np.array(lines, LINE),
-        np.array(line_blocks, np.intp),
-        np.array(blocks, BLOCK),
-    )
+def is_upright(marks: Marks) -> bool:
+    """Whether every line runs from left to right."""
+    return bool(marks.spans["dx"].min() >= SQUARE) and not marks.spans["vertical"].any()
 
 
-@cache
-def layout_is_known() -> bool:
-    """Whether this build lays its records out as declared above. Pointers are checked before any is followed."""
-    if sys.maxsize < ADDRESS_SPACE:
-        return False
-    block, position = mupdf.fz_stext_block(), mupdf.fz_stext_position()
-    line, glyph = mupdf.fz_stext_line(), mupdf.fz_stext_char()
-    block.next, position.block, position.line, position.ch = block, block, line, glyph
-    fields = [name for name, member in vars(type(position)).items() if isinstance(member, property)]
-    slots = [(block, NEXT_BLOCK, block), (position, POSITION_BLOCK, block)]
-    slots += [(position, POSITION_LINE, line), (position, POSITION_GLYPH, glyph)]
-    if len(set(fields) - {"thisown"}) != POSITION_WORDS or any(
-        _memory()[(_address(record) >> 3) + slot - 1] != _address(target) for record, slot, target in slots
-    ):
-        return False
-    with pymupdf.Document() as pdf:
-        page = pdf.new_page()
-        page.draw_rect((10, 20, 30, 40), fill=(0, 0, 1))
-        page.insert_text((50, 60), "é a", color=(1, 0, 0), rotate=90)
-        text_page = mupdf.FzStextPage(page.this, mupdf.FzStextOptions(mupdf.FZ_STEXT_COLLECT_VECTORS))
-        copied, walked = copy_marks(text_page), walk_marks(text_page)
+def along_baselines(marks: Marks, upright: bool) -> Glyphs:
+    """Measure each glyph along and across its line. `upright` spares the turning."""
+    spans = marks.spans
+    if upright:
+        start, base = marks.origins.T.copy()
+        end, height = _advance(start, base, *marks.boxes.T)
+    else:
+        start, end, base, height = _turned(marks)
+    codes = marks.codes.copy()
+    size = _true_size(spans["size"][marks.span], height, end - start, codes)
+    return Glyphs(codes, start, end, base, size, spans["line"][marks.span], np.arange(len(codes)))
+
+
+def _advance(
+    start: Lengths, base: Lengths, left: Lengths, top: Lengths, right: Lengths, bottom: Lengths
+) -> tuple[Lengths, Lengths]:
+    """Where each glyph ends on the baseline, and its height. A slanted glyph's box overhangs both of its ends."""
+    overhang = start - left
+    if overhang.max() < 0.01:
+        return right.copy(), bottom - top
+    below, above = bottom - base, base - top
+    slant = np.divide(overhang, below, out=np.zeros_like(below), where=below > 0)
+    end = right - np.where(slant < 1, slant * above, 0)
+    # A mirrored glyph ends before it starts.
+    return np.where(right - start < overhang / 2, left, end), bottom - top
+
+
+def _turned(marks: Marks) -> tuple[Lengths, Lengths, Lengths, Lengths]:
+    """The start, end, baseline and height of glyphs that run in any direction."""
+    dx, dy, vertical = (marks.spans[field][marks.span] for field in ("dx", "dy", "vertical"))
+    x, y = marks.origins.T
+    start, base = x * dx + y * dy, y * dx - x * dy
+    left, top, right, bottom = marks.boxes.T
+    x, y, width, height = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
+    along, across = x * dx + y * dy, y * dx - x * dy
+    long, high = width * abs(dx) + height * abs(dy), width * abs(dy) + height * abs(dx)
+    end, _ = _advance(start, base, along - long / 2, across - high / 2, along + long / 2, across + high / 2)
+
+    # An oblique glyph does not fill its box, but shares its centre.
+    oblique = np.maximum(abs(dx), abs(dy)) < SQUARE
+    end = np.where(oblique, 2 * along - start, end)
+    high = np.where(oblique, (width + height) / (abs(dx) + abs(dy)) - abs(end - start), high)
     return (
-        np.array_equal(copied.glyphs, walked.glyphs)
-        and np.array_equal(copied.lines, walked.lines)
-        and np.array_equal(copied.blocks[["kind", "box"]], walked.blocks[["kind", "box"]])
-        and copied.blocks["argb"][0] == 0xFF0000FF
+        np.where(vertical, along - long / 2, start),
+        np.where(vertical, along + long / 2, end),
+        np.where(vertical, across + VERTICAL_BASELINE * high, base),
+        high,
     )
 
 
-def _address(record: Any) -> int:
-    return int(record.this) if record else 0
+def _true_size(stated: Lengths, height: Lengths, width: Lengths, codes: NDArray[np.uint32]) -> Lengths:
+    """OCR layers stretch words to fit, which inflates the stated size. Type 3 fonts may state any size at all.
+
+    TeX's Type 3 fonts draw no spaces, but number some letters as tabs or line feeds, which MuPDF takes for spaces.
+    Those are marked in `codes` as unmapped.
+    """
+    size: Lengths = np.maximum(np.minimum(stated, np.maximum(height * 1.1, stated * 0.4)), np.float32(0.01))
+    narrowest, widest = LETTER_WIDTHS
+    ems = width / size
+    if ems.max() > widest or ems.sum() < narrowest * len(ems):
+        sizes, counts = np.unique(stated[(ems > widest) | (ems < narrowest)], return_counts=True)
+        for suspect in sizes[counts.argsort(kind="stable")[-MOST_SIZES:]]:
+            alike = (stated == suspect) & (width > 0)
+            if np.count_nonzero(alike) > 2 and not narrowest < np.median(ems[alike]) < widest:
+                size[stated == suspect] = 2 * np.median(width[alike])
+                spaces = alike & (codes == SPACE)
+                if np.count_nonzero(spaces) < FEW_SPACES * np.count_nonzero(alike):
+                    codes[spaces] = UNMAPPED
+    return size
 
 
-@cache
-def _memory() -> memoryview:
-    """The process's memory as 8-byte words, read-only. A view cannot start at 0, so word i is at 8 * (i + 1)."""
-    return memoryview((ctypes.c_char * ADDRESS_SPACE).from_address(8)).cast("B").cast("q").toreadonly()
+def rare_characters(glyphs: Glyphs) -> list[str]:
+    """The distinct characters that may be marks or run from right to left."""
+    return [chr(code) for code in set(glyphs.codes[glyphs.codes >= FIRST_MARK].tolist())]
 
 
-@cache
-def _everywhere(size: int) -> Records:
-    """A record of this size at every address. Plain bytes are copied many times faster than fields."""
-    return np.ndarray((ADDRESS_SPACE // 16,), f"V{size}", _memory(), 0, (8,))
+def among(glyphs: Glyphs, characters: list[str]) -> Flags:
+    return np.isin(glyphs.codes, list(map(ord, characters)))
 
 
-def _copy(addresses: NDArray[np.intp], record: np.dtype[Any]) -> Records:
-    # Indexing touches only the records asked for.
-    return np.frombuffer(_everywhere(record.itemsize)[addresses - 1], record)
+def name_leaders(glyphs: Glyphs) -> None:
+    """Typesetting programs leave the dots of a leader unmapped. No word is a row of such narrow, equal glyphs."""
+    unmapped = glyphs.codes == UNMAPPED
+    width = (glyphs.end - glyphs.start) / glyphs.size
+    narrow = unmapped & (width > DOT_WIDTHS[0]) & (width < DOT_WIDTHS[1])
+    if np.count_nonzero(unmapped & ~narrow) > FEW_UNMAPPED * np.count_nonzero(~unmapped):
+        return  # a whole font is unmapped, and may misstate its size too
+    alike = narrow[1:] & narrow[:-1] & (abs(np.diff(width)) < 0.005) & (glyphs.base[1:] == glyphs.base[:-1])
+    for start, last in np.diff(alike, prepend=False, append=False).nonzero()[0].reshape(-1, 2).tolist():
+        if last - start + 1 >= LEADER_DOTS:
+            glyphs.codes[start : last + 1] = ord(".")
+            if start and glyphs.codes[start - 1] < SPACE:  # the tab that the leader fills
+                glyphs.codes[start - 1] = SPACE
+
+
+def seat_initials(glyphs: Glyphs) -> None:
+    """Put a drop capital on the line that it begins, in that line's size."""
+    for i in (glyphs.size[:-3] > INITIAL * glyphs.size[2:-1]).nonzero()[0].tolist():
+        rest = i + 1 + (glyphs.codes[i + 1] == SPACE)
+        letter, size = chr(glyphs.codes[i]), glyphs.size[rest]
+        alone = (
+            i == 0 or glyphs.size[i - 1] != glyphs.size[i] or abs(glyphs.end[i - 1] - glyphs.start[i]) > glyphs.size[i]
+        )
+        beside = (
+            abs(glyphs.start[rest] - glyphs.end[i]) < 1.5 * size
+            and size <= glyphs.base[i] - glyphs.base[rest] < glyphs.size[i]
+        )
+        if (
+            letter.isupper()
+            and alone
+            and beside
+            and chr(glyphs.codes[rest]).isalpha()
+            and glyphs.size[i] > INITIAL * size
+        ):
+            glyphs.base[i:rest], glyphs.size[i:rest], glyphs.line[i:rest] = glyphs.base[rest], size, glyphs.line[rest]
+            glyphs.end[i] = glyphs.start[rest]
+
+
+def seat_marks(glyphs: Glyphs, characters: list[str]) -> Glyphs:
+    """Put each combining mark at the end of its letter. Thai fonts shift them about, which is no word break."""
+    marks = [character for character in characters if unicodedata.category(character) in ("Mn", "Me")]
+    if not marks:
+        return glyphs
+    is_mark = among(glyphs, marks)
+    # Neither a space that only carries a mark, nor a mark that a PDF states both as a glyph and as its ActualText.
+    narrow = glyphs.end - glyphs.start < 0.1 * glyphs.size
+    spare = is_mark[1:] & ((glyphs.codes[:-1] == glyphs.codes[1:]) | ((glyphs.codes == SPACE) & narrow)[:-1])
+    kept = np.append(~spare, True).nonzero()[0]
+    is_mark = (is_mark | (narrow & (glyphs.codes == UNMAPPED)))[kept]
+    glyphs = glyphs.take(kept)
+    letter = np.maximum.accumulate(np.where(is_mark, 0, np.arange(len(is_mark))))
+    near = (
+        is_mark
+        & (abs(glyphs.start - glyphs.end[letter]) < 2 * glyphs.size)
+        & (abs(glyphs.base - glyphs.base[letter]) < glyphs.size)
+    )
+    letter = letter[near]
+    glyphs.start[near] = glyphs.end[near] = glyphs.end[letter]
+    glyphs.base[near], glyphs.size[near], glyphs.line[near] = (
+        glyphs.base[letter],
+        glyphs.size[letter],
+        glyphs.line[letter],
+    )
+    return glyphs

@@ -4,13 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from pymupdf import mupdf
 
 from pdfassay.arrays import Boxes
-from pdfassay.engines.mupdf.glyph_geometry import Indexes
-from pdfassay.engines.mupdf.glyphs import PAINTED, Marks, Records
+from pdfassay.engines.mupdf.marks import Flags, Indexes, Marks
 from pdfassay.engines.mupdf.render import Box, capped_dpi
-from pdfassay.engines.mupdf.words import Flags, Found
+from pdfassay.engines.mupdf.words import Found
 
 # Draws part of the page in RGB, at a resolution in dpi.
 Painter = Callable[[float, Box], NDArray[np.uint8]]
@@ -25,8 +23,7 @@ MOST_PANELS, MOST_PAIRS = 500, 10_000_000
 
 def unpainted(marks: Marks, found: Found) -> Flags:
     """Words that leave no ink, as in most OCR layers."""
-    glyphs = marks.glyphs
-    blank: Flags = (glyphs["flags"][found.glyphs] & PAINTED == 0) | (glyphs["argb"][found.glyphs] < FAINT << 24)
+    blank: Flags = ~marks.style("painted", found.glyphs) | (marks.style("alpha", found.glyphs) < FAINT)
     return blank
 
 
@@ -41,22 +38,20 @@ def unseen(marks: Marks, found: Found, blank: Flags, outside: Flags, scan: Boxes
     The order and colours of what is painted name the suspects, and a render decides.
     """
     boxes = found.words.boxes
-    colours = marks.glyphs["argb"][found.glyphs]
+    colours, order = marks.style("colour", found.glyphs), marks.style("order", found.glyphs)
     suspects: Flags = blank | (colours & NEAR_WHITE == NEAR_WHITE)
     overwritten: list[int] = []
-    places = _panels(marks.blocks, min(MOST_PANELS, MOST_PAIRS // len(boxes) + 1))
+    places = _panels(marks, min(MOST_PANELS, MOST_PAIRS // len(boxes) + 1))
     if len(places):
-        under = _within(boxes, marks.blocks["box"][places])
+        under = _within(boxes, marks.shape_boxes[places])
         words = under.any(axis=1).nonzero()[0]
-        top = places[len(places) - 1 - under[words, ::-1].argmax(axis=1)]
-        kind, flags, argb = (marks.blocks[name][top] for name in ("kind", "flags", "argb"))
-        image = kind == mupdf.FZ_STEXT_BLOCK_IMAGE
-        plain = ~image & (argb >> 24 == 0xFF)
-        rectangle = plain & (flags & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE != 0)
-        covered = top > marks.line_blocks[found.words.lines[words]]
-        alike = plain & (_distance(colours[words], argb) < FAINT)
-        suspects[words] = blank[words] | (covered & (image | plain)) | alike | (suspects[words] & ~rectangle)
-        overwritten = _overwritten(marks, found, words, top, covered & rectangle & ~blank[words])
+        top = marks.shapes[places[len(places) - 1 - under[words, ::-1].argmax(axis=1)]]
+        plain = ~top["image"] & (top["alpha"] == 0xFF)
+        rectangle = plain & top["rectangle"]
+        covered = top["order"] > order[words]
+        alike = plain & (_distance(colours[words], top["colour"].copy()) < FAINT)
+        suspects[words] = blank[words] | (covered & (top["image"] | plain)) | alike | (suspects[words] & ~rectangle)
+        overwritten = _overwritten(found, order[words], words, top["order"], covered & rectangle & ~blank[words])
     suspects &= ~outside
     if len(scan) and np.count_nonzero(suspects):
         suspects &= ~on_any(boxes, scan)
@@ -66,15 +61,14 @@ def unseen(marks: Marks, found: Found, blank: Flags, outside: Flags, scan: Boxes
     return suspects
 
 
-def _overwritten(marks: Marks, found: Found, words: Indexes, places: Indexes, covered: Flags) -> list[int]:
+def _overwritten(found: Found, painted: Indexes, words: Indexes, places: Indexes, covered: Flags) -> list[int]:
     """Words that were blanked out and typed over. A render shows ink there, but it is the new text's.
 
-    Word words[i] stands on the panel that is block places[i].
+    Word words[i] is painted in turn painted[i], on a panel that is painted in turn places[i].
     """
     if not np.count_nonzero(covered):
         return []
     boxes = found.words.boxes
-    painted = marks.line_blocks[found.words.lines[words]]
     gone: list[int] = []
     for place in np.unique(places[covered]).tolist():
         here = places == place
@@ -101,12 +95,11 @@ def _distance(first: NDArray[np.uint32], second: NDArray[np.uint32]) -> NDArray[
     return largest
 
 
-def _panels(blocks: Records, most: int) -> Indexes:
-    """The blocks that are images or filled shapes."""
-    box, kind = blocks["box"], blocks["kind"]
+def _panels(marks: Marks, most: int) -> Indexes:
+    """The images and filled shapes."""
+    box = marks.shape_boxes
     side = np.minimum(box[:, 2] - box[:, 0], box[:, 3] - box[:, 1])
-    filled = (kind == mupdf.FZ_STEXT_BLOCK_VECTOR) & (blocks["flags"] & mupdf.FZ_STEXT_VECTOR_IS_STROKED == 0)
-    places = ((filled | (kind == mupdf.FZ_STEXT_BLOCK_IMAGE)) & (side > SMALLEST_PANEL)).nonzero()[0]
+    places = (~marks.shapes["stroked"] & (side > SMALLEST_PANEL)).nonzero()[0]
     if len(places) > most:
         places = np.sort(places[side[places].argsort(kind="stable")[-most:]])
     return places

@@ -2,7 +2,7 @@
 
 import re
 
-from pdfassay.engines.mupdf.glyph_geometry import Pen
+from pdfassay.engines.mupdf.glyphs import Glyphs
 
 SHIFT = 0.12  # ems; a larger change of baseline makes a superscript or subscript
 SMALLER = 0.9  # the largest size of a script against its text
@@ -19,13 +19,13 @@ def numbers_meet(page: str, i: int) -> bool:
     return bool(ENDS_IN_NUMBER.search(page, max(i - 1, 0), i + 1) and STARTS_NUMBER.match(page, i + 1))
 
 
-def keep_apart(pen: Pen, page: str, i: int, overlapping: bool) -> bool:
+def keep_apart(glyphs: Glyphs, page: str, i: int, overlapping: bool) -> bool:
     """Two numbers meet after glyph i, on different baselines or in different sizes. Say if they stay in one word.
 
     10 with a raised 2 becomes 10², and 3 with a small 1/4 becomes two words. Neither may be read as one number.
     """
-    before, after = float(pen.size[i]), float(pen.size[i + 1])
-    rise = float(pen.base[i] - pen.base[i + 1]) / max(before, after)
+    before, after = float(glyphs.size[i]), float(glyphs.size[i + 1])
+    rise = float(glyphs.base[i] - glyphs.base[i + 1]) / max(before, after)
     if not overlapping and abs(rise) <= SHIFT and not (page[i].isdigit() and page[i + 1].isdigit()):
         return True  # only the decimal point is in another font
     if (
@@ -39,8 +39,8 @@ def keep_apart(pen: Pen, page: str, i: int, overlapping: bool) -> bool:
     forms = RAISED if rise * step > 0 else LOWERED
     if ord(page[glyph]) not in forms:
         return False
-    level = pen.base[glyph]
-    while 0 <= glyph < len(page) and abs(pen.base[glyph] - level) < 0.1 and page[glyph] in SCRIPT_SIGNS + ",":
-        pen.codes[glyph] = forms.get(ord(page[glyph]), ord(","))
+    level = glyphs.base[glyph]
+    while 0 <= glyph < len(page) and abs(glyphs.base[glyph] - level) < 0.1 and page[glyph] in SCRIPT_SIGNS + ",":
+        glyphs.codes[glyph] = forms.get(ord(page[glyph]), ord(","))
         glyph += step
     return True

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pdfassay.engines.mupdf.glyph_geometry import Indexes
+from pdfassay.engines.mupdf.marks import Flags, Indexes
 from pdfassay.engines.mupdf.rtl import right_to_left
-from pdfassay.engines.mupdf.words import Flags, Found
+from pdfassay.engines.mupdf.words import Found
 from pdfassay.page.model import Words
 
 Pairs = list[tuple[int, int]]

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from pdfassay.engines.mupdf.glyph_geometry import Pen
+from pdfassay.engines.mupdf.glyphs import Glyphs
 
 SAME_PLACE = 0.2  # ems
 SAME_LINE = 0.4  # ems; an accent on a capital is raised by less
@@ -15,14 +15,16 @@ ACCENTS = dict(
 )
 
 
-def undo_overprinting(pen: Pen) -> Pen:
+def undo_overprinting(glyphs: Glyphs) -> Glyphs:
     """Drop glyphs that repeat those just drawn, and fold accents into their letters."""
-    back = (2 * pen.start[1:] < pen.start[:-1] + pen.end[:-1] - 0.02).nonzero()[0]
-    steps = back[abs(pen.base[back + 1] - pen.base[back]) < SAME_LINE * pen.size[back]] + 1
+    back = (2 * glyphs.start[1:] < glyphs.start[:-1] + glyphs.end[:-1] - 0.02).nonzero()[0]
+    steps = back[abs(glyphs.base[back + 1] - glyphs.base[back]) < SAME_LINE * glyphs.size[back]] + 1
     if not len(steps):
-        return pen
+        return glyphs
     # Views give single values much faster than arrays do.
-    codes, start, end, base, size = (values.data for values in (pen.codes, pen.start, pen.end, pen.base, pen.size))
+    codes, start, end, base, size = (
+        values.data for values in (glyphs.codes, glyphs.start, glyphs.end, glyphs.base, glyphs.size)
+    )
     dropped: list[int] = []
     for i in steps.tolist():
         code, place = codes[i], start[i]
@@ -40,7 +42,7 @@ def undo_overprinting(pen: Pen) -> Pen:
             ):
                 codes[letter] = whole
                 dropped.append(accent)
-    return pen.take(np.delete(np.arange(len(codes)), dropped)) if dropped else pen
+    return glyphs.take(np.delete(np.arange(len(codes)), dropped)) if dropped else glyphs
 
 
 def _accented(letter: int, accent: int) -> int | None:

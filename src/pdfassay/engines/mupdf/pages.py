@@ -14,8 +14,8 @@ import pymupdf
 from pymupdf import mupdf
 
 from pdfassay.arrays import no_boxes
-from pdfassay.engines.mupdf.glyphs import Marks, read_marks
 from pdfassay.engines.mupdf.hidden import Painter, off_page, unpainted, unseen
+from pdfassay.engines.mupdf.marks import Marks, read_marks
 from pdfassay.engines.mupdf.overlaps import Speller, find_neighbours, join_parts, repeated, torn_words
 from pdfassay.engines.mupdf.render import render
 from pdfassay.engines.mupdf.surface import judge_scan, survey
@@ -27,20 +27,8 @@ from pdfassay.page.reasons import Reason
 PASSWORDS = "PDFASSAY_PASSWORDS"
 MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError)
 HEADER_BYTES = 1 << 16  # viewers allow other bytes before the header
-TEXT_FLAGS = (
-    mupdf.FZ_STEXT_PRESERVE_LIGATURES
-    | mupdf.FZ_STEXT_PRESERVE_IMAGES
-    | mupdf.FZ_STEXT_COLLECT_VECTORS
-    | mupdf.FZ_STEXT_INHIBIT_SPACES
-)
 LEAST_CROP = 12  # points; a narrower strip holds no text
 BATCH_MARKS = 100_000  # glyphs and shapes, which is some 40 pages and 6 MB
-FAR = 1e6  # points; text is collected this far off the page
-# What MuPDF says when it had to skip part of a page's content.
-LOST_CONTENT = re.compile(
-    r"zlib error|premature end|read error|syntax errors|cannot find XObject|content stream is not a stream"
-    r"|cannot load content stream|page may not be correct"
-)
 
 
 @dataclass(slots=True)
@@ -143,7 +131,7 @@ def read_pages(pdf: pymupdf.Document, numbers: Iterable[int], speller: Speller |
     size = 0
     for number in numbers:
         batch.append(_paint(pdf, number))
-        size += len(batch[-1].marks.glyphs) + len(batch[-1].marks.blocks)
+        size += len(batch[-1].marks.codes) + len(batch[-1].marks.shapes)
         if size > BATCH_MARKS:
             yield from _layers(pdf, batch, speller)
             batch, size = [], 0
@@ -152,15 +140,15 @@ def read_pages(pdf: pymupdf.Document, numbers: Iterable[int], speller: Speller |
 
 
 def _paint(pdf: pymupdf.Document, number: int) -> Painted:
-    pymupdf.TOOLS.reset_mupdf_warnings()
     try:
         page = mupdf.fz_load_page(pdf.this, number - 1)
         bounds = mupdf.fz_bound_page(page)
-        marks = _run(page, mupdf.FZ_STEXT_CLIP)
+        marks = read_marks(page)
     except MUPDF_ERRORS as error:
         raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
-    problem = LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings())
-    damage = [Damage(Reason.LOST_CONTENT, f"Part of the page could not be decoded: {problem[0]}")] if problem else []
+    damage = (
+        [Damage(Reason.LOST_CONTENT, f"Part of the page could not be decoded: {marks.fault}")] if marks.fault else []
+    )
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
     return Painted(number, marks, width, height, damage, _cropped_away(page, width, height))
 
@@ -171,7 +159,7 @@ def _layers(pdf: pymupdf.Document, batch: list[Painted], speller: Speller | None
 
 
 def _layer(pdf: pymupdf.Document, page: Painted, found: Found, speller: Speller | None) -> Layer:
-    surface = survey(page.marks.blocks, page.width, page.height)
+    surface = survey(page.marks, page.width, page.height)
     paint = partial(render, pdf, page.number, color=True)
     words, hidden, stacked = _sort_words(page.marks, found, surface, paint, speller)
     unserved = (Reason.HIDDEN_TEXT, hidden + page.cropped), (Reason.STACKED_TEXT, stacked)
@@ -207,13 +195,5 @@ def _cropped_away(page: mupdf.FzPage, width: float, height: float) -> list[str]:
     sheet = mupdf.fz_bound_page_box(page, mupdf.FZ_MEDIA_BOX)
     if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < width + height + LEAST_CROP:
         return []
-    words = find_words(_run(page, 0)).words
+    words = find_words(read_marks(page, 0)).words
     return list(compress(words.text, off_page(words.boxes, width, height)))
-
-
-def _run(page: mupdf.FzPage, flags: int) -> Marks:
-    text_page = mupdf.FzStextPage(mupdf.FzRect(-FAR, -FAR, FAR, FAR))
-    device = mupdf.fz_new_stext_device(text_page, mupdf.FzStextOptions(TEXT_FLAGS | flags))
-    mupdf.fz_run_page(page, device, mupdf.FzMatrix(), mupdf.FzCookie())
-    mupdf.fz_close_device(device)
-    return read_marks(text_page)

@@ -5,7 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from pdfassay.engines.mupdf.glyph_geometry import Indexes, Pen, among, rare_characters
+from pdfassay.engines.mupdf.glyphs import Glyphs, among, rare_characters
+from pdfassay.engines.mupdf.marks import Indexes
 
 RIGHT_TO_LEFT = ("R", "AL")
 LEFT_TO_RIGHT = ("L", "EN", "AN")
@@ -19,31 +20,31 @@ def right_to_left(characters: list[str]) -> list[str]:
     return [character for character in characters if unicodedata.bidirectional(character) in RIGHT_TO_LEFT]
 
 
-def visual_order(pen: Pen, letters: list[str]) -> Pen:
+def visual_order(glyphs: Glyphs, letters: list[str]) -> Glyphs:
     """Sort the glyphs of each line that has such letters from left to right. A mark follows the letter it stands on."""
-    index = np.arange(len(pen.codes))
-    wide = pen.end - pen.start > NO_WIDTH * pen.size
+    index = np.arange(len(glyphs.codes))
+    wide = glyphs.end - glyphs.start > NO_WIDTH * glyphs.size
     before = np.maximum.accumulate(np.where(wide, index, 0))
     after = np.minimum.accumulate(np.where(wide, index, index[-1])[::-1])[::-1]
-    middle = (pen.start + pen.end) / 2
-    is_mark = among(pen, [letter for letter in rare_characters(pen) if unicodedata.combining(letter)])
+    middle = (glyphs.start + glyphs.end) / 2
+    is_mark = among(glyphs, [letter for letter in rare_characters(glyphs) if unicodedata.combining(letter)])
     head = np.where(is_mark & (abs(middle[after] - middle) < abs(middle[before] - middle)), after, before)
-    head = np.where(abs(middle[head] - middle) < 2 * pen.size, head, index)
+    head = np.where(abs(middle[head] - middle) < 2 * glyphs.size, head, index)
 
-    turns = np.append(True, abs(np.diff(pen.base[head])) > 0.5 * pen.size[1:])
+    turns = np.append(True, abs(np.diff(glyphs.base[head])) > 0.5 * glyphs.size[1:])
     row = turns.cumsum()
-    mixed = np.isin(row, row[among(pen, letters)])
+    mixed = np.isin(row, row[among(glyphs, letters)])
     riders = mixed & (head != index)
-    pen.start[riders] = pen.end[riders] = pen.end[head[riders]]
-    pen.base[riders] = pen.base[head[riders]]
-    pen.line[mixed] = pen.line[turns.nonzero()[0][row - 1]][mixed]
-    return pen.take(np.lexsort((riders, np.where(mixed, middle[head], index), row)))
+    glyphs.start[riders] = glyphs.end[riders] = glyphs.end[head[riders]]
+    glyphs.base[riders] = glyphs.base[head[riders]]
+    glyphs.line[mixed] = glyphs.line[turns.nonzero()[0][row - 1]][mixed]
+    return glyphs.take(np.lexsort((riders, np.where(mixed, middle[head], index), row)))
 
 
-def logical_word(word: str, pen: Pen, glyphs: Indexes) -> str:
+def logical_word(word: str, glyphs: Glyphs, chosen: Indexes) -> str:
     """Turn a word from the order it is seen in to the order it is read in. Numbers within it keep theirs."""
     clusters: list[str] = []
-    wide = (pen.end[glyphs] - pen.start[glyphs] > NO_WIDTH * pen.size[glyphs]).tolist()
+    wide = (glyphs.end[chosen] - glyphs.start[chosen] > NO_WIDTH * glyphs.size[chosen]).tolist()
     for character, own in zip(word, wide, strict=True):
         if own or not clusters:
             clusters.append(character)

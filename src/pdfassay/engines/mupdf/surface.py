@@ -3,12 +3,11 @@
 from itertools import compress
 
 import numpy as np
-from pymupdf import mupdf
 
 from pdfassay.arrays import Boxes
-from pdfassay.engines.mupdf.glyphs import Marks, Records
 from pdfassay.engines.mupdf.hidden import on_any
-from pdfassay.engines.mupdf.words import Flags, Found
+from pdfassay.engines.mupdf.marks import Flags, Marks
+from pdfassay.engines.mupdf.words import Found
 from pdfassay.page.model import Surface
 
 FULL_PAGE = 0.8  # share of a page that a picture of the whole page covers, margins aside
@@ -19,15 +18,14 @@ COVER_GRID = 200  # cells a side, for measuring what overlapping images cover
 THICKEST_RULE = 1.5  # points
 
 
-def survey(blocks: Records, width: float, height: float) -> Surface:
+def survey(marks: Marks, width: float, height: float) -> Surface:
     surface = Surface(width, height)
-    kinds = blocks["kind"]
-    curves = (kinds == mupdf.FZ_STEXT_BLOCK_VECTOR) & (blocks["flags"] & mupdf.FZ_STEXT_VECTOR_IS_RECTANGLE == 0)
+    curves = ~marks.shapes["rectangle"]
     if np.count_nonzero(curves) >= DRAWN_SHAPES:
-        box = blocks["box"][curves]
+        box = marks.shape_boxes[curves]
         thick = np.minimum(box[:, 2] - box[:, 0], box[:, 3] - box[:, 1]) > THICKEST_RULE
         surface.drawn = bool(np.count_nonzero(thick) >= DRAWN_SHAPES)
-    images = blocks["box"][kinds == mupdf.FZ_STEXT_BLOCK_IMAGE]
+    images = marks.shape_boxes[marks.shapes["image"]]
     if len(images) and width > 0 and height > 0:
         corner = np.array((width, height, width, height), np.float32)
         images = np.minimum(np.maximum(images, 0), corner)
@@ -52,10 +50,10 @@ def judge_scan(surface: Surface, marks: Marks, found: Found, blank: Flags) -> No
     """Tell a scan with a layer or a stamp from a page that has a picture behind its text."""
     if surface.image_ratio < LAYERED_PAGE:
         return
-    box = marks.blocks["box"]
-    areas = (box[:, 2] - box[:, 0]) * (box[:, 3] - box[:, 1]) * (marks.blocks["kind"] == mupdf.FZ_STEXT_BLOCK_IMAGE)
-    last_picture = (areas >= areas.max() / 2).nonzero()[0][-1]
-    beneath = marks.line_blocks[found.words.lines] < last_picture
+    box = marks.shape_boxes
+    areas = (box[:, 2] - box[:, 0]) * (box[:, 3] - box[:, 1]) * marks.shapes["image"]
+    last_picture = marks.shapes["order"][areas >= areas.max() / 2].max()
+    beneath = marks.style("order", found.glyphs) < last_picture
     layer = blank | (beneath & on_any(found.words.boxes, surface.images))
     visible = sum(map(len, compress(found.words.text, (~layer).tolist())))
     surface.scanned = bool(2 * np.count_nonzero(layer) > len(layer)) or (surface.scanned and visible <= STAMP_GLYPHS)

@@ -6,28 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import no_boxes
-from pdfassay.engines.mupdf.glyph_geometry import (
+from pdfassay.arrays import Boxes, no_boxes
+from pdfassay.engines.mupdf.glyphs import (
     SPACE,
     UNMAPPED,
-    Indexes,
-    Lengths,
-    Pen,
+    Glyphs,
+    along_baselines,
     among,
-    follow_pen,
+    is_upright,
     name_leaders,
     rare_characters,
     seat_initials,
     seat_marks,
 )
-from pdfassay.engines.mupdf.glyphs import PAINTED, Marks
+from pdfassay.engines.mupdf.marks import Flags, Indexes, Lengths, Marks
 from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
 from pdfassay.engines.mupdf.overprint import undo_overprinting
 from pdfassay.engines.mupdf.rtl import logical_word, right_to_left, visual_order
 from pdfassay.page.model import Words
 from pdfassay.text.unspaced import UNSPACED
-
-Flags = NDArray[np.bool_]
 
 # All in ems.
 WORD_GAP = 0.15  # a wider gap ends a word
@@ -46,51 +43,54 @@ NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 @dataclass(slots=True)
 class Found:
     words: Words
-    glyphs: Indexes  # each word's first glyph in Marks.glyphs
+    glyphs: Indexes  # each word's first glyph in Marks
     spaceless: Indexes  # the words that the next one follows without a drawn space
 
 
 def find_words(marks: Marks) -> Found:
-    if not len(marks.glyphs):
+    if not len(marks.codes):
         return Found(Words([], no_boxes(), np.empty(0, np.int32)), np.empty(0, np.intp), np.empty(0, np.intp))
-    directions = marks.lines["direction"]
-    upright = not np.count_nonzero(directions[:, 0] < 0.999999) and not np.count_nonzero(marks.lines["vertical"])
-    pen = follow_pen(marks, upright)
-    rare = rare_characters(pen)
+    upright = is_upright(marks)
+    glyphs = along_baselines(marks, upright)
+    rare = rare_characters(glyphs)
     if chr(UNMAPPED) in rare:
-        name_leaders(pen)
+        name_leaders(glyphs)
     backward = right_to_left(rare)
-    pen = visual_order(pen, backward) if backward else seat_marks(pen, rare)
-    pen = undo_overprinting(pen)
-    seat_initials(pen)
-    angles: Lengths = np.zeros(len(directions), np.float32)
-    if not upright:
-        radians: Lengths = np.arctan2(directions[:, 1], directions[:, 0])
-        angles = np.degrees(radians)
+    glyphs = visual_order(glyphs, backward) if backward else seat_marks(glyphs, rare)
+    glyphs = undo_overprinting(glyphs)
+    seat_initials(glyphs)
 
-    inked = pen.codes != SPACE
-    joined = _joined(pen, inked, marks, [character for character in rare if UNSPACED.match(character)])
+    inked = glyphs.codes != SPACE
+    joined = _joined(glyphs, inked, marks, [character for character in rare if UNSPACED.match(character)])
     if not upright:
-        joined &= _keeps_direction(angles[pen.line])
+        joined &= _keeps_direction(_angles(marks, glyphs.mark))
     opens, closes = inked.copy(), inked.copy()
     opens[1:] &= ~joined
     closes[:-1] &= ~joined
     first, last = opens.nonzero()[0], closes.nonzero()[0]
 
     # With a space after each word's last glyph, one split gives the words.
-    spaced = pen.codes[inked].repeat(closes[inked].view(np.uint8) + 1)
+    spaced = glyphs.codes[inked].repeat(closes[inked].view(np.uint8) + 1)
     spaced[(last - first + 2).cumsum() - 1] = SPACE
     text = _decode(spaced).split(" ")[:-1]
     if backward:
-        for word in set((opens.cumsum()[among(pen, backward)] - 1).tolist()):
-            text[word] = logical_word(text[word], pen, np.arange(first[word], last[word] + 1))
+        for word in set((opens.cumsum()[among(glyphs, backward)] - 1).tolist()):
+            text[word] = logical_word(text[word], glyphs, np.arange(first[word], last[word] + 1))
     if rare and max(map(ord, rare)) >= 0xD800:
         # MuPDF may give a character beyond the basic plane as two halves. A half alone is no character.
         text = [word.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for word in text]
-    lines = pen.line[first]
-    boxes = _boxes(pen, first, last, None if upright else directions[lines])
-    words = Words(text, boxes, lines.astype(np.int32), None, angles[lines])
-    return Found(words, pen.glyph[first], (first[1:] - last[:-1] == 1).nonzero()[0])
+    heads = glyphs.mark[first]
+    boxes = _boxes(glyphs, first, last)
+    angles = np.zeros(len(first), np.float32) if upright else _angles(marks, heads)
+    if not upright:
+        boxes = _turn_back(boxes, marks.style("dx", heads), marks.style("dy", heads))
+    words = Words(text, boxes, glyphs.line[first], None, angles)
+    return Found(words, heads, (first[1:] - last[:-1] == 1).nonzero()[0])
+
+
+def _angles(marks: Marks, chosen: Indexes) -> Lengths:
+    angles: Lengths = np.degrees(np.arctan2(marks.style("dy", chosen), marks.style("dx", chosen)))
+    return angles
 
 
 def _keeps_direction(angles: Lengths) -> Flags:
@@ -103,48 +103,45 @@ def _decode(codes: NDArray[np.uint32]) -> str:
     return text if text.isprintable() else NOT_TEXT.sub("\ufffd", text)
 
 
-def _joined(pen: Pen, inked: Flags, marks: Marks, unspaced: list[str]) -> Flags:
+def _joined(glyphs: Glyphs, inked: Flags, marks: Marks, unspaced: list[str]) -> Flags:
     """Whether each glyph belongs to the same word as the next. Digits that are raised or lowered are rewritten."""
-    size = np.maximum(pen.size[1:], pen.size[:-1])
-    gap = (pen.start[1:] - pen.end[:-1]) / size
-    shift = abs(pen.base[1:] - pen.base[:-1]) / size
+    size = np.maximum(glyphs.size[1:], glyphs.size[:-1])
+    gap = (glyphs.start[1:] - glyphs.end[:-1]) / size
+    shift = abs(glyphs.base[1:] - glyphs.base[:-1]) / size
     both = inked[1:] & inked[:-1]
     possible = both & (gap > -BACK_STEP) & (shift < NEW_LINE)
     joined: Flags = possible & (gap <= WORD_GAP)
     loose = (possible & ~joined & (gap < LOOSEST)).nonzero()[0]
     if len(loose):
-        joined[loose] = _only_loose(pen, inked, gap, loose, _painted(marks, pen, loose)) & (shift[loose] < SHIFT)
+        joined[loose] = _only_loose(glyphs, inked, gap, loose, marks.style("painted", glyphs.mark[loose])) & (
+            shift[loose] < SHIFT
+        )
         if unspaced:
-            is_unspaced = among(pen, unspaced)
+            is_unspaced = among(glyphs, unspaced)
             joined[loose] |= is_unspaced[loose] & is_unspaced[loose + 1]
 
-    resized = np.minimum(pen.size[1:], pen.size[:-1]) < SMALLER * size
+    resized = np.minimum(glyphs.size[1:], glyphs.size[:-1]) < SMALLER * size
     odd = (joined & ((shift > SHIFT) | (gap < -OVERLAP) | resized)).nonzero()[0]
     if len(odd):
         # The glyphs of an OCR layer vary in size and place for no reason, so there only a clear rise counts.
-        page = pen.codes.tobytes().decode("utf-32-le", "surrogatepass")
-        for i in odd[_painted(marks, pen, odd) | (shift[odd] > 2 * SHIFT)].tolist():
+        page = glyphs.codes.tobytes().decode("utf-32-le", "surrogatepass")
+        for i in odd[marks.style("painted", glyphs.mark[odd]) | (shift[odd] > 2 * SHIFT)].tolist():
             if numbers_meet(page, i):
-                joined[i] = keep_apart(pen, page, i, gap[i] < -OVERLAP)
+                joined[i] = keep_apart(glyphs, page, i, gap[i] < -OVERLAP)
     return joined
 
 
-def _painted(marks: Marks, pen: Pen, chosen: Indexes) -> Flags:
-    painted: Flags = marks.glyphs["flags"][pen.glyph[chosen]] & PAINTED != 0
-    return painted
-
-
-def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes, painted: Flags) -> Flags:
+def _only_loose(glyphs: Glyphs, inked: Flags, gap: Lengths, loose: Indexes, painted: Flags) -> Flags:
     """Which of these gaps between letters are narrower than any space that their line draws, and so are no spaces."""
     spaces = (inked[:-2] & ~inked[1:-1] & inked[2:]).nonzero()[0]
     if not len(spaces):
         return np.zeros(len(loose), bool)
-    lines, line = pen.line.max() + 1, pen.line[loose]
-    widths = (pen.start[spaces + 2] - pen.end[spaces]) / pen.size[spaces]
+    lines, line = glyphs.line.max() + 1, glyphs.line[loose]
+    widths = (glyphs.start[spaces + 2] - glyphs.end[spaces]) / glyphs.size[spaces]
     narrowest = np.full(lines, np.inf, np.float32)
-    np.minimum.at(narrowest, pen.line[spaces], np.where(widths > 0, widths, np.inf))
-    letters = ((pen.codes[[loose, loose + 1]] | 0x20) - ord("a") < 26).all(axis=0)
-    letterspaced = 4 * np.bincount(line)[line] > np.bincount(pen.line)[line]
+    np.minimum.at(narrowest, glyphs.line[spaces], np.where(widths > 0, widths, np.inf))
+    letters = ((glyphs.codes[[loose, loose + 1]] | 0x20) - ord("a") < 26).all(axis=0)
+    letterspaced = 4 * np.bincount(line)[line] > np.bincount(glyphs.line)[line]
     space = narrowest[line]
     # An OCR layer spreads the glyphs of a word to fit the print, and draws every space that it read.
     spread = ~painted | (letters & (letterspaced | (gap[loose] < LOOSE_LETTERS)))
@@ -152,17 +149,19 @@ def _only_loose(pen: Pen, inked: Flags, gap: Lengths, loose: Indexes, painted: F
     return only
 
 
-def _boxes(pen: Pen, first: Indexes, last: Indexes, directions: NDArray[np.float32] | None) -> NDArray[np.float32]:
+def _boxes(glyphs: Glyphs, first: Indexes, last: Indexes) -> Boxes:
     # A word is measured by its larger end, so that a footnote mark does not lift it.
-    main = np.where(pen.size[last] > pen.size[first], last, first)
-    base, size = pen.base[main], pen.size[main]
-    start, end = pen.start[first], pen.end[last]
+    main = np.where(glyphs.size[last] > glyphs.size[first], last, first)
+    base, size = glyphs.base[main], glyphs.size[main]
+    start, end = glyphs.start[first], glyphs.end[last]
     boxes = np.empty((len(first), 4), np.float32)
     boxes[:, 0], boxes[:, 2] = np.minimum(start, end), np.maximum(start, end)
     boxes[:, 1], boxes[:, 3] = base - ASCENT * size, base + DESCENT * size
-    if directions is not None:
-        dx, dy = directions.T
-        along, across = boxes.T[[0, 0, 2, 2]], boxes.T[[1, 3, 1, 3]]
-        x, y = along * dx - across * dy, along * dy + across * dx
-        boxes[:, 0], boxes[:, 1], boxes[:, 2], boxes[:, 3] = x.min(0), y.min(0), x.max(0), y.max(0)
     return boxes
+
+
+def _turn_back(boxes: Boxes, dx: Lengths, dy: Lengths) -> Boxes:
+    """Boxes that are measured along their lines, as boxes on the page."""
+    along, across = boxes.T[[0, 0, 2, 2]], boxes.T[[1, 3, 1, 3]]
+    x, y = along * dx - across * dy, along * dy + across * dx
+    return np.stack((x.min(0), y.min(0), x.max(0), y.max(0)), axis=1)
