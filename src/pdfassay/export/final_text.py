@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
+from pdfassay.layout.tables import find_tables
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.reasons import Reason
@@ -26,6 +27,7 @@ def serve(
         page.reading, page.printed_page = structure.reading, structure.printed_page
         page.figure_page = structure.figure_page
         page.damage = sorted(page.damage + structure.damage, key=lambda damage: damage.first_line or 0)
+        page.tables = find_tables(page.reading, page.surface)
     return served
 
 

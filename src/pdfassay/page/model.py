@@ -207,6 +207,7 @@ class Surface:
     glyphs: int = 0  # glyphs in the text layer, spaces aside, whether or not they map to characters
     unmapped_glyphs: int = 0
     proof: Proof | None = None  # None for a page without typeset text
+    rules: Boxes = field(default_factory=no_boxes)  # level and upright lines, and the edges of filled boxes
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
 """A page as it is served: the best reading, with its verdict and structure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pdfassay.page.model import Damage, Reading, Role, Surface
 from pdfassay.page.scores import Score
+from pdfassay.page.tables import Table
 
 
 @dataclass(slots=True)
@@ -16,6 +17,7 @@ class ServedPage:
     damage: list[Damage]  # all of it: from extraction, scoring and structure
     printed_page: str | None
     figure_page: bool
+    tables: list[Table] = field(default_factory=list)
 
     @property
     def furniture(self) -> list[int]:
