@@ -1,8 +1,11 @@
 """Errors whose message tells the user what to do. Each carries the command line's exit code."""
 
+import signal
 from typing import Literal
 
 Status = Literal["ok", "encrypted", "corrupt", "timed_out", "crashed", "too_large"]
+# The signals that a program brings on itself. Any other was sent to it.
+FAULT_SIGNALS = {signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP}
 
 
 class PdfassayError(Exception):
@@ -47,3 +50,16 @@ class RunError(PdfassayError):
     """The workflow stopped before it had published everything."""
 
     exit_code = 5
+
+
+class StoppedError(RunError):
+    """Work was stopped from outside. That says nothing about its document, so it is never remembered."""
+
+
+def death_of(program: str, returncode: int) -> DocumentError | StoppedError:
+    """The error for a program that died while reading a document. `returncode` is as subprocess gives it."""
+    cause = signal.strsignal(-returncode) if returncode < 0 else f"exit status {returncode}"
+    if returncode >= 0 or -returncode in FAULT_SIGNALS:
+        return DocumentError("crashed", f"{program} crashed ({cause}).")
+    advice = " If memory ran out, use fewer cores or lower max_memory_mb." if -returncode == signal.SIGKILL else ""
+    return StoppedError(f"{program} was stopped from outside ({cause}). Run again to go on.{advice}")

@@ -34,9 +34,7 @@ def test_documents_come_and_go(done):
     assert done.run().opened == []
     assert set(done.statuses()) == {"a", "b", "d"}
     assert not (done.results / "text" / "deep").exists()
-    assert {path.name for path in (done.results / ".pdfassay" / "cache").iterdir()} == set(
-        done.table("documents").sha256
-    )
+    assert (done.results / "withdrawn" / "text" / "deep" / "c.txt").exists()
 
 
 def test_content_decides_and_not_the_clock(done):
@@ -75,7 +73,7 @@ def test_anchors_and_reviews_rerun_nothing_upstream(done):
 def test_changed_code_and_tools(done, tmp_path):
     shutil.copytree(ROOT / "src", tmp_path / "src")
     done.python_path = [tmp_path / "src"]
-    with (tmp_path / "src" / "pdfassay" / "stages" / "line_lengths.py").open("a") as module:
+    with (tmp_path / "src" / "pdfassay" / "layout" / "measure_lines.py").open("a") as module:
         module.write("# edited\n")
     assert done.run().stages == {"line_lengths"}
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from pdfassay.errors import InputError, SettingsError
+from pdfassay.errors import InputError, SettingsError, StoppedError
 from pdfassay.runtime.corpus import TEXT_KINDS
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.lock import lock_results
@@ -72,7 +72,7 @@ def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: s
                     if stage.name == last:
                         break
                 yield Job(last, WHOLE_CORPUS, settings, usable_cores())
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, StoppedError):
             close_shared_workers()
             raise
 

@@ -17,6 +17,7 @@ from pdfassay.runtime.code import LIBRARIES, code_hash, package_version
 from pdfassay.runtime.corpus import storable
 from pdfassay.runtime.files import write_atomically
 from pdfassay.runtime.format import FORMAT_VERSION
+from pdfassay.runtime.inventory import update_inventory
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.parquet import write_table
 from pdfassay.runtime.spreadsheet import csv_bytes
@@ -41,7 +42,7 @@ def run(job: Job) -> None:
         write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
     for path, content in ((job.results.summary, asdict(summarise(tables))), (job.results.run, _provenance(job))):
         write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
-    job.cache.keep_only(set(documents["sha256"].to_pylist()))
+    update_inventory(job.results, job.settings.data)
     sweep_old_shards(job.results, job.settings.shards)
 
 

@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import re
 import zlib
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +15,6 @@ from pdfassay.runtime.files import write_atomically
 
 R = TypeVar("R")
 
-SHA256 = re.compile(r"[0-9a-f]{64}")
 CHECKSUM_BYTES = 4
 
 
@@ -72,15 +69,6 @@ class Cache:
         for entry in (self.root / sha256).glob(f"{prefix}*"):
             if not entry.name.startswith(current):
                 entry.unlink(missing_ok=True)
-
-    def keep_only(self, documents: Collection[str]) -> None:
-        """Forget every document that has left the corpus."""
-        with suppress(FileNotFoundError):
-            for folder in self.root.iterdir():
-                if folder.name not in documents and SHA256.fullmatch(folder.name):
-                    for entry in folder.iterdir():
-                        entry.unlink()
-                    folder.rmdir()
 
 
 def _checksum(content: bytes) -> bytes:

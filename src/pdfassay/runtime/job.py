@@ -16,6 +16,7 @@ from pdfassay.runtime.cache import Cache
 from pdfassay.runtime.corpus import describe_file
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.ledger import Ledger
+from pdfassay.runtime.logs import log_to
 from pdfassay.runtime.parquet import RecordWriter, read_records, read_table, record_writer
 from pdfassay.runtime.results import WHOLE_CORPUS, Results
 from pdfassay.runtime.shards import shard_names
@@ -37,6 +38,7 @@ class Job:
     shard: str
     settings: Settings
     cores: int = 1
+    log: Path | None = None
 
     @property
     def results(self) -> Results:
@@ -49,6 +51,7 @@ class Job:
     @property
     def workers(self) -> Workers:
         """Only for a stage that fans out, and never inside a task."""
+        log_to(self.log)  # A thread that the stage has started joins the job's log here.
         return shared_workers(self.cores)
 
     @property

@@ -4,14 +4,13 @@ The ledger lets us delete those that a later run no longer writes, and only thos
 """
 
 import json
-import os
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pdfassay.runtime.corpus import describe_file
-from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.files import remove, write_atomically
+from pdfassay.runtime.inventory import withdraw
 from pdfassay.runtime.results import Results
 
 # A signature that no file has, present or not.
@@ -85,11 +84,10 @@ class Ledger:
 
     def _remove(self, names: Iterable[str]) -> None:
         for name in names:
-            path = self.results.root / name
-            with suppress(FileNotFoundError, IsADirectoryError):
-                path.unlink()
-            with suppress(OSError):  # Stops at the first folder that holds anything.
-                os.removedirs(path.parent)
+            if name.startswith("text/"):
+                withdraw(self.results, name)
+            else:
+                remove(self.results.root / name)
 
 
 def written_files(results: Results) -> set[str]:

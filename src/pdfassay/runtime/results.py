@@ -28,6 +28,15 @@ class Results:
         return self.private / "ledgers"
 
     @property
+    def inventory(self) -> Path:
+        return self.private / "inventory.json"
+
+    @property
+    def withdrawn(self) -> Path:
+        """The earlier text of documents that have left the corpus or can no longer be read."""
+        return self.root / "withdrawn"
+
+    @property
     def summary(self) -> Path:
         return self.root / "summary.json"
 
@@ -43,6 +52,9 @@ class Results:
 
     def ledger(self, stage: str, shard: str) -> Path:
         return self.ledgers / stage / f"{shard}.json"
+
+    def log(self, stage: str, shard: str) -> Path:
+        return self.root / "logs" / stage / f"{shard}.log"
 
     def stage_table(self, stage: str, table: str, shard: str) -> Path:
         return self.root / "stages" / stage / table / f"{shard}.parquet"

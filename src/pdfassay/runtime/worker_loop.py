@@ -2,29 +2,24 @@
 
 import gc
 import pickle
+import signal
 import subprocess
 import sys
 import traceback
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+from pdfassay.runtime.logs import log_to
+
 # Tasks make many small records and few cycles, so the collector can run far less often.
 COLLECT_AFTER = 50_000
-
-
-class WithoutPandas:
-    """pyarrow and pytesseract import pandas if they can. No task needs it, and it doubles a worker's start-up."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("Workers run without pandas.", name=name)
 
 
 def serve(connection: Connection, modules: list[str]) -> None:
     # Our standard input closes when the parent dies, even by kill -9. A shell waits for that and ends the
     # whole process group. A thread could not: a hanging library holds the interpreter's lock.
-    subprocess.Popen(["/bin/sh", "-c", "read _; kill -KILL 0"])
-    sys.meta_path.insert(0, WithoutPandas())
+    subprocess.Popen(["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -KILL 0"])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(COLLECT_AFTER)
     for module in modules:
         import_module(module)
@@ -32,9 +27,10 @@ def serve(connection: Connection, modules: list[str]) -> None:
         task = connection.recv_bytes()
         try:
             try:
-                function, arguments = pickle.loads(task)
+                function, arguments, log = pickle.loads(task)
             finally:
                 connection.send_bytes(b"started")
+            log_to(log)
             reply = pickle.dumps((True, function(*arguments)))
         except Exception as error:  # It is raised again in the parent.
             reply = _failure(error)

@@ -13,18 +13,21 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext, suppress
 from multiprocessing import Pipe
 from typing import Any, TypeVar
 
 import psutil
 
-from pdfassay.errors import DocumentError
+from pdfassay.errors import DocumentError, RunError, StoppedError, death_of
+from pdfassay.runtime.logs import current_log
 
 T = TypeVar("T")
 
 WATCH_SECONDS = 0.2
+QUEUED_PER_WORKER = 4
+STOPPED = "The work was stopped. Run again to go on."
 # The pool is the parallelism, so libraries get one thread each.
 ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -32,8 +35,9 @@ ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_TH
 class Workers:
     """Runs module-level functions with picklable arguments.
 
-    A task past its `timeout` or `memory_mb`, or one whose process dies, raises DocumentError with the
-    status timed_out, too_large or crashed. Any other exception of a task is raised as it is.
+    A task past its `timeout` or `memory_mb`, or one that crashes its process, raises DocumentError with the
+    status timed_out, too_large or crashed. A process that is stopped from outside closes the pool, and every
+    task then raises StoppedError. Any other exception of a task is raised as it is.
     """
 
     def __init__(self, size: int) -> None:
@@ -47,7 +51,8 @@ class Workers:
     def submit(
         self, function: Callable[..., T], *arguments: Any, timeout: float | None = None, memory_mb: int | None = None
     ) -> Future[T]:
-        return self._threads.submit(self._call, pickle.dumps((function, arguments)), timeout, memory_mb)
+        task = pickle.dumps((function, arguments, current_log()))
+        return self._threads.submit(self._call, task, timeout, memory_mb)
 
     def map(
         self,
@@ -58,12 +63,17 @@ class Workers:
         memory_mb: int | None = None,
     ) -> Iterator[Future[T]]:
         """A future for each call, in order. Only a few are queued ahead, which bounds memory."""
-        ahead: deque[Future[T]] = deque()
-        for arguments in argument_lists:
-            ahead.append(self.submit(function, *arguments, timeout=timeout, memory_mb=memory_mb))
-            if len(ahead) > 4 * self.size:
-                yield ahead.popleft()
-        yield from ahead
+        calls = (self.submit(function, *one, timeout=timeout, memory_mb=memory_mb) for one in argument_lists)
+        return self.ahead(calls)
+
+    def ahead(self, started: Iterable[T]) -> Iterator[T]:
+        """Draw on a generator that submits work a few items ahead of the caller, so that no worker waits."""
+        queue: deque[T] = deque()
+        for item in started:
+            queue.append(item)
+            if len(queue) > QUEUED_PER_WORKER * self.size:
+                yield queue.popleft()
+        yield from queue
 
     def start(self, module: str) -> None:
         """Start every process now, so that they import the module while the caller does."""
@@ -72,10 +82,10 @@ class Workers:
                 self._idle.append(self._new_process(module))
 
     def close(self) -> None:
-        """Stop at once. Tasks under way and queued are cancelled."""
+        """Stop at once. Tasks under way and queued raise StoppedError."""
         with self._lock:
             self._closed = True
-            for process in self._all:
+            for process in list(self._all):
                 process.kill()
 
     def _new_process(self, *modules: str) -> "_Process":
@@ -83,20 +93,29 @@ class Workers:
         self._all.add(process)
         return process
 
-    def _call(self, task: bytes, timeout: float | None, memory_mb: int | None) -> Any:
+    def _take_process(self) -> "_Process":
         with self._lock:
             if self._closed:
-                raise CancelledError
-            process = self._idle.pop() if self._idle else self._new_process()
+                raise StoppedError(STOPPED)
+            while self._idle and not self._idle[-1].is_alive():
+                self._discard(self._idle.pop())
+            return self._idle.pop() if self._idle else self._new_process()
+
+    def _discard(self, process: "_Process") -> None:
+        with self._lock:
+            self._all.remove(process)
+            process.kill()
+
+    def _call(self, task: bytes, timeout: float | None, memory_mb: int | None) -> Any:
+        process = self._take_process()
         try:
             succeeded, value = process.call(task, timeout, memory_mb)
-        except DocumentError:
-            with self._lock:
-                self._all.remove(process)
-                process.kill()
-                # A task that we stopped ourselves says nothing about its document.
-                if self._closed:
-                    raise CancelledError from None
+        except (DocumentError, RunError) as error:
+            self._discard(process)
+            if self._closed:
+                raise StoppedError(STOPPED) from None
+            if isinstance(error, StoppedError):
+                self.close()
             raise
         with self._lock:
             self._idle.append(process)
@@ -110,27 +129,35 @@ class _Process:
 
     def __init__(self, modules: Iterable[str]) -> None:
         self._connection, theirs = Pipe()
-        with theirs:
+        # The worker ends when its standard input does. That passes through a program in our own process group,
+        # so Ctrl-C reaches the worker without a signal handler, which a thread cannot install.
+        self._lifeline = subprocess.Popen(["/bin/sh", "-c", "read _"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        with theirs, self._lifeline.stdout or nullcontext():
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "pdfassay.runtime.worker_loop", str(theirs.fileno()), *modules],
                 pass_fds=[theirs.fileno()],
-                stdin=subprocess.PIPE,
+                stdin=self._lifeline.stdout,
                 stdout=subprocess.DEVNULL,
                 env=os.environ | ENVIRONMENT,
                 start_new_session=True,
             )
 
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
     def call(self, task: bytes, timeout: float | None, memory_mb: int | None) -> tuple[bool, Any]:
+        started = False
         try:
             self._connection.send_bytes(task)
             # The clock starts once the task's modules are imported.
-            self._connection.recv_bytes()
+            started = bool(self._connection.recv_bytes())
             self._wait(timeout, memory_mb)
             outcome: tuple[bool, Any] = self._connection.recv()
-        except (EOFError, ConnectionError):
-            code = self._child.wait()
-            cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-            raise DocumentError("crashed", f"The reader crashed ({cause}).") from None
+        except (EOFError, OSError, psutil.NoSuchProcess):
+            error = death_of("The reader", self._child.wait())
+            if isinstance(error, DocumentError) and not started:
+                raise RunError(f"A worker could not start. {error}") from None
+            raise error from None
         return outcome
 
     def _wait(self, timeout: float | None, memory_mb: int | None) -> None:
@@ -145,30 +172,30 @@ class _Process:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self._child.pid, signal.SIGKILL)
         self._child.wait()
-        if self._child.stdin:
-            self._child.stdin.close()
+        self._lifeline.kill()
+        self._lifeline.wait()
+        if self._lifeline.stdin:
+            self._lifeline.stdin.close()
 
 
-_shared: Workers | None = None
+_shared: dict[int, Workers] = {}
 _shared_lock = threading.RLock()
 
 
 def shared_workers(cores: int) -> Workers:
-    """The pool that every job of this process uses. The first call sets its size."""
-    global _shared
+    """The pool of this size that the jobs of this process share."""
+    size = max(1, min(cores, usable_cores()))
     with _shared_lock:
-        if _shared is None:
-            _shared = Workers(max(1, min(cores, usable_cores())))
-        return _shared
+        if size not in _shared:
+            _shared[size] = Workers(size)
+        return _shared[size]
 
 
 def close_shared_workers() -> None:
-    """Cancel the work under way. The next job gets a new pool."""
-    global _shared
+    """Stop the work under way. The next job gets a new pool."""
     with _shared_lock:
-        if _shared is not None:
-            _shared.close()
-        _shared = None
+        while _shared:
+            _shared.popitem()[1].close()
 
 
 def usable_cores() -> int:

@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pdfassay.runtime.ledger import Ledger
+from pdfassay.runtime.logs import current_log, log_to
 from pdfassay.runtime.results import WHOLE_CORPUS, Results
 from pdfassay.runtime.shards import shard_names
 from pdfassay.runtime.workers import shared_workers
@@ -35,6 +36,10 @@ def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
     ledger = Ledger(Results(settings.results), name, shard)
     declared = _output_names(STAGES[name], shard, settings)
     ledger.begin(declared)
+    log = Results(settings.results).log(name, shard)
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.write_bytes(b"")
+    log_to(log)
     if STAGES[name].fans_out:
         _run_stage(name, shard, settings, cores)
     else:
@@ -45,7 +50,7 @@ def run_job(name: str, shard: str, settings: Settings, cores: int) -> None:
 def _run_stage(name: str, shard: str, settings: Settings, cores: int) -> None:
     from pdfassay.runtime.job import Job
 
-    import_module(STAGES[name].module).run(Job(name, shard, settings, cores))
+    import_module(STAGES[name].module).run(Job(name, shard, settings, cores, current_log()))
 
 
 def _output_names(stage: Stage, shard: str, settings: Settings) -> list[str]:

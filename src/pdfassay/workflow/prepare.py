@@ -5,6 +5,7 @@ from pdfassay.errors import SettingsError
 from pdfassay.inputs.conversions.discovery import conversions_by_shard
 from pdfassay.runtime.code import code_hash
 from pdfassay.runtime.corpus import Corpus, Source, describe_file, scan_corpus
+from pdfassay.runtime.inventory import seed_inventory
 from pdfassay.runtime.ledger import Ledger, written_files
 from pdfassay.runtime.results import Results, text_file
 from pdfassay.runtime.shards import shard_of
@@ -34,6 +35,7 @@ def update_stamps(settings: Settings, corpus: Corpus) -> None:
     """Bring every job's stamp up to date. The caller holds the lock."""
     results = Results(settings.results)
     sweep_partial_files(results)
+    seed_inventory(results)
     tools = tool_versions(settings, audits=bool(corpus.others["markdown"]))
     values = settings.model_dump(mode="json", exclude=NOT_RECORDED)
     conversions = conversions_by_shard(corpus.others["markdown"], corpus.sources, settings.shards)
