@@ -1,36 +1,32 @@
-"""Fit the weights behind est_word_error, and report how well they do on source texts left out of the fit.
+"""The weights behind est_word_error, fitted on the labelled OCR text of `damage`.
 
-    python scripts/calibrate.py CORPUS [--sound FOLDER ...] [--write]
-
-CORPUS holds texts/<document>.txt with page markers, and labels.jsonl with `document`, `page` and `word_error`, the
-true share of wrong words. Each --sound folder holds born-digital PDFs. Their pages count as free of error, and
-teach the fit that jargon, tables and references are not damage.
+The typeset pages of `digital` and `order`, where those exist, count as free of error. They teach the fit that jargon,
+tables and references are not damage.
 """
 
-import argparse
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from pdfassay.engines.mupdf.pages import open_pdf, read_page
-from pdfassay.inputs.sheets import read_text
-from pdfassay.layout.arrange import lay_out
+from evaluation.bench import Bench, Fitted, group_by, page_of
+from evaluation.metrics.word_error_estimate import estimate_quality
+from evaluation.published import read_table, read_texts
 from pdfassay.quality.context import read_document
 from pdfassay.quality.vocabulary import accept_vocabulary
 from pdfassay.quality.word_error import NOISE, SUPPORT, WEIGHTS_FILE, Estimator, Weights
 from pdfassay.settings import load_settings
-from pdfassay.text.markers import split_pages
 
 Array = NDArray[np.float64]
 Counts = NDArray[np.int64]  # a row for each page, and a column for each kind of token
 
 DEFAULTS = load_settings({})
-DAMAGED, SOUND = 0.15, 0.05
+SOUND_CORPORA = ("digital", "order")
+# A page that lies mostly under pictures may be a scan with someone else's OCR.
+MOST_PICTURE = 0.5
 # The loss is the absolute error, but for errors smaller than this.
 SMOOTHING = 0.01
 # Pulls the weights towards their starting values, so that one which the data leaves open stays sensible.
@@ -58,12 +54,12 @@ def count_kinds(texts: Sequence[str]) -> list[list[int]]:
     return counts
 
 
-def read_labelled(corpus: Path) -> Sample:
-    labels = [json.loads(line) for line in read_text(corpus / "labels.jsonl").splitlines() if line.strip()]
-    texts = {
-        name: split_pages(read_text(corpus / "texts" / f"{name}.txt"), DEFAULTS.max_pages)[0]
-        for name in sorted({label["document"] for label in labels})
-    }
+def read_labelled(bench: Bench) -> Sample:
+    labels = bench.labels("damage")
+    texts: dict[str, list[str]] = {name: [] for name in group_by(labels, "document")}
+    for (name, _), text in sorted(read_texts(bench.results("damage")).items()):
+        if name in texts:
+            texts[name].append(text.rstrip())
     counts = {name: count_kinds(pages) for name, pages in texts.items()}
     cleanest_first = sorted(texts, key=lambda name: np.mean([x["word_error"] for x in labels if x["document"] == name]))
     sources = group_by_source({name: texts[name] for name in cleanest_first})
@@ -90,11 +86,14 @@ def group_by_source(texts: dict[str, list[str]]) -> dict[str, int]:
     return sources
 
 
-def read_sound(folders: Sequence[Path]) -> Iterator[list[int]]:
-    for path in sorted(path for folder in folders for path in folder.rglob("*.pdf")):
-        with open_pdf(path) as pdf:
-            layers = [read_page(pdf, number) for number in range(1, pdf.page_count + 1)]
-        texts = [lay_out(layer.words, "text_layer").text for layer in layers if not layer.surface.scanned]
+def read_sound(bench: Bench, corpus: str) -> Iterator[list[int]]:
+    results = bench.results(corpus)
+    served = read_texts(results)
+    for pages in group_by(read_table(results, "pages"), "document").values():
+        typeset = (
+            page for page in pages if page["source"] == "text_layer" and (page["image_ratio"] or 0) < MOST_PICTURE
+        )
+        texts = [served[page_of(page)].rstrip() for page in typeset]
         yield from (counts for counts in count_kinds(texts) if sum(counts) >= FEWEST_WORDS)
 
 
@@ -108,7 +107,7 @@ def estimate(weights: Weights, counts: Counts) -> Array:
     return np.fromiter(map(Estimator(weights), counts.tolist()), np.float64)
 
 
-def fit(counts: Counts, errors: Array, sound: Counts) -> Weights:
+def fit_weights(counts: Counts, errors: Array, sound: Counts) -> Weights:
     start = np.array([-0.5] * len(NOISE) + [-1.0] * len(SUPPORT) + [0.0])  # logarithms
     sound_weight = SOUND_WEIGHT * len(counts) / max(len(sound), 1)
 
@@ -128,38 +127,22 @@ def cross_validate(sample: Sample, sound: Counts) -> Array:
     estimates = np.zeros(len(sample.errors))
     for source in np.unique(sample.sources):
         held = sample.sources == source
-        estimates[held] = estimate(fit(sample.counts[~held], sample.errors[~held], sound), sample.counts[held])
+        estimates[held] = estimate(fit_weights(sample.counts[~held], sample.errors[~held], sound), sample.counts[held])
     return estimates
 
 
-def describe(estimates: Array, errors: Array) -> str:
-    over = estimates > DEFAULTS.max_word_error
-    return (
-        f"mean error {np.abs(estimates - errors).mean():.4f}; over the limit: {over[errors >= DAMAGED].mean():.1%} of "
-        f"damaged pages, {over[errors <= SOUND].mean():.1%} of sound ones"
-    )
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--sound", type=Path, nargs="+", default=[], metavar="FOLDER")
-    parser.add_argument("--write", action="store_true", help="replace the package's weights, in place of printing")
-    options = parser.parse_args(arguments)
-    sample = read_labelled(options.corpus)
-    sound = np.array(list(read_sound(options.sound)), np.int64).reshape(-1, sample.counts.shape[1])
-    weights = fit(sample.counts, sample.errors, sound)
-    sources = len(np.unique(sample.sources))
-    print(f"{len(sample.errors)} labelled pages of {sources} source texts, and {len(sound)} born-digital pages")
-    print("Fitted:", describe(estimate(weights, sample.counts), sample.errors))
-    if sources > 1:
-        print("Each source left out:", describe(cross_validate(sample, sound), sample.errors))
-    text = json.dumps(asdict(weights), indent=2) + "\n"
-    if options.write:
-        WEIGHTS_FILE.write_text(text)
-    else:
-        print(text, end="")
-
-
-if __name__ == "__main__":
-    main()
+def fit(bench: Bench) -> Fitted:
+    sample = read_labelled(bench)
+    typeset = [page for name in SOUND_CORPORA if (bench.corpora / name).exists() for page in read_sound(bench, name)]
+    sound = np.array(typeset, np.int64).reshape(-1, sample.counts.shape[1])
+    weights = fit_weights(sample.counts, sample.errors, sound)
+    trials = {
+        f"All {len(sample.errors):,} labelled pages, and {len(sound):,} typeset": estimate(weights, sample.counts)
+    }
+    if (sources := len(np.unique(sample.sources))) > 1:
+        trials[f"Each of {sources} source texts left out in turn"] = cross_validate(sample, sound)
+    table = [
+        {"Fitted on": name} | estimate_quality(sample.errors, estimates, estimates > DEFAULTS.max_word_error)
+        for name, estimates in trials.items()
+    ]
+    return Fitted(WEIGHTS_FILE, json.dumps(asdict(weights), indent=2) + "\n", table)

@@ -1,0 +1,1 @@
+"""One shipped model a module. Each has `fit(bench) -> Fitted`, and the command finds it by its name."""

@@ -1,0 +1,1 @@
+"""Measures of any tool's output against labels, one a module."""

@@ -1,0 +1,1 @@
+"""The tools and methods that pdfassay is compared with."""

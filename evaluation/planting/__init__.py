@@ -1,0 +1,1 @@
+"""Seeded makers of labelled faults, from documents that have no labels."""
