@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 Boxes = Annotated[NDArray[np.float32], np.float32, 4]
 # Rows of (start, end): character offsets into a text, the end excluded.
 Spans = Annotated[NDArray[np.int32], np.int32, 2]
-# Rows of (first line, last line, role).
-Blocks = Annotated[NDArray[np.int32], np.int32, 3]
+# Rows of (first line, last line, role, level).
+Blocks = Annotated[NDArray[np.int32], np.int32, 4]
 Floats = Annotated[NDArray[np.float32], np.float32, 1]
 Ints = Annotated[NDArray[np.int32], np.int32, 1]
 
@@ -20,7 +20,7 @@ Span = tuple[int, int]
 
 
 def no_blocks() -> Blocks:
-    return np.empty((0, 3), np.int32)
+    return np.empty((0, 4), np.int32)
 
 
 def no_boxes() -> Boxes:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pdfassay.layout.arrange import lay_out
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.edits import Patch, patched, with_words
-from pdfassay.page.model import Damage, Role, Words, WordSource
+from pdfassay.page.model import Block, Damage, Role, Words, WordSource
 from pdfassay.page.plain import from_plain_text
 from pdfassay.page.reasons import Reason
 
@@ -52,7 +52,7 @@ def is_whole(reading):
 
 @pytest.mark.parametrize("reading", [printed(PAGE), from_plain_text(PAGE, "supplied")], ids=["boxes", "text"])
 def test_a_page_keeps_its_blocks_and_cells(reading):
-    assert reading.blocks == [(1, 1, Role.PARAGRAPH), (3, 3, Role.CAPTION), (5, 7, Role.TABLE)]
+    assert reading.blocks == [Block(1, 1, Role.PARAGRAPH), Block(3, 3, Role.CAPTION), Block(5, 7, Role.TABLE)]
     assert reading.cell_texts(7) == ["Gamma", "red shale", "red"]
     assert [reading.is_row(line) for line in (1, 2, 6)] == [False, False, True]
 
@@ -60,7 +60,7 @@ def test_a_page_keeps_its_blocks_and_cells(reading):
 def test_the_two_spaces_after_a_typed_sentence_part_no_cells():
     reading = from_plain_text("The well was dry.  It was filled in.\nWater rose.  The pump ran.", "supplied")
     assert not reading.rows
-    assert reading.blocks == [(1, 2, Role.PARAGRAPH)]
+    assert reading.blocks == [Block(1, 2, Role.PARAGRAPH)]
 
 
 def test_overlays_follow_the_text_in_blocks_of_their_own():
@@ -82,7 +82,7 @@ def test_a_mended_row_stays_in_its_table_and_its_words_say_where_they_came_from(
     patches = [Patch(6, printed("Beta       gabbro      black"), True), Patch(2, printed("A label"))]
     reading = patched(printed(PAGE), patches)
     assert is_whole(reading)
-    assert reading.blocks[1:] == [(2, 2, Role.PARAGRAPH), (4, 4, Role.CAPTION), (6, 8, Role.TABLE)]
+    assert reading.blocks[1:] == [Block(2, 2, Role.PARAGRAPH), Block(4, 4, Role.CAPTION), Block(6, 8, Role.TABLE)]
     assert reading.cell_texts(7) == ["Beta", "gabbro", "black"]
     sources = dict(zip(reading.text.split(), reading.word_sources.tolist(), strict=True))
     assert [sources[word] for word in ("Alpha", "gabbro", "label")] == list(WordSource)

@@ -59,6 +59,7 @@ def lay_out(words: Words, source: Source) -> Reading:
         confidences=None if words.confidences is None else words.confidences[order],
         block_lines=make_blocks(text.split("\n"), known),
         cells=np.concatenate(cells),
+        bold=None if words.bold is None else words.bold[order],
     )
 
 

@@ -18,7 +18,7 @@ def make_blocks(lines: Sequence[str], known: Iterable[Block]) -> Blocks:
     """The `known` blocks, which ascend, and paragraphs and captions for the lines between them."""
     blocks: list[Block] = []
     done = 0
-    for first, last, role in known:
+    for first, last, role, _ in known:
         if role == Role.TABLE and opens_caption(lines[first - 1]) and not opens_caption(lines[last - 1]):
             first += 1  # A caption with a tab after its label looks like a row. In a list of figures, each row does.
         blocks += _paragraphs(lines, done, first - 1)
@@ -65,4 +65,4 @@ def _paragraphs(lines: Sequence[str], start: int, stop: int) -> Iterator[Block]:
 
 
 def pack_blocks(blocks: list[Block]) -> Blocks:
-    return np.array([int(value) for block in blocks for value in block], np.int32).reshape(-1, 3)
+    return np.array([int(value) for block in blocks for value in block], np.int32).reshape(-1, 4)

@@ -63,6 +63,7 @@ class _Line(NamedTuple):
     boxes: Floats
     confidences: Floats
     sources: Ints
+    bold: Ints
     cells: Spans
     block: tuple[object, Role]  # what tells its block from others, and the block's role
 
@@ -78,6 +79,7 @@ def _line(reading: Reading, number: int, source: WordSource) -> _Line:
         reading.boxes[words],
         np.full(count, LAYER_CONFIDENCE, np.float32) if confidences is None else confidences[words],
         np.full(count, source, np.int32) if sources is None else sources[words],
+        np.zeros(count, np.int32) if reading.bold is None else reading.bold[words],
         np.array(cells, np.int32).reshape(-1, 2) - start,
         _block_key(reading, number),
     )
@@ -97,6 +99,7 @@ def _assembled(layer: Reading, lines: list[_Line]) -> Reading:
         boxes=np.vstack([line.boxes for line in lines]),
         confidences=np.concatenate([line.confidences for line in lines]),
         word_sources=np.concatenate([line.sources for line in lines]),
+        bold=np.concatenate([line.bold for line in lines]),
         cells=np.vstack([line.cells + start for line, start in placed]),
         block_lines=pack_blocks(list(group_lines(whole.lines, {n: line.block for n, line in enumerate(lines, 1)}))),
     )

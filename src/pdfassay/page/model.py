@@ -34,6 +34,10 @@ class Role(IntEnum):
     WATERMARK = 6
     STAMP = 7
     LINE_NUMBER = 8
+    HEADING = 9
+    LIST = 10  # one item
+    FOOTNOTE = 11
+    FIGURE = 12  # the labels of a map or chart
 
 
 # Printed over or beside the text, and no part of what the page says. Such blocks follow all others.
@@ -50,6 +54,7 @@ class Block(NamedTuple):
     first_line: int
     last_line: int
     role: Role
+    level: int = 0  # of a heading or a list item, from 1 for the outermost
 
 
 @dataclass(slots=True)
@@ -62,6 +67,7 @@ class Words:
     confidences: Floats | None = None  # 0 to 100, from OCR
     angles: Floats | None = None  # the direction of writing, in degrees clockwise; None where the engine does not say
     roles: Ints | None = None  # one of OVERLAYS, or PARAGRAPH for a word whose role is left to layout
+    bold: Ints | None = None  # 1 for a word in bold type; None where the engine does not say
 
     def take(self, chosen: NDArray[np.intp]) -> "Words":
         """The words at these indexes."""
@@ -72,6 +78,7 @@ class Words:
             None if self.confidences is None else self.confidences[chosen],
             None if self.angles is None else self.angles[chosen],
             None if self.roles is None else self.roles[chosen],
+            None if self.bold is None else self.bold[chosen],
         )
 
 
@@ -93,6 +100,7 @@ class Reading:
     word_sources: Ints | None = None  # a WordSource for each word of a layer that OCR mended; otherwise None
     block_lines: Blocks = field(default_factory=no_blocks)
     cells: Spans = field(default_factory=no_spans)  # of the lines that have several
+    bold: Ints | None = None  # as in Words
 
     @cached_property
     def lines(self) -> list[str]:
@@ -107,7 +115,7 @@ class Reading:
     @cached_property
     def blocks(self) -> list[Block]:
         """Every line that is not blank is in one block."""
-        return [Block(first, last, Role(role)) for first, last, role in self.block_lines.tolist()]
+        return [Block(first, last, Role(role), level) for first, last, role, level in self.block_lines.tolist()]
 
     @cached_property
     def rows(self) -> dict[int, list[Span]]:
@@ -139,7 +147,7 @@ class Reading:
 
     def lines_of(self, *roles: Role) -> list[int]:
         """The lines of the blocks that have one of these roles."""
-        return [line for first, last, role in self.blocks if role in roles for line in range(first, last + 1)]
+        return [line for first, last, role, _ in self.blocks if role in roles for line in range(first, last + 1)]
 
     def cells_of(self, line: int) -> list[Span]:
         """The cells of a line. A line of prose is one cell, and a blank line has none."""

@@ -18,7 +18,7 @@ R = TypeVar("R")
 
 # A few megabytes of pages with their words.
 BATCH_ROWS = 1024
-WORD_COLUMNS = ("reading.spans", "reading.boxes", "reading.confidences", "reading.word_sources")
+WORD_COLUMNS = ("reading.spans", "reading.boxes", "reading.confidences", "reading.word_sources", "reading.bold")
 FORMAT_METADATA = {"pdfassay_format": str(FORMAT_VERSION)}
 
 
