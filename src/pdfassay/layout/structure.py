@@ -9,6 +9,7 @@ from pdfassay.layout.furniture import find_furniture
 from pdfassay.layout.margins import marginal_lines
 from pdfassay.layout.merges import column_width, find_merges
 from pdfassay.layout.page_numbers import find_page_numbers
+from pdfassay.layout.roles import Sheet, assign_roles
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import OVERLAYS, Damage, Reading, Role, Surface
@@ -25,7 +26,7 @@ EXCERPT = 200  # characters of the first line that damage quotes
 
 @dataclass(slots=True)
 class Structure:
-    reading: Reading  # with its furniture and marginal lines in blocks of those roles
+    reading: Reading  # with a role for every block
     printed_page: str | None
     figure_page: bool
     damage: list[Damage]
@@ -47,7 +48,7 @@ def describe(
         else column_width(reading.text for reading in readings)
     )
 
-    structures = []
+    structures, sheets = [], []
     for (reading, surface), number, heads, is_exact in zip(pages, numbers, furniture, exact, strict=True):
         roles = dict.fromkeys(marginal_lines(reading, surface, settings.head_margin), Role.MARGINAL)
         roles |= dict.fromkeys(heads, Role.FURNITURE)
@@ -66,6 +67,9 @@ def describe(
         figure_page = _is_figure_page(reading, lines, surface, settings)
         marked = with_roles(reading, {line: role for line, role in roles.items() if line not in overlays})
         structures.append(Structure(marked, number.text if number else None, figure_page, damage))
+        sheets.append(Sheet(marked, surface, is_exact, figure_page))
+    for structure, reading in zip(structures, assign_roles(sheets), strict=True):
+        structure.reading = reading
     return structures
 
 
