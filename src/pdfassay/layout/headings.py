@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pdfassay.layout.lines import Line
-from pdfassay.layout.paragraphs import list_marker
 from pdfassay.text.sentences import is_open
 
 MOST_LINES, MOST_CHARACTERS = 3, 160
@@ -70,8 +69,8 @@ def _depth(number: re.Match[str]) -> int:
 def heading_levels(headings: Sequence[Heading]) -> list[int]:
     """A level for each of a document's headings, in order.
 
-    A number gives the level. A heading without one takes the level of numbered headings in its style, or else stands one
-    level under the last heading that is more prominent.
+    A number gives the level. A heading without one takes the level of numbered headings in its style, or else stands
+    one level under the last heading that is more prominent.
     """
     depths: defaultdict[Style, Counter[int]] = defaultdict(Counter)
     for style, depth in headings:
