@@ -135,7 +135,7 @@ vision_max_tokens: 8192
 
 # ---- Verifying anchors.
 
-# Characters, spaces aside, that an ellipsis in a quote may skip.
+# Letters and digits that an ellipsis in a quote may skip.
 ellipsis_skip: 1000
 
 # Similarity, 0 to 100, from which a passage is suggested for a missing quote.

@@ -1,9 +1,10 @@
 """Served pages made from plain text, and the verdict on a quote in them."""
 
-from pdfassay.anchors.records import Anchor, Citation
 from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.anchors.verdicts import judge
+from pdfassay.inputs.anchors import Anchor
+from pdfassay.inputs.locators import Citation
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import Role
 from pdfassay.page.plain import from_plain_text
@@ -11,9 +12,9 @@ from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
 
 
-def page(text, *, furniture=(), damage=(), quarantined=False, printed=None, figure=False):
+def page(text, *, furniture=(), roles=None, damage=(), quarantined=False, printed=None, figure=False):
     score = Score("BAD" if quarantined else "GOOD", quarantined, len(text.split()), language="en")
-    reading = with_roles(from_plain_text(text, "supplied"), dict.fromkeys(furniture, Role.FURNITURE))
+    reading = with_roles(from_plain_text(text, "supplied"), dict.fromkeys(furniture, Role.FURNITURE) | (roles or {}))
     return ServedPage("", 0, reading, None, score, list(damage), printed, figure)
 
 
@@ -28,7 +29,7 @@ def document(*pages, name="report"):
 def verdict(quote, *pages, cited=1, handle=None, **settings):
     citation = cited if isinstance(cited, Citation) else Citation(cited)
     chosen = AnchorSettings(**settings)
-    search = DocumentSearch(document(*pages), chosen.ellipsis_skip, [quote])
+    search = DocumentSearch(document(*pages), chosen.ellipsis_skip)
     return judge(Anchor("a", "anchors.csv", "report", citation, quote, handle), "report", search, chosen)
 
 

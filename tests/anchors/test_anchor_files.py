@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfassay.anchors.files import corrected_copy, read_anchor_file
-from pdfassay.anchors.locators import parse_locator, parse_page
-from pdfassay.anchors.records import AnchorCheck, Citation
+from pdfassay.anchors.corrected_copies import corrected_copy
+from pdfassay.anchors.records import AnchorCheck
+from pdfassay.inputs.anchors import read_anchor_file
 from pdfassay.inputs.document_names import DocumentNames
+from pdfassay.inputs.locators import Citation, parse_locator, parse_page
 from pdfassay.runtime.documents import Document
 
 

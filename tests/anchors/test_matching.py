@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from served import check, page
 
+from pdfassay.page.model import Role
 from pdfassay.text.quantities import NUMBER
 
 
@@ -93,6 +94,7 @@ ROWS = "Hole  From  To  Grade\nDH-1  10  20  4.5\nDH-2  30  40  0.2"
         ("The ore is ... economic", "The ore is not economic.", "skips a negation"),
         ("The ore is ... rich", "The ore is not, they say, rich.", "skips a negation"),
         ("DH-1 ... 0.2", ROWS, "joins two rows"),
+        ("Alpha ... basalt", "Hole  Rock\nAlpha  granite\nBeta  basalt", "joins two rows"),
         ("grade of ... 9 g/t", "A grade of 2 g/t. The other has 9 g/t.", "another sentence's number"),
         ("for 5 ... m", "for 5 km and 3 m", "what follows another"),
     ],
@@ -143,7 +145,7 @@ def test_a_running_head_may_be_left_out_or_quoted():
 @pytest.mark.parametrize(
     "pages",
     [
-        ("The vein was traced for\nReport 1", "some miles north.\nReport 2"),
+        (page("The vein was traced for\nReport 1", roles={2: Role.MARGINAL}), "some miles north."),
         ("The vein was traced for\n\n1 See the appendix.", "some miles north."),
         ("The vein was traced for", "Figure 2. The mine.\n\nsome miles north."),
         ("The vein was traced for", page("PLATE IV", figure=True), "some miles north."),
@@ -167,6 +169,21 @@ def test_a_sentence_is_followed_past_an_interruption(pages):
 )
 def test_running_text_is_never_passed_over(pages):
     assert check("was traced for some miles north", *pages).status == "not_found"
+
+
+def test_overlays_neither_break_a_true_quote_nor_support_a_false_one():
+    pages = page("The fee is\n\n150 dollars\n\nDRAFT", roles={3: Role.STRUCK_OUT, 5: Role.WATERMARK}), "200 dollars."
+    assert check("The fee is 200 dollars.", *pages).status == "verified"
+    assert check("The fee is 150 dollars", *pages).status == "not_found"
+    struck = check("150 dollars", *pages)
+    assert struck.status == "not_found" and "struck-out" in struck.reason
+
+
+def test_the_search_for_common_words_is_bounded_and_starts_on_the_cited_page():
+    pages = ["the top of the hill and " * 100] * 40
+    result = check("the ... of ... the", *pages, cited=30)
+    assert (result.status, result.found_page, result.occurrences) == ("verified", 30, None)
+    assert "too common" in check("the ... of ... The", *pages).reason
 
 
 SCRAPS = st.lists(st.sampled_from(["1", "2", "05", ".", ",", "-", " ", "\n", "ore", "\xad", "ﬁ", "²"]), max_size=12)

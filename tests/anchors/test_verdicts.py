@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from served import check, page, verdict
 
-from pdfassay.anchors.damage import DISQUALIFYING
 from pdfassay.anchors.handles import HandleCounter, best_handle
-from pdfassay.anchors.records import Citation
+from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import Damage
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason
 
 QUOTE = "The ore averaged 41.9 per cent copper in the upper level."
 OTHER = "Nothing is known of the lower workings."
@@ -50,7 +50,7 @@ def test_a_quarantined_page_never_verifies():
     assert check(QUOTE, page(OTHER, quarantined=True), QUOTE).status == "wrong_page"
 
 
-@pytest.mark.parametrize("kind", sorted(DISQUALIFYING))
+@pytest.mark.parametrize("kind", DAMAGE_NAMES)
 def test_damage_counts_only_under_the_quote(kind):
     text = f"{OTHER}\n{QUOTE}"
     assert check(QUOTE, page(text, damage=[Damage(kind, "x", 2, 2)])).status == "damaged"
@@ -61,7 +61,7 @@ def test_damage_counts_only_under_the_quote(kind):
 
 
 def test_a_sound_occurrence_is_preferred_to_a_damaged_one():
-    result = check(QUOTE, page(QUOTE, damage=[Damage("broken_chunk", "", 1, 1)]), QUOTE, cited=None)
+    result = check(QUOTE, page(QUOTE, damage=[Damage(Reason.BROKEN_CHUNK, "", 1, 1)]), QUOTE, cited=None)
     assert (result.status, result.found_page) == ("verified", 2)
 
 

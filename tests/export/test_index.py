@@ -3,7 +3,8 @@ from served import document, page
 
 from pdfassay.export.index import DOCUMENT_COLUMNS, render_index
 from pdfassay.export.records import Traps
-from pdfassay.export.traps import count_traps, page_list
+from pdfassay.export.summary import page_ranges
+from pdfassay.export.traps import count_traps
 from pdfassay.page.model import Damage
 
 PAGES = document(
@@ -22,7 +23,7 @@ def test_traps_are_counted():
     assert (traps.hyphenated_words, traps.soft_hyphens, traps.ligatures, traps.crossing_sentences) == (1, 1, 1, 1)
     assert (traps.pages, traps.running_head_pages, traps.printed_page_offset) == (3, 2, -8)
     assert (traps.damaged_numerals, traps.damaged_numeral_pages, traps.quarantined_pages) == (1, "2", "3")
-    assert page_list([9, 3, 7, 8, 3]) == "3, 7-9"
+    assert page_ranges([9, 3, 7, 8, 3]) == "3, 7-9"
 
 
 def test_the_index_lists_shares_faults_and_the_users_hazards():

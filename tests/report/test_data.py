@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfassay.anchors.damage import DISQUALIFYING
 from pdfassay.audit.records import AuditFinding
 from pdfassay.inputs.conversions.marks import Section
+from pdfassay.page.reasons import DAMAGE_NAMES
 from pdfassay.report import budget, wording
 from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import MAX_CHARACTERS, markdown_lines
@@ -130,4 +130,4 @@ def test_unmarked_or_huge_markdown_is_cut_to_the_findings():
 
 
 def test_all_damage_that_fails_an_anchor_has_plain_words():
-    assert wording.DAMAGE.keys() >= DISQUALIFYING
+    assert wording.DAMAGE.keys() >= DAMAGE_NAMES.keys()

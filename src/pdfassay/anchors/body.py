@@ -1,80 +1,56 @@
-"""A page's body without its running heads, and whether a sentence runs on from one page to the next."""
+"""A page's body: its text without running heads and overlays. And whether a sentence runs on to the next page."""
 
-import re
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Collection, Mapping
+from itertools import groupby
 
 from pdfassay.anchors.records import Place
-from pdfassay.page.model import Damage
+from pdfassay.arrays import Span
+from pdfassay.page.model import OVERLAYS, Reading, Role
 from pdfassay.page.served import ServedPage
+from pdfassay.text.sentences import is_open
 
-_CLOSERS = "\"')]”’»"
-# A stop followed by a capital, or a blank line. `Dr. Smith` splits too, which only makes a sentence shorter.
-SENTENCE_END = re.compile(r"[.!?。\n](?:(?<=\n)[^\S\n]*\n|(?<!\n)[\"')\]”’»]*\s+(?=[^\sa-z\d]))")
-# A line of running prose has at least this many words. Headings and table cells mostly have fewer.
+Pages = Mapping[int, ServedPage]
+
+BODY = frozenset(Role) - OVERLAYS - {Role.FURNITURE}
+# A line of running prose has at least this many words. Headings mostly have fewer.
 _PROSE_WORDS = 6
 
 
-def line_starts(text: str) -> list[int]:
-    """Line N, from 1, is text[starts[N - 1] : starts[N] - 1]."""
-    return [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
-
-
-def runs(page: ServedPage) -> Iterator[tuple[int, int, bool]]:
-    """The page as ranges of whole lines, each with whether it is furniture."""
-    text, done = page.reading.text, 0
-    starts = line_starts(text) if page.furniture else []
-    for line in sorted(set(page.furniture)):
-        yield done, starts[line - 1], False
-        done = min(starts[line], len(text))
-        yield starts[line - 1], done, True
-    yield done, len(text), False
-
-
-def body_ranges(page: ServedPage, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
-    end = len(page.reading.text) if end is None else end
-    clipped = ((max(low, start), min(high, end)) for low, high, furniture in runs(page) if not furniture)
-    return [(low, high) for low, high in clipped if low < high]
+def spans_of(reading: Reading, roles: Collection[Role], start: int = 0, end: int | None = None) -> list[Span]:
+    """The runs of blocks that have one of these roles, within a span."""
+    end = len(reading.text) if end is None else end
+    runs = (list(blocks) for wanted, blocks in groupby(reading.blocks, lambda block: block.role in roles) if wanted)
+    spans = (reading.span_of_lines(blocks[0].first_line, blocks[-1].last_line) for blocks in runs)
+    return [(max(low, start), min(high, end)) for low, high in spans if max(low, start) < min(high, end)]
 
 
 def body_text(page: ServedPage, start: int = 0, end: int | None = None) -> str:
-    return "".join(page.reading.text[low:high] for low, high in body_ranges(page, start, end))
+    return "\n".join(page.reading.text[low:high] for low, high in spans_of(page.reading, BODY, start, end))
 
 
-def edge_lines(page: ServedPage) -> tuple[str, str] | None:
-    """The first and last lines of the body."""
-    lines = page.reading.text.split("\n")
-    for number in page.furniture:
-        lines[number - 1] = ""
-    first = next(filter(str.strip, lines), None)
-    return None if first is None else (first.strip(), next(filter(str.strip, reversed(lines))).strip())
+def text_at(places: list[Place], pages: Pages) -> str:
+    return "\n".join(pages[page].reading.text[start:end] for page, start, end in places)
 
 
-def is_open(line: str) -> bool:
-    """Whether the line stops in the middle of a sentence."""
-    return not line.rstrip().rstrip(_CLOSERS).endswith((".", "!", "?", ":", "。"))
+def places_between(before: Place, after: Place, pages: Pages, roles: Collection[Role] = BODY) -> list[Place]:
+    """What stands between two places, in blocks of these roles."""
+    return [
+        Place(n, *span)
+        for n in range(before.page, after.page + 1)
+        for span in spans_of(
+            pages[n].reading, roles, before.end if n == before.page else 0, after.start if n == after.page else None
+        )
+    ]
 
 
-def is_prose(line: str) -> bool:
-    return len(line.split()) >= _PROSE_WORDS and "   " not in line
+def is_prose(reading: Reading, line: int) -> bool:
+    return len(reading.lines[line - 1].split()) >= _PROSE_WORDS and not reading.is_row(line)
 
 
-def runs_on(last_line: str, next_line: str) -> bool:
-    """Whether a sentence goes on from a page's last line into the next page's first."""
-    if not is_open(last_line):
+def runs_on(page: Reading, following: Reading) -> bool:
+    """Whether a sentence goes on from the body of one page into that of the next."""
+    ours, theirs = page.lines_of(*BODY), following.lines_of(*BODY)
+    if not ours or not theirs or not is_open(last := page.lines[ours[-1] - 1]):
         return False
-    goes_on = next_line[0].islower() and "   " not in next_line
-    return goes_on or (is_prose(last_line) and last_line.split()[-1].rstrip(",").islower())
-
-
-def damaged_ranges(page: ServedPage, kinds: frozenset[str]) -> Iterator[tuple[Place, Damage]]:
-    starts = None
-    for damage in page.damage:
-        if damage.kind not in kinds:
-            continue
-        if damage.start is not None and damage.end is not None:
-            yield Place(page.page, damage.start, damage.end), damage
-        elif damage.first_line is not None:
-            starts = starts or line_starts(page.reading.text)
-            last = damage.last_line or damage.first_line
-            yield Place(page.page, starts[damage.first_line - 1], starts[last] - 1), damage
+    goes_on = following.lines[theirs[0] - 1].lstrip()[:1].islower() and not following.is_row(theirs[0])
+    return goes_on or (is_prose(page, ours[-1]) and last.split()[-1].rstrip(",").islower())

@@ -6,9 +6,10 @@ from pdfassay.anchors.figure_images import read_figure_images
 from pdfassay.anchors.figures import Figure, SecondOccurrences, Sighting
 from pdfassay.anchors.handles import HandleCounter, best_handle
 from pdfassay.anchors.outcomes import check_figures
-from pdfassay.anchors.records import Anchor, AnchorCheck, FigureCheck
+from pdfassay.anchors.records import AnchorCheck, FigureCheck
 from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.verdicts import Verdict, judge, refuse
+from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.document_names import DocumentNames
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.documents import Document
@@ -66,7 +67,7 @@ def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> tuple[dict[int, Ve
     sightings: Sightings = {}
     for name, pages in job.by_document("mark_pages", "pages", ServedPage, shard=shard):
         if anchors := wanted.get(name):
-            search = DocumentSearch(pages, job.settings.ellipsis_skip, (a.quote or "" for a in anchors.values()))
+            search = DocumentSearch(pages, job.settings.ellipsis_skip)
             verdicts |= {index: judge(anchor, name, search, job.settings) for index, anchor in anchors.items()}
             figures = (figure for index in anchors for figure in verdicts[index].figures)
             seconds = SecondOccurrences(figures, job.settings.figure_context)

@@ -1,15 +1,16 @@
-"""Whether a quote and a passage with the same characters, but other spaces and hyphens, say the same.
+"""Whether a quote and a passage with the same letters and digits say the same.
 
+Case and punctuation must be equal. Gaps, which are spaces and hyphens, may differ where they make no other word:
 `m inor` is `minor` and `inter-` `national` is `international`. `not able` is not `notable`, nor `3 14` `314`.
 """
 
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
-from pdfassay.anchors.stream import Excerpt, bare
 from pdfassay.text.normalise import (
     DASHES,
     DOUBLE_QUOTES,
@@ -44,9 +45,30 @@ _CHARACTER_KINDS = {
 _WITHOUT_KINDS = dict.fromkeys(map(ord, "".join(_CHARACTER_KINDS.values())))
 
 
+class Excerpt(NamedTuple):
+    """Folded text, of which text[start:end] is a passage and the rest its surroundings."""
+
+    text: str
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, before: str, passage: str, after: str) -> "Excerpt":
+        return cls(fold_text(before + passage + after), len(fold_text(before)), len(fold_text(before + passage)))
+
+
+def without_gaps(folded: str) -> str:
+    return _GAP.sub("", folded)
+
+
 def says_the_same(quote: str, excerpt: Excerpt, is_word: IsWord) -> bool:
-    """The quote is folded, and has the bare characters of the excerpt's hit."""
-    return _same_numbers(quote, excerpt) and _whole_words(excerpt, is_word) and _same_gaps(quote, excerpt, is_word)
+    """Whether a folded quote says what the excerpt's passage says."""
+    return (
+        without_gaps(quote) == without_gaps(excerpt.text[excerpt.start : excerpt.end])
+        and _same_numbers(quote, excerpt)
+        and _whole_words(excerpt, is_word)
+        and _same_gaps(quote, excerpt, is_word)
+    )
 
 
 def name_differences(quote: str, passage: str) -> list[str]:
@@ -112,7 +134,7 @@ def _same_gaps(quote: str, excerpt: Excerpt, is_word: IsWord) -> bool:
         quote[-1] == "-" and not text[end:].lstrip().startswith(("-", SOFT_HYPHEN))
     ):
         return False
-    letters, ours, theirs = bare(quote), _gaps(quote), _gaps(text[start:end])
+    letters, ours, theirs = without_gaps(quote), _gaps(quote), _gaps(text[start:end])
     our_breaks, their_breaks = set(), set()
     for at in ours.keys() | theirs.keys():
         one, other = ours.get(at, ""), theirs.get(at, "")
@@ -138,7 +160,7 @@ def _minus(gap: str) -> bool:
 
 
 def _gaps(folded: str) -> dict[int, str]:
-    """Each gap inside the text, by the number of bare characters before it."""
+    """Each gap inside the text, by the number of other characters before it."""
     gaps, skipped = {}, 0
     for gap in _GAP.finditer(folded):
         if gap.start() > 0 and gap.end() < len(folded):

@@ -6,38 +6,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pdfassay.anchors.body import SENTENCE_END, damaged_ranges, runs
-from pdfassay.anchors.boxes import Box, box_of, words_at
-from pdfassay.anchors.damage import DISQUALIFYING
-from pdfassay.anchors.prefilter import Leads, Wanted
+from pdfassay.anchors.body import BODY, spans_of
 from pdfassay.anchors.records import Place
+from pdfassay.arrays import Box
 from pdfassay.page.served import ServedPage
-from pdfassay.text.normalise import SOFT_HYPHEN, fold, fold_text
-from pdfassay.text.quantities import SPACED_NUMBER, YEAR, value_of
+from pdfassay.text.keyed import keyed_text, text_key
+from pdfassay.text.normalise import normalise
+from pdfassay.text.quantities import SPACED_NUMBER, UNITS, YEAR, find_quantities, value_of
+from pdfassay.text.search import PhraseSearch
+from pdfassay.text.sentences import SENTENCE_END
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
 _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
+_REACH_KEY = 110  # the same, in letters and digits
 _SHOWN = _REACH_CHARACTERS // 2
+_WIDE_GAP = re.compile(r"(?<=\d)(?:\s{2,}|[\n\t])")
 _TOKEN = re.compile(rf"(?=\S)(?:{SPACED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
 _PER_CENT = re.compile(r"per\s+cent\b")
-_BROKEN_WORD = re.compile(r"[-\xad][^\S\n]*\n\s*(?=[a-z])")
-_UNITS = {
-    name: names[0]
-    for names in map(
-        str.split,
-        (
-            *("% percent pct", "° degree degrees", "g/t gpt", "oz/t oz/ton opt", "ppm", "ppb"),
-            *("m metre metres meter meters", "km kilometre kilometres kilometer kilometers", "mi mile miles"),
-            *("cm centimetre centimetres centimeter centimeters", "mm millimetre millimetres millimeter millimeters"),
-            *("ft foot feet", "inch inches", "ha hectare hectares", "acre acres"),
-            *("t tonne tonnes", "ton tons", "kt", "mt", "kg kilogram kilograms", "g gram grams", "mg"),
-            *("oz ounce ounces", "lb lbs pound pounds", "thousand", "million", "billion"),
-        ),
-    )
-    for name in names
-}
 # Words that stand near numbers of every kind. Shorter ones are ignored anyway.
 _EMPTY_WORDS = frozenset(
     """about above after all also and any approximately are been before being below between both but can each for from
@@ -78,19 +65,21 @@ class Sighting:
 def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
     """Figures are read from the served text, which knows whether 1 500 is one number or two cells."""
     text = page.reading.text
-    # With a sign, or the word that makes a dash no sign.
+    # From a little earlier, for its sign or the word that makes a dash no sign.
     low = max(place.start - 2, 0)
-    folded = fold(text[low : place.end])
-    for number in SPACED_NUMBER.finditer(folded.text):
-        start, end = (low + offset for offset in folded.span(*number.span()))
+    for quantity in find_quantities(text[low : place.end], spaced=True):
+        start, end = (low + offset for offset in quantity.number_span)
         if end <= place.start:
             continue
         before = SENTENCE_END.split(text[max(start - _REACH_CHARACTERS, 0) : end])[-1].removesuffix(text[start:end])
         after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
         leading = _tokens(before)
-        context = _context([*leading, value_of(number[0]), *_tokens(after)], len(leading))
-        word, box = words_at(page.reading, start, end), box_of(page.reading, start, end)
-        yield Figure(number[0], page.document, Place(page.page, start, end), context, word, box)
+        context = _context([*leading, value_of(quantity.number), *_tokens(after)], len(leading))
+        words = page.reading.spans[page.reading.words_in(start, end)]
+        word = text[words[0, 0] : words[-1, 1]] if len(words) else text[start:end]
+        yield Figure(
+            quantity.number, page.document, Place(page.page, start, end), context, word, page.reading.box_of(start, end)
+        )
 
 
 class SecondOccurrences:
@@ -103,7 +92,11 @@ class SecondOccurrences:
         """
         self._least_shared, self._copies = least_shared, copies
         self._figures = list(dict.fromkeys(figures))
-        self._leads = Leads(_wanted(figure.context, least_shared, copies is not None) for figure in self._figures)
+        self._by_phrase: dict[str, list[int]] = {}
+        for index, figure in enumerate(self._figures):
+            for phrase in _phrases(figure.context):
+                self._by_phrase.setdefault(phrase, []).append(index)
+        self._phrases = PhraseSearch(self._by_phrase)
         # The figures that this document can no longer give an earlier occurrence of.
         self._document, self._closed = "", set[int]()
         self._found: dict[int, Sighting] = {}
@@ -119,7 +112,7 @@ class SecondOccurrences:
             self._document = page.document
             self._closed = {index for index, found in self._found.items() if found.document <= page.document}
         text, edges = "", list[int]()
-        for at, index in self._leads.find(page.reading.text, self._closed):
+        for at, index in self._candidates(page):
             figure = self._figures[index]
             if not self._is_independent(figure, page.document, Place(page.page, at, at + 1)):
                 continue
@@ -131,6 +124,16 @@ class SecondOccurrences:
                 start, end = max(sentence.start, at - _SHOWN), min(sentence.end, at + _SHOWN)
                 self._found[index] = Sighting(page.document, page.page, " ".join(text[start:end].split()))
                 self._closed.add(index)
+
+    def _candidates(self, page: ServedPage) -> Iterator[tuple[int, int]]:
+        """A quick first look: offsets at which a figure, by its index, stands with enough of its words nearby."""
+        keyed = keyed_text(page.reading.text)
+        for phrase, start, end in self._phrases.find(keyed):
+            near = keyed.key[max(start - _REACH_KEY, 0) : end + _REACH_KEY]
+            for index in self._by_phrase[phrase]:
+                words = () if index in self._closed else self._figures[index].context.words
+                if sum(_key(word) in near for word in words) >= max(self._least_shared - 1, 1):
+                    yield int(keyed.starts[start]), index
 
     def _stands_at(self, figure: Figure, text: str, at: int, sentence: Place) -> bool:
         start, end = max(sentence.start, at - _REACH_CHARACTERS), min(sentence.end, at + _REACH_CHARACTERS)
@@ -166,13 +169,14 @@ def _is_distinctive(value: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _tokens(text: str) -> list[str]:
-    plain = _PER_CENT.sub("%", _BROKEN_WORD.sub("", fold_text(text)).replace(SOFT_HYPHEN, "").lower())
-    return [value_of(token) if "," in token or " " in token else token for token in _TOKEN.findall(plain)]
+    # Each cell alone, so that the numbers of two cells are not taken for one with spaces in it.
+    cells = (_PER_CENT.sub("%", normalise(cell, casefold=True).text) for cell in _WIDE_GAP.split(text))
+    return [value_of(token) for cell in cells for token in _TOKEN.findall(cell)]
 
 
 def _context(tokens: list[str], at: int) -> Context:
     before, after = tokens[at - 1] if at else "", tokens[at + 1] if at + 1 < len(tokens) else ""
-    unit = _UNITS.get(after)
+    unit = UNITS.get(after)
     near = tokens[max(at - _REACH, 0) : at + _REACH + 1]
     words = frozenset(filter(_is_telling, near)) - {tokens[at]}
     neighbours = [f"<{before}"] * (before in words) + [f">{unit or after}"] * bool(unit or after in words)
@@ -182,26 +186,29 @@ def _context(tokens: list[str], at: int) -> Context:
 @lru_cache(maxsize=1 << 16)
 def _is_telling(token: str) -> bool:
     if token.isalpha():
-        return len(token) > 2 and token not in _EMPTY_WORDS and token not in _UNITS
+        return len(token) > 2 and token not in _EMPTY_WORDS and token not in UNITS
     return _is_distinctive(token)
 
 
 def _trusted_text(page: ServedPage) -> str:
-    """The page with furniture and damage blanked out. Offsets stay."""
-    text = page.reading.text
-    ranges = [(start, end) for start, end, furniture in runs(page) if furniture]
-    ranges += [place[1:] for place, _ in damaged_ranges(page, DISQUALIFYING)]
-    for start, end in ranges:
-        text = text[:start] + "\t" * (end - start) + text[end:]
-    return text
+    """The page's body, with damage and all else blanked out. Offsets stay."""
+    reading = page.reading
+    text = ["\t"] * len(reading.text)
+    for start, end in spans_of(reading, BODY):
+        text[start:end] = reading.text[start:end]
+    for start, end in filter(None, (damage.span(reading) for damage in page.damage)):
+        text[start:end] = "\t" * len(text[start:end])
+    return "".join(text)
 
 
-def _wanted(context: Context, least_shared: int, elsewhere: bool) -> Wanted:
-    """What `_matches` needs at the least."""
-    if _is_distinctive(context.value):
-        return Wanted([(context.value,)], context.words, max(least_shared - 1, 1))
-    phrases: list[tuple[str, ...]] = []
+def _phrases(context: Context) -> set[str]:
+    """Keys of which one stands wherever `_matches` holds: the number, with a neighbour unless it is distinctive."""
+    value = context.value.removeprefix("0") if context.value.startswith("0.") else context.value
+    phrases = [context.value, value] if _is_distinctive(context.value) else []
     for side, word in ((neighbour[0], neighbour[1:]) for neighbour in context.neighbours):
-        names = [name for name, unit in _UNITS.items() if unit == word] + ["per"] * (word == "%")
-        phrases += [(word, context.value)] if side == "<" else [(context.value, name) for name in names or [word]]
-    return Wanted(phrases, context.words, least_shared + elsewhere)
+        names = [name for name, unit in UNITS.items() if unit == word] or [word]
+        phrases += [word + context.value] if side == "<" else [context.value + name for name in names]
+    return set(map(_key, phrases)) - {""}
+
+
+_key = lru_cache(maxsize=1 << 16)(text_key)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from pdfassay.anchors.body import Pages
 from pdfassay.anchors.records import Place
-from pdfassay.page.served import ServedPage
 
 # About four words, which are mostly unique in a corpus and still quick to type.
 _SHORT = 24
@@ -19,7 +19,7 @@ _BAD_START = tuple("-=+@")
 _HARD_TO_TYPE = re.compile(r"[^ -~]|  ")
 
 
-def handle_candidates(places: Iterable[Place], pages: Mapping[int, ServedPage], longest: int) -> list[str]:
+def handle_candidates(places: Iterable[Place], pages: Pages, longest: int) -> list[str]:
     """Pieces of the matched lines, the most wanted first. The last may reach beyond a short quote."""
     lines = [
         (text, line.start(), line.end())

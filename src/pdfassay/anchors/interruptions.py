@@ -1,121 +1,89 @@
-"""Where a sentence goes on after footnotes, a figure or an unrecognised running head have interrupted it."""
+"""Where a sentence goes on after footnotes, a figure or a line in the margin have interrupted it."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from pdfassay.anchors.body import body_ranges, is_open, is_prose, line_starts
-from pdfassay.anchors.records import Place
-from pdfassay.anchors.stream import Stream, Stretch
+from pdfassay.anchors.body import BODY, Pages, is_prose, spans_of
+from pdfassay.anchors.joined_text import JoinedText, Run
+from pdfassay.page.model import Reading, Role
 from pdfassay.page.served import ServedPage
+from pdfassay.text.sentences import is_open
 
-# Running heads stand within this many lines of a page's edge.
-_HEAD_LINES = 5
 # Full-page figures and tables that a sentence may be carried past.
 MOST_PAGES_BETWEEN = 3
-# Ways to end or resume on one page. The nearest to the edge are tried.
-_MOST_CUTS = 8
-
-Cut = list[Stretch]  # part of a page's body
+# Ways to stop or resume on one page. The nearest to the edge are tried.
+_MOST_WAYS = 8
 
 
-class Seams:
-    def __init__(self, pages: Mapping[int, ServedPage]) -> None:
-        self._pages = pages
-        self._cuts: dict[tuple[int, bool], list[Cut]] = {}
+def rejoined(pages: Pages, number: int, key: str) -> Iterator[JoinedText]:
+    """Texts that start on a page and leave out an interruption, and that hold the key across the joint."""
+    page = pages[number]
+    for stop, resumptions in (*_within(page), *_onwards(pages, page)):
+        ending = _body(page, 0, page.reading.span_of_lines(stop)[1])
+        tail = _key(ending)[-len(key) :]
+        rests = tuple(key[len(tail) - at :] for at in range(len(tail)) if key.startswith(tail[at:]))
+        for following, line in resumptions if rests else ():
+            opening = _body(following, following.reading.line_starts[line - 1])
+            if _key(opening).startswith(rests):
+                yield JoinedText([*ending, *opening])
 
-    def streams(self, page: int, needle: str) -> Iterator[Stream]:
-        """Streams that start on the page, and hold the bare string across a joint."""
-        for ending, openings in (*self._within(page), *self._onwards(page)) if page in self._pages else ():
-            tail = _bare(ending)[-len(needle) :]
-            rests = tuple(needle[len(tail) - at :] for at in range(len(tail)) if needle.startswith(tail[at:]))
-            for opening in openings if rests else ():
-                if _bare(opening).startswith(rests):
-                    yield Stream([*ending, *opening])
 
-    def _within(self, page: int) -> Iterator[tuple[Cut, Iterable[Cut]]]:
-        """Prose that breaks off goes on at the next block that opens in lower case, as below a figure."""
-        broken_off: list[Place] = []
-        for line, following in pairwise(self._lines(page)):
-            if following.start > line.end + 1:
-                if not self._text(following)[0].islower():
-                    broken_off += [line] if is_open(self._text(line)) and is_prose(self._text(line)) else []
-                    continue
-                for last in broken_off[-_MOST_CUTS:]:
-                    yield self._body(page, 0, last.end), [self._body(page, following.start)]
-                broken_off = []
+Joints = Iterator[tuple[int, list[tuple[ServedPage, int]]]]  # a line to stop at, and the lines that may follow it
 
-    def _onwards(self, page: int) -> Iterator[tuple[Cut, Iterable[Cut]]]:
-        for ending in self._cut(page, at_foot=True):
-            yield ending, self._openings(page, ending)
 
-    def _openings(self, page: int, ending: Cut) -> Iterator[Cut]:
-        for following in range(page + 1, page + 2 + MOST_PAGES_BETWEEN):
-            if following not in self._pages:
+def _within(page: ServedPage) -> Joints:
+    """Prose that breaks off goes on at the next block that opens in lower case, as below a figure."""
+    reading, broken_off = page.reading, list[int]()
+    for line, following in pairwise(_filled_lines(reading)):
+        if following == line + 1:
+            continue
+        if _opens_in_lower_case(reading, following):
+            yield from ((stop, [(page, following)]) for stop in broken_off[-_MOST_WAYS:])
+            broken_off = []
+        elif is_open(reading.lines[line - 1]) and is_prose(reading, line):
+            broken_off.append(line)
+
+
+def _onwards(pages: Pages, page: ServedPage) -> Joints:
+    for stop in islice(_edge_lines(page.reading, at_foot=True), _MOST_WAYS):
+        resumptions = []
+        for number in range(page.page + 1, page.page + 2 + MOST_PAGES_BETWEEN):
+            if not (following := pages.get(number)):
                 break
-            yield from self._cut(following, at_foot=False)
-            if not self._may_be_passed(following, ending):
+            lines = list(islice(_edge_lines(following.reading, at_foot=False), _MOST_WAYS))
+            resumptions += [(following, line) for line in lines]
+            continues = bool(lines) and _opens_in_lower_case(following.reading, lines[0])
+            if not following.figure_page and (continues or not is_open(page.reading.lines[stop - 1])):
                 break
-
-    def _may_be_passed(self, page: int, ending: Cut) -> bool:
-        first_lines = self._lines(page)[:1]
-        return self._pages[page].figure_page or (
-            is_open(ending[-1].text) and not any(self._text(line)[0].islower() for line in first_lines)
-        )
-
-    def _cut(self, page: int, at_foot: bool) -> list[Cut]:
-        """The page's body, without more and more of what stands at one edge."""
-        if (page, at_foot) not in self._cuts:
-            lines = self._lines(page)
-            edges = islice(self._edges(lines[::-1] if at_foot else lines, at_foot), _MOST_CUTS)
-            cuts = [self._body(page, 0, line.end) if at_foot else self._body(page, line.start) for line in edges]
-            self._cuts[page, at_foot] = cuts
-        return self._cuts[page, at_foot]
-
-    def _body(self, page: int, start: int, end: int | None = None) -> Cut:
-        served = self._pages[page]
-        return [Stretch.of(page, served.reading.text, *extent) for extent in body_ranges(served, start, end)]
-
-    def _edges(self, inwards: list[Place], at_foot: bool) -> Iterator[Place]:
-        """Lines that the running text may stop or resume at. Nothing that could continue a sentence is passed."""
-        only_heads = True
-        for index, line in enumerate(inwards):
-            text, outer = self._text(line), inwards[index - 1]
-            if only_heads:
-                yield line
-            elif at_foot:
-                if outer.start > line.end + 1 and is_open(text) and not self._text(outer)[0].islower():
-                    yield line
-            elif line.start > outer.end + 1:
-                yield line
-            only_heads = only_heads and index < _HEAD_LINES and self._repeats[_pattern(text)] > 1
-            if not at_foot and not only_heads and text[0].islower() and index == 0:
-                return
-
-    def _lines(self, page: int) -> list[Place]:
-        served = self._pages[page]
-        starts = line_starts(served.reading.text)
-        numbers = (number for number in range(1, len(starts)) if number not in served.furniture)
-        return [line for n in numbers if self._text(line := Place(page, starts[n - 1], starts[n] - 1))]
-
-    def _text(self, line: Place) -> str:
-        return self._pages[line.page].reading.text[line.start : line.end].strip()
-
-    @cached_property
-    def _repeats(self) -> Counter[str]:
-        """On how many pages each line stands near an edge, its numbers aside."""
-        counts: Counter[str] = Counter()
-        for page in self._pages.values():
-            lines = list(filter(str.strip, page.reading.text.split("\n")))
-            counts.update({_pattern(line) for line in lines[:_HEAD_LINES] + lines[-_HEAD_LINES:]})
-        return counts
+        yield stop, resumptions
 
 
-def _bare(cut: Cut) -> str:
-    return "".join(stretch.bare for stretch in cut)
+def _edge_lines(reading: Reading, at_foot: bool) -> Iterator[int]:
+    """Lines that running text may stop or resume at, from the edge inwards. None that could continue it is passed."""
+    lines = _filled_lines(reading)[:: -1 if at_foot else 1]
+    in_margin = True
+    for outer, line in pairwise(lines[:1] + lines):
+        set_off = abs(line - outer) > 1
+        breaks_off = is_open(reading.lines[line - 1]) and not _opens_in_lower_case(reading, outer)
+        if in_margin or (set_off and (breaks_off or not at_foot)):
+            yield line
+        continues = _opens_in_lower_case(reading, line)
+        if continues and in_margin and not at_foot:
+            return
+        in_margin = in_margin and reading.role_of(line) == Role.MARGINAL and not continues
 
 
-def _pattern(line: str) -> str:
-    return re.sub(r"\d+", "0", "".join(line.split()))
+def _filled_lines(reading: Reading) -> list[int]:
+    return [line for line in reading.lines_of(*BODY) if reading.lines[line - 1].strip()]
+
+
+def _opens_in_lower_case(reading: Reading, line: int) -> bool:
+    return reading.lines[line - 1].lstrip()[0].islower()
+
+
+def _body(page: ServedPage, start: int, end: int | None = None) -> list[Run]:
+    return [Run.of(page, *span) for span in spans_of(page.reading, BODY, start, end)]
+
+
+def _key(runs: list[Run]) -> str:
+    return "".join(run.key for run in runs)

@@ -1,18 +1,19 @@
 """The passage nearest to a quote that is not there, and the words in which they differ. It never passes."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
+from pdfassay.anchors.body import Pages, text_at
+from pdfassay.anchors.equivalence import without_gaps
+from pdfassay.anchors.joined_text import JoinedText
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import DocumentSearch
-from pdfassay.anchors.stream import Stream, bare
-from pdfassay.page.served import ServedPage
-from pdfassay.text.normalise import fold_text, normalise
+from pdfassay.text.keyed import text_key
+from pdfassay.text.normalise import normalise
 
 # Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.
 _SEED_LENGTH = 10
@@ -34,44 +35,46 @@ class Suggestion:
 
 
 def suggest(search: DocumentSearch, quote: str, page: int | None, least_similarity: float) -> Suggestion | None:
-    stream, needle = search.body, bare(fold_text(quote))
-    head = needle[:_LONGEST_ALIGNED]
+    text, key = search.body, text_key(quote)
+    head = key[:_LONGEST_ALIGNED]
     candidates = []
     if page is not None:
-        near = stream.extent(page - 1, page + 1)
-        candidates = _aligned(stream, head, _voted(stream, head, *near) or [stream.extent(page, page)])
+        near = text.extent(page - 1, page + 1)
+        candidates = _aligned(text, head, _voted(text, head, *near) or [text.extent(page, page)])
     if not candidates or max(candidates)[0] < _SURELY_MEANT:
-        candidates += _aligned(stream, head, _voted(stream, head, 0, len(stream.bare)))
+        candidates += _aligned(text, head, _voted(text, head, 0, len(text)))
     similarity, start, end = max(candidates, key=lambda candidate: candidate[0], default=(0.0, 0, 0))
     if start == end or similarity < least_similarity:
         return None
-    end = min(end + len(needle) - len(head), len(stream.bare))
-    return describe(search.pages, stream.places(start, end), quote)
+    return compare(search.pages, text.places(start, end + len(key) - len(head)), quote)
 
 
-def describe(pages: Mapping[int, ServedPage], places: list[Place], quote: str) -> Suggestion:
+def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
+    """A passage, out to the ends of its words, and how the quote differs from it."""
     places = [_widened(pages[place.page].reading.text, place) for place in places]
-    passage = normalise("\n".join(pages[page].reading.text[start:end] for page, start, end in places)).text
+    passage = normalise(text_at(places, pages)).text
     return Suggestion(places, passage, _differing_words(normalise(quote).text.split(), passage.split()))
 
 
-def _voted(stream: Stream, needle: str, first: int, last: int) -> list[tuple[int, int]]:
-    step = max(_SEED_LENGTH, len(needle) // _MOST_SEEDS)
-    slack = max(2 * _SEED_LENGTH, len(needle) // 4)
+def _voted(text: JoinedText, key: str, first: int, last: int) -> list[tuple[int, int]]:
+    """The regions that hold most pieces of the key (seed and extend)."""
+    step = max(_SEED_LENGTH, len(key) // _MOST_SEEDS)
+    slack = max(2 * _SEED_LENGTH, len(key) // 4)
     votes: Counter[int] = Counter()
-    for offset in range(0, max(len(needle) - _SEED_LENGTH, 0) + 1, step):
-        hits = islice(stream.find(needle[offset : offset + _SEED_LENGTH], first, last), _MOST_HITS)
+    for offset in range(0, max(len(key) - _SEED_LENGTH, 0) + 1, step):
+        hits = islice(text.find(key[offset : offset + _SEED_LENGTH], first, last), _MOST_HITS)
         votes.update({(at - offset) // slack for at in hits})
-    return [(max(n - 1, 0) * slack, (n + 2) * slack + len(needle)) for n, _ in votes.most_common(_CANDIDATES)]
+    return [(max(n - 1, 0) * slack, (n + 2) * slack + len(key)) for n, _ in votes.most_common(_CANDIDATES)]
 
 
-def _aligned(stream: Stream, needle: str, regions: list[tuple[int, int]]) -> list[tuple[float, int, int]]:
+def _aligned(text: JoinedText, key: str, regions: list[tuple[int, int]]) -> list[tuple[float, int, int]]:
+    """In each region, the range most like the key, after its similarity."""
     aligned = []
     for low, high in regions:
-        if hit := fuzz.partial_ratio_alignment(needle, stream.bare[low:high]):
-            start, end = low + hit.dest_start, low + hit.dest_end
-            similarity = fuzz.ratio(needle, stream.bare[start:end])
-            aligned.append((similarity, *_snapped(stream.bare, needle, start, end)))
+        region = text.key(low, high)
+        if hit := fuzz.partial_ratio_alignment(key, region):
+            start, end = _snapped(region, key, hit.dest_start, hit.dest_end)
+            aligned.append((fuzz.ratio(key, region[hit.dest_start : hit.dest_end]), low + start, low + end))
     return aligned
 
 
@@ -105,6 +108,6 @@ def _differing_words(quoted: list[str], served: list[str]) -> str:
             pairs.append((" ".join(quoted[ours : block.a]), " ".join(served[theirs : block.b])))
         ours, theirs = block.a + block.size, block.b + block.size
     # Spacing is worth a mention only where nothing else differs.
-    pairs = [(one, other) for one, other in pairs if bare(one) != bare(other)] or pairs
+    pairs = [(one, other) for one, other in pairs if without_gaps(one) != without_gaps(other)] or pairs
     listed = [f"“{one}” → “{other}”" for one, other in pairs[:_MOST_DIFFERENCES]]
     return "; ".join(listed + ["…"] * (len(pairs) > _MOST_DIFFERENCES))

@@ -1,4 +1,4 @@
-"""An anchor as its author gave it, and the published verdicts on it and on its figures."""
+"""The published verdicts on anchors and on their figures."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -15,26 +15,6 @@ class Place(NamedTuple):
     page: int
     start: int
     end: int
-
-
-@dataclass(slots=True, frozen=True)
-class Citation:
-    """The pages that an anchor names: none, one, a range, or a label such as xii that only print has."""
-
-    first: int | None = None
-    last: int | None = None
-    label: str | None = None
-
-
-@dataclass(slots=True)
-class Anchor:
-    id: str
-    file: str  # relative to the anchors folder
-    document: str | None = None
-    citation: Citation = Citation()
-    quote: str | None = None
-    handle: str | None = None
-    problem: str | None = None  # why the record cannot be understood
 
 
 @dataclass(slots=True)

@@ -8,9 +8,7 @@ from pdfassay.section import Section
 class AnchorSettings(Section):
     """Verifying anchors."""
 
-    ellipsis_skip: int = Field(
-        1000, ge=0, description="Characters, spaces aside, that an ellipsis in a quote may skip."
-    )
+    ellipsis_skip: int = Field(1000, ge=0, description="Letters and digits that an ellipsis in a quote may skip.")
     suggestion_similarity: float = Field(
         60, ge=0, le=100, description="Similarity, 0 to 100, from which a passage is suggested for a missing quote."
     )

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from pdfassay.anchors.files import AnchorFile, corrected_copy, read_anchor_file
+from pdfassay.anchors.corrected_copies import corrected_copy
 from pdfassay.anchors.records import AnchorCheck, FigureCheck
+from pdfassay.inputs.anchors import AnchorFile, read_anchor_file
 from pdfassay.runtime.corpus import storable
 from pdfassay.runtime.job import Job
 

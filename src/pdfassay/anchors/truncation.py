@@ -4,17 +4,15 @@
 """
 
 import re
-from collections.abc import Mapping
 from itertools import pairwise
 
-from pdfassay.anchors.body import SENTENCE_END, body_text
+from pdfassay.anchors.body import Pages, places_between, text_at
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import Match
 from pdfassay.page.served import ServedPage
 from pdfassay.text.negations import negations
+from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.unspaced import UNSPACED
-
-Pages = Mapping[int, ServedPage]
 
 _CUT = "\0"  # where a part of the quote starts or ends, within its line
 _REACH = 40
@@ -45,8 +43,6 @@ _CLOSES_BADLY = re.compile(
         )
     )
 )
-# A number in a cell of its own.
-_CELL_GAP = re.compile(r"\S(?: {2,}|\t| ?\| ?)[-−<>($]?\.?\d")
 _CLAUSE_END = re.compile(r"[,;.!?)](?!\d)|\n\s*\n")
 
 
@@ -77,31 +73,19 @@ def _cut_apart(page: ServedPage, at: int, pattern: re.Pattern[str]) -> str | Non
 
 
 def _misleading_skip(before: Place, after: Place, pages: Pages) -> str | None:
-    skipped = "\n".join(
-        body_text(pages[n], before.end if n == before.page else 0, after.start if n == after.page else None)
-        for n in range(before.page, after.page + 1)
-    )
-    first_text, second_text = pages[before.page].reading.text, pages[after.page].reading.text
-    ending, opening = first_text[before.end - 1], second_text[after.start]
+    skipped = text_at(places_between(before, after, pages), pages)
+    first, second = pages[before.page].reading, pages[after.page].reading
+    ending, opening = first.text[before.end - 1], second.text[after.start]
+    left, resumed = first.line_at(before.end - 1), second.line_at(after.start)
     clauses = _CLAUSE_END.split(skipped)
     # A negation in a clause of its own, as in "The ore, which is not oxidised, is rich", turns nothing that is quoted.
     if negations(clauses[-1]) or (ending.isalnum() and negations(" ".join(clauses[0].split()[:1]))):
         return "its ellipsis skips a negation"
-    resumes_mid_row = "\n" in skipped and any(map(str.isalnum, skipped.rpartition("\n")[2]))
-    if resumes_mid_row and _is_row(first_text, before.end - 1) and _is_row(second_text, after.start):
+    changes_row = (before.page, left) != (after.page, resumed) and first.is_row(left) and second.is_row(resumed)
+    if changes_row and any(map(str.isalnum, second.text[second.line_starts[resumed - 1] : after.start])):
         return "its ellipsis joins two rows of a table"
     if ending.isalpha() and opening.isdigit() and skipped.lstrip()[:1].isdigit() and SENTENCE_END.search(skipped):
         return "its ellipsis puts another sentence's number in the place of one"
-    if (
-        ending.isdigit()
-        and opening.isalpha()
-        and skipped.rstrip()[-1:].isdigit()
-        and not _is_row(first_text, before.end - 1)
-    ):
+    if ending.isdigit() and opening.isalpha() and skipped.rstrip()[-1:].isdigit() and not first.is_row(left):
         return "its ellipsis gives a number what follows another"
     return None
-
-
-def _is_row(text: str, at: int) -> bool:
-    end = text.find("\n", at)
-    return bool(_CELL_GAP.search(text, text.rfind("\n", 0, at) + 1, len(text) if end < 0 else end))

@@ -3,19 +3,27 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from pdfassay.anchors.body import SENTENCE_END, body_text, edge_lines, is_open, runs_on
-from pdfassay.anchors.boxes import box_of
-from pdfassay.anchors.damage import damage_under
+from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
+from pdfassay.anchors.damage import damage_under, describe_damage
 from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.figures import Figure, figures_at
 from pdfassay.anchors.handles import handle_candidates
-from pdfassay.anchors.nearest import Suggestion, describe, suggest
-from pdfassay.anchors.records import Anchor, AnchorCheck, AnchorStatus, Citation, Place
-from pdfassay.anchors.search import DocumentSearch, Match
+from pdfassay.anchors.nearest import Suggestion, compare, suggest
+from pdfassay.anchors.records import AnchorCheck, AnchorStatus, Place
+from pdfassay.anchors.search import Budget, DocumentSearch, Match
 from pdfassay.anchors.settings import AnchorSettings
-from pdfassay.anchors.stream import bare
-from pdfassay.anchors.truncation import Pages, misleading_cut
-from pdfassay.text.normalise import fold_text
+from pdfassay.anchors.truncation import misleading_cut
+from pdfassay.inputs.anchors import Anchor
+from pdfassay.inputs.locators import Citation
+from pdfassay.page.model import Role
+from pdfassay.text.sentences import SENTENCE_END, is_open
+
+_OVERLAY_NAMES: dict[Role | None, str] = {
+    Role.STRUCK_OUT: "struck-out text",
+    Role.WATERMARK: "a watermark",
+    Role.STAMP: "a stamp",
+    Role.LINE_NUMBER: "the line numbers",
+}
 
 
 @dataclass(slots=True)
@@ -36,24 +44,34 @@ def refuse(anchor: Anchor, status: AnchorStatus, reason: str | None, document: s
 
 
 def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: AnchorSettings) -> Verdict:
-    quote, cited, pages = anchor.quote or "", anchor.citation, search.pages
+    quote, pages, budget = anchor.quote or "", search.pages, Budget()
+    cited = _in_pdf_pages(anchor.citation, pages)
     verdict = refuse(anchor, "not_found", None, document)
-    matches, suggestion = search.find(quote), None
+    verdict.check.page = cited.first
+    matches, suggestion = search.find(quote, cited, budget), None
     if cited.first is not None and not any(_is_cited(match, cited) for match in matches):
-        matches = matches + search.find_interrupted(quote, (cited.first - 1, cited.first))
+        matches += search.find_interrupted(quote, (cited.first - 1, cited.first), budget)
     if not matches and (suggestion := suggest(search, quote, cited.first, settings.suggestion_similarity)):
-        matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page))
+        matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page), budget)
     cuts = [(match, misleading_cut(match, pages)) for match in matches]
     matches = [match for match, cut in cuts if cut is None]
-    verdict.check.occurrences = len({match.covered[0][0] for match in matches})
+    verdict.check.occurrences = None if budget.is_spent else len({match.covered[0][0] for match in matches})
     if matches:
         match = min(matches, key=lambda match: _rank(match, cited, pages))
         _report_match(verdict.check, match, cited, pages)
+        _doubt_missed_page(verdict.check, anchor, matches, pages)
         verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
         verdict.language = pages[match.first_page].score.language
         verdict.figures = [figure for place in match.places for figure in figures_at(pages[place.page], place)]
     elif cuts:
         _report_cut(verdict.check, *min(cuts, key=lambda pair: _rank(pair[0], cited, pages)), pages)
+    elif budget.is_spent:
+        verdict.check.reason = "The quote's parts are too common to search for in full. Quote more, or cite the page."
+    elif overlaid := search.find_in_overlays(quote, budget):
+        reading = pages[overlaid.first_page].reading
+        kind = _OVERLAY_NAMES[reading.role_of(reading.line_at(overlaid.places[0].start))]
+        verdict.check.reason = f"The quote stands only in {kind} on page {overlaid.first_page}."
+        _locate(verdict.check, overlaid.places, pages)
     else:
         _report_absence(verdict.check, suggestion, cited, pages)
     if anchor.handle:
@@ -67,10 +85,34 @@ def add_reason(check: AnchorCheck, reason: str) -> None:
     check.reason = f"{check.reason} {reason}" if check.reason else reason
 
 
+def _in_pdf_pages(cited: Citation, pages: Pages) -> Citation:
+    """A citation of printed numbers as one of PDF pages, where exactly one page bears each number."""
+    if not cited.printed or cited.label is None:
+        return cited
+    for labels in ([cited.label], cited.label.split("-")):
+        found = [
+            [n for n, page in pages.items() if (page.printed_page or "").casefold() == label.casefold()]
+            for label in labels
+        ]
+        if all(len(numbers) == 1 for numbers in found):
+            return Citation(found[0][0], found[-1][0], f"{found[0][0]}, where {cited.label} is printed")
+    return cited
+
+
 def _is_cited(match: Match, cited: Citation) -> bool:
-    if cited.first is None:
-        return cited.label is None
-    return any(cited.first <= place.page <= (cited.last or cited.first) for place in match.places)
+    return any(cited.covers(place.page) for place in match.places)
+
+
+def _doubt_missed_page(check: AnchorCheck, anchor: Anchor, matches: list[Match], pages: Pages) -> None:
+    """Refuse an anchor that would be on the wrong page if a column that was not recognised holds its page."""
+    for heading, cited, bare in anchor.possible_pages:
+        is_a_page = cited.first in pages or any(page.printed_page == str(cited.first) for page in pages.values())
+        if check.status == "verified" and (is_a_page or not bare) and not any(_is_cited(m, cited) for m in matches):
+            check.status = "unreadable"
+            check.reason = (
+                f"The column “{heading}” may cite page {cited.label or cited.first}, but the quote starts on page "
+                f"{check.found_page}. Head that column “page” or, if it holds no pages, add an empty column “page”."
+            )
 
 
 def _is_printed(match: Match, cited: Citation, pages: Pages) -> bool:
@@ -85,7 +127,7 @@ def _rank(match: Match, cited: Citation, pages: Pages) -> tuple[bool, bool, bool
     return (
         not is_cited,
         not (is_cited or _is_printed(match, cited, pages)),
-        quarantined or damage_under(match.places, pages) is not None,
+        quarantined or bool(damage_under(match.places, pages)),
         abs(match.first_page - (cited.first or 0)),
     )
 
@@ -103,8 +145,14 @@ def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Page
     if quarantined:
         check.status, check.reason = "quarantined", f"The quote stands on page {quarantined[0]}, which is quarantined."
     elif damage := damage_under(match.places, pages):
-        check.status, check.reason = "damaged", f"The quote rests on {damage}."
-    if not _is_cited(match, cited):
+        check.status, check.reason = "damaged", f"The quote touches {describe_damage(damage[0])}"
+    if cited.printed and not check.cited_printed_page and pages[match.first_page].printed_page is None:
+        check.status = "unreadable" if check.status == "verified" else check.status
+        add_reason(
+            check,
+            f"The quote starts on page {match.first_page}, whose printed number is unknown. Cite that.",
+        )
+    elif not _is_cited(match, cited) and not (cited.printed and check.cited_printed_page):
         check.status = "wrong_page" if check.status == "verified" else check.status
         named = cited.label or cited.first
         add_reason(check, f"The quote starts on page {match.first_page}, not {named}.")
@@ -115,11 +163,8 @@ def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Page
 def _report_cut(check: AnchorCheck, match: Match, cut: str | None, pages: Pages) -> None:
     check.reason = f"The quote's words stand on page {match.first_page}, but {cut}."
     first, last = match.places[0], match.places[-1]
-    passage = [
-        Place(n, first.start if n == first.page else 0, last.end if n == last.page else len(pages[n].reading.text))
-        for n in range(first.page, last.page + 1)
-    ]
-    check.suggestion = describe(pages, passage, check.quote or "").text
+    passage = places_between(first._replace(end=first.start), last._replace(start=last.end), pages)
+    check.suggestion = compare(pages, passage or match.places, check.quote or "").text
     _locate(check, match.places, pages)
 
 
@@ -137,7 +182,7 @@ def _report_absence(check: AnchorCheck, suggestion: Suggestion | None, cited: Ci
         _locate(check, suggestion.places, pages)
         add_reason(check, f"The nearest passage is on page {check.box_page}: {suggestion.differences}.")
         if damage := damage_under(suggestion.places, pages):
-            add_reason(check, f"That passage holds {damage}.")
+            add_reason(check, f"That passage touches {describe_damage(damage[0])}")
 
 
 def _check_given_handle(check: AnchorCheck, handle: str, pages: Pages) -> None:
@@ -158,21 +203,19 @@ def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
         skips = len(match.parts) > 1 or any(dots in quote.replace(match.parts[0], "") for dots in ".…")
         names.append("ellipsis" if skips else "quotation marks")
     for part, places in zip(match.parts, match.covered, strict=True):
-        names += name_differences(part, "\n".join(pages[page].reading.text[start:end] for page, start, end in places))
+        names += name_differences(part, text_at(places, pages))
         for before, after in pairwise(places):
             names += _passed_over(before, after, pages)
     return list(dict.fromkeys(names)) or ["whitespace"]
 
 
 def _passed_over(before: Place, after: Place, pages: Pages) -> list[str]:
-    names = ["page break"] if before.page != after.page else []
-    for number in range(before.page, after.page + 1):
-        start, end = before.end if number == before.page else 0, after.start if number == after.page else None
-        if bare(fold_text(body_text(pages[number], start, end))):
-            names.append("interruption")
-        elif bare(fold_text(pages[number].reading.text[start:end])):
-            names.append("running heads")
-    return names
+    between = {
+        "page break": before.page != after.page,
+        "running heads": text_at(places_between(before, after, pages, {Role.FURNITURE}), pages).strip(),
+        "interruption": text_at(places_between(before, after, pages), pages).strip(),
+    }
+    return list(filter(between.get, between))
 
 
 def _sentence_crosses(first: Place, last: Place, pages: Pages) -> bool:
@@ -180,16 +223,17 @@ def _sentence_crosses(first: Place, last: Place, pages: Pages) -> bool:
     text = page.reading.text
     opens_page = not SENTENCE_END.search(body_text(page, 0, first.start + 1).lstrip())
     closes_page = is_open(text[last.start : last.end]) and not SENTENCE_END.search(body_text(page, last.end).rstrip())
-    for crosses, earlier in ((opens_page, first.page - 1), (closes_page, first.page)):
-        if crosses and earlier in pages and earlier + 1 in pages:
-            ending, opening = edge_lines(pages[earlier]), edge_lines(pages[earlier + 1])
-            if ending and opening and runs_on(ending[1], opening[0]):
-                return True
-    return False
+    return any(
+        crosses
+        and earlier in pages
+        and earlier + 1 in pages
+        and runs_on(pages[earlier].reading, pages[earlier + 1].reading)
+        for crosses, earlier in ((opens_page, first.page - 1), (closes_page, first.page))
+    )
 
 
 def _locate(check: AnchorCheck, places: list[Place], pages: Pages) -> None:
     check.box_page = page = places[0].page
     end = max(place.end for place in places if place.page == page)
-    if box := box_of(pages[page].reading, places[0].start, end):
+    if box := pages[page].reading.box_of(places[0].start, end):
         check.box_left, check.box_top, check.box_right, check.box_bottom = box

@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import groupby
 
-from pdfassay.anchors.body import edge_lines, runs_on
+from pdfassay.anchors.body import BODY, runs_on
 from pdfassay.export.records import Traps
-from pdfassay.inputs.chunk_files import BROKEN_CHUNK
+from pdfassay.export.summary import page_ranges
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.text.normalise import LIGATURES, SOFT_HYPHEN
@@ -22,9 +21,9 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
     ways: Counter[str] = Counter()
     offsets: Counter[int] = Counter()
     where: dict[str, list[int]] = defaultdict(list)
-    last_line = None
+    previous = None
     for page in pages:
-        text, reading, edges = page.reading.text, page.reading, edge_lines(page)
+        text, reading = page.reading.text, page.reading
         counts["words"] += page.score.words
         counts["heads"] += bool(page.furniture)
         counts["hyphenated"] += sum(
@@ -33,9 +32,9 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
         if not text.isascii():
             counts["soft"] += text.count(SOFT_HYPHEN)
             counts["ligatures"] += sum(text.count(ligature) for ligature in LIGATURES if ligature in text)
-        if edges and not page.figure_page:
-            counts["crossing"] += last_line is not None and runs_on(last_line, edges[0])
-            last_line = edges[1]
+        if reading.lines_of(*BODY) and not page.figure_page:
+            counts["crossing"] += previous is not None and runs_on(previous, reading)
+            previous = reading
         how = reading.reader or reading.mode
         ways[reading.source.replace("_", " ") + (f" ({how})" if how else "")] += 1
         if page.printed_page and page.printed_page.isdecimal():
@@ -58,17 +57,11 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
         running_head_pages=counts["heads"],
         printed_page_offset=offset if 2 * numbered > offsets.total() else None,
         damaged_numerals=len(where["numeral"]),
-        damaged_numeral_pages=page_list(where["numeral"]),
-        merged_column_pages=page_list(where[Reason.MERGED_COLUMNS]),
-        broken_table_pages=page_list(where[Reason.BROKEN_TABLE]),
-        broken_chunk_pages=page_list(where[BROKEN_CHUNK]),
-        quarantined_pages=page_list(where["quarantined"]),
-        empty_pages=page_list(where["empty"]),
-        figure_pages=page_list(where["figure"]),
+        damaged_numeral_pages=page_ranges(where["numeral"]),
+        merged_column_pages=page_ranges(where[Reason.MERGED_COLUMNS]),
+        broken_table_pages=page_ranges(where[Reason.BROKEN_TABLE]),
+        broken_chunk_pages=page_ranges(where[Reason.BROKEN_CHUNK]),
+        quarantined_pages=page_ranges(where["quarantined"]),
+        empty_pages=page_ranges(where["empty"]),
+        figure_pages=page_ranges(where["figure"]),
     )
-
-
-def page_list(pages: Iterable[int]) -> str:
-    """As in `3, 7-9`."""
-    ranges = ([page for _, page in run] for _, run in groupby(enumerate(sorted(set(pages))), lambda n: n[1] - n[0]))
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in ranges)

@@ -89,7 +89,8 @@ def rows_in(values: Iterable[object], required: Collection[str], aliases: Aliase
     for number, record in enumerate((r for value in values for r in _records_in(value, required, aliases)), 1):
         where = f"record {number}"
         if isinstance(record, dict):
-            rows.append(_row(where, _keys(list(map(str, record)), aliases), list(record.values())))
+            fields = _flattened(record, {*required, *aliases})
+            rows.append(_row(where, _keys(list(fields), aliases), list(fields.values())))
         elif isinstance(record, ValueError):
             rows.append(Row(where, {}, problem=f"It is not valid JSON: {record}."))
         elif record:
@@ -154,6 +155,17 @@ def _records_in(value: object, required: Collection[str], aliases: Aliases) -> S
     if lists:
         return [record for records in lists for record in records]
     return [{"id": key, **item} for key, item in nested.items() if isinstance(item, dict)] or [value]
+
+
+def _flattened(record: Mapping[object, object], wanted: Collection[str]) -> dict[str, object]:
+    """A record with the fields of its inner records beside its own, as `metadata.page`."""
+    fields: dict[str, object] = {}
+    for name, value in record.items():
+        if isinstance(value, dict) and value and column_key(str(name)) not in wanted:
+            fields |= {f"{name}.{inner}": item for inner, item in value.items()}
+        else:
+            fields[str(name)] = value
+    return fields
 
 
 def _keys(headers: Sequence[str], aliases: Aliases) -> dict[str, str]:

@@ -3,8 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from pdfassay.anchors.records import Citation
-
 _PAGE_WORD = r"(?:pdf\s+)?(?:pages?|pp?|pgs?)\.?"
 _RANGE = r"(?P<first>\d{1,9})(?:(?:\s*===)?\s*(?:[-–—]+|to|and|&)\s*(?:===\s*page\s*)?(?P<last>\d{1,9}))?"
 _CELL = re.compile(rf"=*\s*(?:{_PAGE_WORD})?\s*(?:{_RANGE}(?:[.,]0{{1,2}})?|(?P<label>.+?))\.?\s*=*", re.IGNORECASE)
@@ -20,8 +18,24 @@ _QUOTE_WORDS = 4
 _LONGEST_CELL = 100
 
 
+@dataclass(slots=True, frozen=True)
+class Citation:
+    """The pages that an anchor names: none, one, a range, or a label such as xii that only print has."""
+
+    first: int | None = None
+    last: int | None = None
+    label: str | None = None
+    printed: bool = False  # the author says that the label is the printed number
+
+    def covers(self, page: int) -> bool:
+        """Whether a PDF page is cited. Citing nothing covers every page."""
+        return self.label is None if self.first is None else self.first <= page <= (self.last or self.first)
+
+
 @dataclass(slots=True)
 class Evidence:
+    """One quote of a rubric's evidence record."""
+
     quote: str
     citation: Citation
     mention: tuple[int, int] | None  # where in the locator its page numbers stand
@@ -36,6 +50,12 @@ def parse_page(cell: str) -> Citation | None:
     if found and found["first"]:
         return _citation(found)
     return Citation(label=found["label"]) if found and _PRINTED_LABEL.fullmatch(found["label"]) else None
+
+
+def mentioned_page(text: str) -> Citation | None:
+    """The page that a short free text names, as in `Table 2, p. 14`."""
+    mentions = _mentions(text, []) if len(text) <= _LONGEST_CELL else []
+    return _citation(mentions[0]) if mentions else None
 
 
 def parse_locator(locator: str, notes: str) -> list[Evidence]:

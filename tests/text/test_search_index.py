@@ -1,0 +1,22 @@
+import random
+import re
+
+from pdfassay.text.keyed import keyed_text
+from pdfassay.text.search import PhraseSearch, SearchIndex
+
+
+def test_the_index_finds_what_a_scan_finds():
+    chance = random.Random(1)
+    text = "".join(chance.choices("abé", k=300_000))
+    index = SearchIndex([text[:1001], text[1001:]])
+    for length in (9, 14, 15, 16, 23, 40):
+        for start in (0, 995, len(text) - length, *chance.sample(range(len(text) - length), 8)):
+            key = text[start : start + length]
+            expected = [found.start() for found in re.finditer(f"(?={key})", text)]
+            assert list(index.find(key)) == expected
+            assert list(index.find(key, start + 1)) == [at for at in expected if at > start]
+
+
+def test_phrases_are_found_as_whole_words():
+    found = PhraseSearch(["419", "4holes"]).find(keyed_text("141.95, 41.9% and 4\nHoles"))
+    assert [key for key, _, _ in found] == ["419", "4holes"]
