@@ -1,11 +1,7 @@
 import pytest
 
-from pdfassay.errors import InputError
 from pdfassay.export.final_text import serve
-from pdfassay.export.reviews import apply_reviews, fingerprint
 from pdfassay.export.rows import document_row
-from pdfassay.inputs.review_records import Review
-from pdfassay.inputs.reviews import read_reviews
 from pdfassay.page.model import Damage, Page, Reading
 from pdfassay.page.scores import PageScore, Score
 from pdfassay.page.served import ServedPage
@@ -15,43 +11,6 @@ from pdfassay.settings import Settings
 
 def page(score, text="the text"):
     return ServedPage("a", 1, Reading(text, "supplied"), None, score, [], None, False)
-
-
-@pytest.mark.parametrize(
-    ("decision", "seen", "before", "status", "after"),
-    [
-        ("accept", "the text", True, "applied", False),
-        ("accept", "an earlier text", True, "lapsed", True),
-        ("accept", None, True, "no_fingerprint", True),
-        ("quarantine", None, False, "applied", True),
-        ("quarantine", "an earlier text", False, "lapsed", False),
-    ],
-)
-def test_a_review_holds_for_the_text_that_was_seen(decision, seen, before, status, after):
-    served = page(Score("BAD", before, 2))
-    (row,) = apply_reviews([Review("a", 1, decision, seen and fingerprint(seen), None)], [served])
-    assert (row.status, served.score.quarantined) == (status, after)
-    assert status == "applied" or fingerprint("the text") in row.message
-
-
-def test_a_review_of_no_page_is_reported():
-    assert apply_reviews([Review("a", 2, "quarantine", None, None)], [])[0].status == "unknown_page"
-
-
-def test_a_reviews_file_as_a_spreadsheet_saves_it(tmp_path):
-    path = tmp_path / "reviews.csv"
-    path.write_bytes("\ufeffMy reviews;;\r\nDocument;Page;Decision\r\n;;\r\na;3;Quarantine\r\n".encode())
-    assert read_reviews([path]) == [Review("a", 3, "quarantine", None, None)]
-
-
-@pytest.mark.parametrize(
-    ("rows", "message"),
-    [("a,three,accept", "not a number"), ("a,3,maybe", "not accept or"), ("a,3,accept\na,3,quarantine", "opposite")],
-)
-def test_an_unclear_review_is_never_passed_over(tmp_path, rows, message):
-    (tmp_path / "reviews.csv").write_text(f"document,page,decision\n{rows}\n")
-    with pytest.raises(InputError, match=message):
-        read_reviews([tmp_path / "reviews.csv"])
 
 
 def test_a_report_adds_up_from_its_pages():

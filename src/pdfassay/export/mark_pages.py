@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pdfassay.export.final_text import serve
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow, ReviewRow
-from pdfassay.export.reviews import apply_reviews
+from pdfassay.export.reviews import apply_reviews, final_outcomes, unapplied
 from pdfassay.export.rows import damage_rows, document_row, page_row
 from pdfassay.inputs.review_records import Review
 from pdfassay.ocr.records import Recovery
@@ -14,28 +14,33 @@ from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import text_file
+from pdfassay.runtime.shards import shard_of
 from pdfassay.text.markers import join_pages
 
 
 def run(job: Job) -> None:
-    documents, reviews = job.documents(), _reviews(job)
+    documents, reviews = job.documents(), job.stamp().reviews
     rows = {name: document_row(document, [], job.settings.min_words) for name, document in documents.items()}
     outcomes: list[ReviewRow] = []
+    by_name: dict[str | None, list[Review]] = defaultdict(list)
+    for review in reviews:
+        by_name[None if review.unmatched else review.document].append(review)
     with (
         job.writer("pages", ServedPage) as served,
         job.writer("page_rows", PageRow) as page_rows,
         job.writer("damage", DamageRow) as damage,
     ):
         for name, pages in _served(job):
-            outcomes += apply_reviews(reviews.pop(name, []), pages)
+            own = [*by_name.get(name, []), *by_name.get(None, [])]
+            outcomes += apply_reviews(own, documents[name], pages, job.results)
             job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
             rows[name] = document_row(documents[name], pages, job.settings.min_words)
             for page in pages:
                 served.add(page)
                 page_rows.add(page_row(page))
                 damage.add(*damage_rows(page))
-    outcomes += [row for unmatched in reviews.values() for row in apply_reviews(unmatched, [])]
-    job.write("reviews", ReviewRow, outcomes)
+    outcomes += [unapplied(one) for one in reviews if shard_of(one.document, job.settings.shards) == job.shard]
+    job.write("reviews", ReviewRow, final_outcomes(outcomes))
     job.write("documents", DocumentRow, rows.values())
 
 
@@ -48,10 +53,3 @@ def _served(job: Job) -> Iterator[tuple[str, list[ServedPage]]]:
         if recovered and recovered[0] == name:
             own, recovered = recovered[1], next(recoveries, None)
         yield name, serve(pages, scores, own, job.settings)
-
-
-def _reviews(job: Job) -> dict[str, list[Review]]:
-    by_document = defaultdict(list)
-    for review in job.stamp().reviews:
-        by_document[review.document].append(review)
-    return by_document

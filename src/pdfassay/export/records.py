@@ -117,6 +117,7 @@ class ReviewRow:
     status: Literal["applied", "lapsed", "no_fingerprint", "unknown_page"]
     message: str | None
     note: str | None
+    position: int  # of the review among all, from 1
 
 
 @dataclass(slots=True)

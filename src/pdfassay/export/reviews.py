@@ -1,41 +1,86 @@
-"""Applying users' verdicts to pages, for as long as the text is the text they looked at."""
+"""Applying users' verdicts to pages. A quarantine holds until it is lifted, an acceptance until the words change."""
 
-import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from pdfassay.export.fingerprints import Fingerprints, fingerprint
 from pdfassay.export.records import ReviewRow
 from pdfassay.inputs.review_records import Review
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.documents import Document
+from pdfassay.runtime.results import Results
 
-# Consonants only, so that no spreadsheet takes a fingerprint for a number or a date.
-LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
-FINGERPRINT_LENGTH = 12
 REASONS = {"accept": Reason.ACCEPTED_BY_USER, "quarantine": Reason.QUARANTINED_BY_USER}
+# A page with fewer words, such as "This page is blank", has the fingerprint of pages in other documents.
+TELLING_WORDS = 10
 
 
-def fingerprint(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:FINGERPRINT_LENGTH].translate(LETTERS)
+def apply_reviews(
+    reviews: Sequence[Review], document: Document, pages: Sequence[ServedPage], results: Results
+) -> list[ReviewRow]:
+    """Change the verdicts on a document's pages by those of the reviews that mean it, and say what became of each."""
+    by_page: dict[int, list[tuple[Review, bool]]] = {}
+    fingerprints = {name: Fingerprints(results, name) for name in {review.document for review in reviews}}
+    for review in reviews:
+        if review.page <= len(pages):
+            page = pages[review.page - 1]
+            given = review.fingerprint
+            current = given is not None and fingerprints[review.document].matches(given, page.page, page.reading.text)
+            if _means(review, document, page, current):
+                by_page.setdefault(review.page, []).append((review, current))
+    return [row for number, own in by_page.items() for row in _apply(own, pages[number - 1])]
 
 
-def apply_reviews(reviews: Sequence[Review], pages: Sequence[ServedPage]) -> list[ReviewRow]:
-    """Change the verdicts of one document's pages, and say what became of each review."""
-    # A quarantine comes last, so it wins.
-    return [_apply(review, pages) for review in sorted(reviews, key=lambda review: review.decision)]
+def unapplied(review: Review) -> ReviewRow:
+    """The row of a review that met no page."""
+    return replace(_row(review, review.document), status="unknown_page", message="No such document and page was read.")
 
 
-def _apply(review: Review, pages: Sequence[ServedPage]) -> ReviewRow:
-    row = ReviewRow(review.document, review.page, review.decision, "applied", None, review.note)
-    if review.page > len(pages):
-        return replace(row, status="unknown_page", message="No such document and page was read.")
-    page = pages[review.page - 1]
-    current = fingerprint(page.reading.text)
-    advice = f"Look at the page, then enter its fingerprint {current}."
-    if review.fingerprint is None and review.decision == "accept":
-        return replace(row, status="no_fingerprint", message=f"Accepting needs a fingerprint. {advice}")
-    if review.fingerprint not in (None, current):
-        return replace(row, status="lapsed", message=f"The text has changed since the review. {advice}")
-    reasons = [*page.score.reasons, REASONS[review.decision]]
-    page.score = replace(page.score, quarantined=review.decision == "quarantine", reasons=reasons)
-    return row
+def final_outcomes(rows: Iterable[ReviewRow]) -> list[ReviewRow]:
+    """From the rows of all shards, without those that call a review unmatched although another shard matched it."""
+    rows = list(rows)
+    met = {row.position for row in rows if row.status != "unknown_page"}
+    return [row for row in rows if row.status != "unknown_page" or row.position not in met]
+
+
+def _means(review: Review, document: Document, page: ServedPage, current: bool) -> bool:
+    """A review follows its file to a new name. Where the file is not known, a quarantine follows the page's words."""
+    if not review.unmatched:
+        return review.document == document.document
+    same_words = current and review.decision == "quarantine" and page.score.words >= TELLING_WORDS
+    return same_words or (review.sha256 is not None and review.sha256 == document.sha256)
+
+
+def _apply(reviews: list[tuple[Review, bool]], page: ServedPage) -> list[ReviewRow]:
+    """Each review of one page comes with whether its fingerprint is that of the page's words."""
+    accepted = max((one.position for one, current in reviews if one.decision == "accept" and current), default=-1)
+    # Accepting the page after its words have changed lifts a quarantine of the earlier words.
+    holding = [
+        review
+        for review, current in reviews
+        if review.decision == "quarantine" and (current or review.fingerprint is None or review.position > accepted)
+    ]
+    if holding or accepted >= 0:
+        reason = REASONS["quarantine" if holding else "accept"]
+        page.score = replace(page.score, quarantined=bool(holding), reasons=[*page.score.reasons, reason])
+    advice = f"Look at the page, then enter its fingerprint {fingerprint(page.reading.text)}."
+    rows = []
+    for review, current in reviews:
+        row = _row(review, page.document)
+        if review.decision == "quarantine":
+            if review not in holding:
+                row.status, row.message = "lapsed", "A later row accepts the page as it is now."
+        elif review.fingerprint is None:
+            row.status, row.message = "no_fingerprint", f"Accepting needs a fingerprint. {advice}"
+        elif not current:
+            row.status, row.message = "lapsed", f"The words have changed since the review. {advice}"
+        elif holding:
+            row.status, row.message = "lapsed", "Another row quarantines the page. Remove that row to lift it."
+        rows.append(row)
+    return rows
+
+
+def _row(review: Review, document: str) -> ReviewRow:
+    message = f"The reviews file names it {review.document}." if document != review.document else None
+    return ReviewRow(document, review.page, review.decision, "applied", message, review.note, review.position)

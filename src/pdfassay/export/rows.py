@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from statistics import fmean
 
+from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow
-from pdfassay.export.reviews import fingerprint
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage

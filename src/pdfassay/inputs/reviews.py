@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -30,7 +31,7 @@ def read_reviews(paths: Iterable[Path]) -> list[Review]:
                 != review.decision
             ):
                 raise InputError(f"{path.name}, {row.where}: an earlier row says the opposite of this page.")
-    return list(reviews.values())
+    return [replace(review, position=number) for number, review in enumerate(reviews.values(), 1)]
 
 
 def _review(row: Row, where: str) -> Review:
