@@ -5,7 +5,7 @@ along the line, a probability for every character and for the blank.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata, resources
 from typing import Any, NamedTuple
@@ -30,14 +30,36 @@ class Character(NamedTuple):
     position: float  # of its middle, as a share of the line's width
 
 
+class Alphabet(NamedTuple):
+    names: Sequence[str]  # the character of each column; the first is the blank
+    codes: dict[str, int]  # the column of each character
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> "Alphabet":
+        return cls(names, {name: code for code, name in enumerate(names) if name})
+
+
+@cache
+def _alphabet() -> Alphabet:
+    return Alphabet.of(["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
+
+
 @dataclass(frozen=True, slots=True)
 class Lattice:
     probabilities: NDArray[np.float32]  # a row for each step, a column for the blank and for each character
     steps: float  # that the line itself covers; the rest is padding
+    alphabet: Alphabet = field(default_factory=_alphabet)
+
+    def pruned(self, least: float) -> "Lattice":
+        """Without the columns of the characters that never reach this probability, which are nearly all."""
+        kept = self.probabilities.max(axis=0) >= least
+        kept[[BLANK, self.alphabet.codes[" "]]] = True
+        names = [self.alphabet.names[code] for code in np.flatnonzero(kept).tolist()]
+        return Lattice(self.probabilities[:, kept], self.steps, Alphabet.of(names))
 
     def characters(self) -> list[Character]:
         """The likeliest character at each step, without blanks and repeats (greedy CTC decoding)."""
-        best, names = self.probabilities.argmax(axis=1), _alphabet()[0]
+        best, names = self.probabilities.argmax(axis=1), self.alphabet.names
         starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
         return [
             Character(
@@ -58,7 +80,7 @@ class Lattice:
         Each item of `text` is a character, or several that are equally good at that place, such as "-−".
         The result is minus infinity where the recogniser knows none of an item's characters.
         """
-        codes = _alphabet()[1]
+        codes = self.alphabet.codes
         items = [[codes[one] for one in set(item) if one in codes] for item in text if not item.isspace()]
         # States alternate between a blank and an item. A space counts as a blank.
         emitted = np.empty((len(self.probabilities), 2 * len(items) + 1))
@@ -94,7 +116,7 @@ def recognise(line: NDArray[np.uint8]) -> Lattice:
 
 def knows(character: str) -> bool:
     """Whether the recogniser can ever answer with this character."""
-    return character in _alphabet()[1]
+    return character in _alphabet().codes
 
 
 def recogniser_versions() -> dict[str, str]:
@@ -114,10 +136,3 @@ def _session() -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
-
-
-@cache
-def _alphabet() -> tuple[list[str], dict[str, int]]:
-    """The character of each column, and the column of each character."""
-    names = ["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
-    return names, {name: code for code, name in enumerate(names) if name}

@@ -1,13 +1,16 @@
-"""Connected patches of ink in a picture."""
+"""Thresholding, connected components and ruling lines of a grey picture, and grouping of boxes."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from pdfassay.arrays import Boxes
 from pdfassay.ocr.records import Pixels
 
 Indices = NDArray[np.intp]
+
+# The pool of workers is the parallelism.
+cv2.setNumThreads(1)
 
 # The paper's shade is taken in squares of this many pixels: wider than any stroke, narrower than a shadow.
 PAPER_SQUARE = 16
@@ -23,24 +26,17 @@ SHORTEST_LEVEL_RULE, SHORTEST_UPRIGHT_RULE, THICKEST_RULE = 10, 5, 0.4
 
 def whiten(image: Pixels, square: int = PAPER_SQUARE) -> Pixels:
     """Divide out the shade of the paper, so that stains, shadows and tinted boxes become white."""
-    height, width = image.shape
-    padded = np.pad(image, ((0, -height % square), (0, -width % square)), mode="edge")
-    rows = padded.reshape(-1, square, padded.shape[1]).max(axis=1)
-    paper = rows.reshape(len(rows), -1, square).max(axis=2)
+    paper = cv2.dilate(image, np.ones((square, square), np.uint8))[square // 2 :: square, square // 2 :: square].copy()
     paper[paper < DARKEST_PAPER] = 255
-    if (paper < 250).mean() < 0.01:
+    if not paper.size or (paper < 250).mean() < 0.01:
         return image
-    smooth = Image.fromarray(paper).resize(padded.shape[::-1], Image.Resampling.BILINEAR)
-    whitened = image.astype(np.uint16) * 255 // np.asarray(smooth)[:height, :width]
-    return np.asarray(np.minimum(whitened, 255), np.uint8)
+    return np.asarray(cv2.divide(image, cv2.resize(paper, image.shape[::-1]), scale=255), np.uint8)
 
 
 def ink_mask(image: Pixels) -> NDArray[np.bool_]:
     """Where a whitened picture has ink, by Otsu's threshold."""
-    counts = np.array(Image.fromarray(image).histogram(), float)
-    dark, dark_sum = np.cumsum(counts), np.cumsum(counts * np.arange(256))
-    between = (dark_sum[-1] * dark - dark_sum * dark[-1]) ** 2 / np.maximum(dark * (dark[-1] - dark), 1)
-    return image <= min(max(int(between.argmax()), 127), int(255 * FAINTEST_INK))
+    threshold = cv2.threshold(image, 0, 255, cv2.THRESH_OTSU)[0]
+    return image <= min(max(int(threshold), 127), int(255 * FAINTEST_INK))
 
 
 def group(count: int, first: Indices, second: Indices) -> Indices:
@@ -81,15 +77,9 @@ def side_by_side(blots: Boxes) -> tuple[Indices, Indices]:
 
 
 def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
-    """The box and the area, in pixels, of each patch of touching ink. Runs of ink are joined from row to row."""
-    stride = mask.shape[1] + 2
-    starts, ends = _stretches(mask)
-    first_below = np.searchsorted(ends, starts + stride)
-    past_below = np.searchsorted(starts, ends + stride, side="right")
-    blots = group(len(starts), *ranges(first_below, past_below - first_below))
-    rows, lefts = np.divmod(starts, stride)
-    runs = np.stack([lefts, rows, lefts + ends - starts, rows + 1], axis=1).astype(np.float32)
-    return enclose(runs, blots), np.bincount(blots, ends - starts).astype(np.float64)
+    """The box and the area, in pixels, of each connected component."""
+    stats = np.asarray(cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:], np.float32)
+    return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]), stats[:, 4].astype(np.float64)
 
 
 def find_rules(image: Pixels, letter: float) -> NDArray[np.bool_]:
@@ -113,20 +103,11 @@ def _thin_lines(mask: NDArray[np.bool_], letter: float) -> tuple[NDArray[np.bool
 
 
 def _thickened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    padded = np.pad(mask, ((1, 1), (0, 0)))
-    return padded[:-2] | mask | padded[2:]
-
-
-def _stretches(mask: NDArray[np.bool_]) -> tuple[Indices, Indices]:
-    """Where each row's stretches of ink start and end, counted through rows that are two pixels longer."""
-    flat = np.pad(mask, ((0, 0), (1, 1))).ravel()
-    edges = np.flatnonzero(flat[1:] != flat[:-1])
-    return edges[::2], edges[1::2]
+    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((3, 1), np.uint8)), bool)
 
 
 def _long(mask: NDArray[np.bool_], length: float) -> NDArray[np.bool_]:
-    starts, ends = _stretches(mask)
-    long = ends - starts >= length
-    found = np.zeros((mask.shape[0], mask.shape[1] + 2), bool)
-    found.ravel()[ranges(starts[long], (ends - starts)[long])[1]] = True
-    return found[:, :-2]
+    """The level stretches of ink that are at least this long (a morphological opening)."""
+    kernel = np.ones((1, int(length) | 1), np.uint8)
+    opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=0)
+    return np.asarray(opened, bool)

@@ -1,0 +1,175 @@
+"""A line as PP-OCR's recogniser sees it: its words, and how well any stretch of it bears out a text."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import groupby
+from typing import NamedTuple, Protocol
+
+import cv2
+import numpy as np
+
+from pdfassay.arrays import Box, Floats
+from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
+from pdfassay.ocr.components import find_blots, ink_mask
+from pdfassay.ocr.picture import WHITE, Picture
+from pdfassay.ocr.records import Pixels
+from pdfassay.text.normalise import fold_text
+
+# Punctuation that may stand around a word without changing what it says.
+_AROUND = "\"'()[]{}|*_.,;:!?"
+_SYMBOLS = str.maketrans(dict.fromkeys("·•∙‧", ".") | dict.fromkeys("º˚", "°") | {"℃": "°c", "℉": "°f"})
+_SCALES = {"℃": "°C", "℉": "°F"}
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+# In heights of the digit before it: how far an exponent's foot is raised, and the most and the least of its height.
+RAISED_BY, TALLEST_EXPONENT, LOWEST_EXPONENT = 0.3, 0.85, 0.4
+
+
+class Recogniser(Protocol):
+    def recognise(self, line: Pixels) -> Lattice: ...
+
+
+class Mark(NamedTuple):
+    """A character of the likeliest reading, and the steps of the lattice that show it."""
+
+    text: str
+    start: int
+    stop: int
+
+
+@lru_cache(1 << 14)
+def comparable(text: str) -> str:
+    """A text without case, spaces or the punctuation around it. Signs, points and symbols stay."""
+    text = "".join(map(_plain, text))
+    start, end = _core(text)
+    return text[start:end]
+
+
+@dataclass(frozen=True)
+class LineReading:
+    lattice: Lattice
+    places: Floats  # of the middle of each step, from left to right
+    box: Box
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        """Greedy CTC decoding, spaces included."""
+        best, names = self.lattice.probabilities.argmax(axis=1).tolist(), self.lattice.alphabet.names
+        runs = (list(steps) for _, steps in groupby(range(len(best)), best.__getitem__))
+        return [Mark(names[best[run[0]]], run[0], run[-1] + 1) for run in runs if best[run[0]] != BLANK]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join("".join(mark.text for mark in self.marks).split())
+
+    def place_of(self, mark: Mark) -> float:
+        return float(self.places[mark.start : mark.stop].mean())
+
+    def part(self, first: int, stop: int) -> "LineReading":
+        """The stretch of marks[first:stop], with the blank steps on either side."""
+        start = self.marks[first - 1].stop if first else 0
+        end = self.marks[stop].start if stop < len(self.marks) else len(self.places)
+        lattice = replace(self.lattice, probabilities=self.lattice.probabilities[start:end], steps=end - start)
+        left, top, right, bottom = self.box
+        if stop > first:
+            reach = (bottom - top) / 4
+            left = max(left, self.place_of(self.marks[first]) - reach)
+            right = min(right, self.place_of(self.marks[stop - 1]) + reach)
+        return LineReading(lattice, self.places[start:end], (left, top, right, bottom))
+
+    def log_probability(self, text: str) -> float:
+        """Of the line saying this text, as `comparable` compares them."""
+        shown = [index for index, mark in enumerate(self.marks) for _ in _plain(mark.text)]
+        start, end = _core("".join(_plain(mark.text) for mark in self.marks))
+        core = self.part(shown[start], shown[end - 1] + 1) if end > start else self
+        return core.lattice.log_probability([self._shapes.get(character, "") for character in comparable(text)])
+
+    @cached_property
+    def _shapes(self) -> dict[str, str]:
+        """The lattice's characters by their comparable form."""
+        shapes: dict[str, str] = {}
+        for name in self.lattice.alphabet.names:
+            shapes[_plain(name)] = shapes.get(_plain(name), "") + name
+        return shapes
+
+
+def read_line(line: Picture, recogniser: Recogniser, narrowing: float = 1.0) -> LineReading:
+    """Read a level picture of one line, with its margins. Narrowed print is read faster."""
+    pixels = np.asarray(line.image)
+    height, width = pixels.shape
+    size = max(round(width * narrowing * HEIGHT / height), 1), HEIGHT
+    shrinking = cv2.INTER_AREA if height > HEIGHT else cv2.INTER_CUBIC
+    lattice = recogniser.recognise(np.asarray(cv2.resize(pixels, size, interpolation=shrinking), np.uint8))
+    left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
+    shares = np.minimum((np.arange(len(lattice.probabilities), dtype=np.float32) + 0.5) / lattice.steps, 1)
+    reading = LineReading(lattice, left + (right - left) * shares, (left, top, right, bottom))
+    reading = _with_degrees_spelt_out(reading) if _SCALES.keys() & set(reading.text) else reading
+    return _with_exponents(reading, pixels, recogniser) if any(map(str.isdigit, reading.text)) else reading
+
+
+def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
+    """The recogniser writes °C as ℃, or as °℃."""
+    marks, whole = reading.marks, reading
+    for before, mark in zip([None, *marks], marks, strict=False):
+        if mark.text in _SCALES:
+            text = _SCALES[mark.text].removeprefix(before.text if before else "")
+            reading = _spliced(reading, whole.places[mark.start], whole.places[mark.stop - 1], text, 1.0)
+    return reading
+
+
+def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Recogniser) -> LineReading:
+    """The recogniser reads 10⁶ as 106 or 10°. Small raised ink after a digit is read again on its own."""
+    blots = find_blots(ink_mask(pixels))[0]
+    blots = blots[np.argsort(blots[:, 0])]
+    left, top, right, bottom = blots.T
+    heights, unit = bottom - top, (reading.box[2] - reading.box[0]) / pixels.shape[1]
+    for base in np.flatnonzero(heights[:-1] > 0.4 * len(pixels)).tolist():
+        size, stop = heights[base], base + 1
+        while (
+            stop < len(blots)
+            and bottom[stop] < bottom[base] - RAISED_BY * size
+            and heights[stop] < TALLEST_EXPONENT * size
+            and -0.1 * size < left[stop] - right[stop - 1] < 0.4 * size
+        ):
+            stop += 1
+        raised = slice(base + 1, stop)
+        if stop == base + 1 or heights[raised].max() < LOWEST_EXPONENT * size or top[raised].min() > top[base]:
+            continue
+        x0, y0, x1, y1 = map(int, (left[base + 1], top[raised].min(), right[raised].max(), bottom[raised].max()))
+        start, end = reading.box[0] + unit * x0, reading.box[0] + unit * (x1 + 0.15 * size)
+        before = [mark.text for mark in reading.marks if reading.place_of(mark) < start]
+        there = "".join(mark.text for mark in reading.marks if start <= reading.place_of(mark) <= end)
+        if before and before[-1].isdigit() and not set(fold_text(there)) & set("'\""):
+            alone = recogniser.recognise(np.pad(pixels[y0:y1, x0:x1], (y1 - y0) // 4 + 1, constant_values=WHITE))
+            exponent = fold_text(alone.text())
+            # A ring is a degree sign.
+            if exponent.removeprefix("-").isdecimal() and exponent != "0":
+                sureness = min(character.probability for character in alone.characters())
+                reading = _spliced(reading, start, end, exponent.translate(_RAISED), sureness)
+    return reading
+
+
+def _spliced(reading: LineReading, start: float, end: float, text: str, probability: float) -> LineReading:
+    """The reading with this text in the place of the steps between two places."""
+    old = reading.lattice
+    alphabet = Alphabet.of(list(dict.fromkeys([*old.alphabet.names, *text])))
+    rows = np.pad(old.probabilities, ((0, 0), (0, len(alphabet.names) - len(old.alphabet.names))))
+    new = np.zeros((2 * len(text), len(alphabet.names)), np.float32)
+    new[1::2, BLANK] = 1
+    new[np.arange(0, len(new), 2), [alphabet.codes[character] for character in text]] = probability
+    before, after = reading.places < start, reading.places > end
+    rows = np.vstack([rows[before], new, rows[after]])
+    places = [reading.places[before], np.linspace(start, end, len(new), dtype=np.float32), reading.places[after]]
+    return LineReading(Lattice(rows, len(rows), alphabet), np.concatenate(places), reading.box)
+
+
+@lru_cache(1 << 12)
+def _plain(character: str) -> str:
+    return fold_text(character).translate(_SYMBOLS).lower().strip()
+
+
+def _core(text: str) -> tuple[int, int]:
+    """The span of a text without the punctuation around it. The point of .5 is part of the number."""
+    start, end = len(text) - len(text.lstrip(_AROUND)), len(text.rstrip(_AROUND))
+    if end <= start:
+        return 0, len(text)
+    return start - (text[start].isdigit() and text[:start].endswith(".") and not text[:start].endswith("..")), end
