@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from pdfassay.audit.document import audit_document, compare_page
-from pdfassay.audit.placing.shingles import Landmarks
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.files import read_sections
@@ -82,4 +81,4 @@ def found(markdown, page=None, **settings):
 def audit(markdown, pages, suffix=".md", embed=None):
     references = [reference(page) if isinstance(page, str) else page for page in pages]
     sections = read_sections(markdown, suffix, 64, len(pages))
-    return list(audit_document(sections, Landmarks(references), AuditSettings(), embed))
+    return list(audit_document(sections, references, AuditSettings(), embed))

@@ -8,9 +8,9 @@ from audit_pages import audit, changed, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfassay.audit.document import markdown_by_page
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.files import read_sections
+from pdfassay.inputs.conversions.paging import markdown_by_page
 
 A, B = "First page", "Second page"
 WORDS = ["ferry", "harbour", "tide", "rope", "winter", "quay", "board", "crew", "yard", "hull", "road", "marsh", "toll"]

@@ -251,16 +251,22 @@ def test_blocks_may_come_in_any_order(blocks):
 
 
 @pytest.mark.parametrize(
-    ("start", "end", "status"),
+    ("start", "end"),
     [
-        ("The ferry ran in 1920", "1925 without a break.", "Fail"),
-        ("About 300", "400 people crossed daily.", "Fail"),
-        ("In all, 300", "400 people crossed daily.", "Fail"),
-        ("It ran from Easter 1920", "21 without a break.", "Fail"),
-        ("See the Harbour Journal, pp. 406", "415 for the rest.", "Pass"),
-        ("It was filed under National Instrument 43", "101 last year.", "Pass"),
+        ("The ferry ran in 1920", "1925 without a break."),
+        ("About 300", "400 people crossed daily."),
+        ("In all, 300", "400 people crossed daily."),
+        ("It ran from Easter 1920", "21 without a break."),
+        ("See the Harbour Journal, pp. 406", "415 for the rest."),
+        ("It was filed under National Instrument 43", "101 last year."),
     ],
 )
-def test_a_range_fused_at_a_line_end_fails_unless_it_is_a_citation_or_a_code(start, end, status):
+def test_a_range_fused_at_a_line_end_fails(start, end):
     verdict, findings = found(f"{MARKDOWN}\n\n{start}{end}", reference(f"{PAGE}\n\n{start}-\n{end}"))
-    assert (verdict, [kind for kind, _, _ in findings]) == (status, ["changed_number"])
+    assert (verdict, [kind for kind, _, _ in findings]) == ("Fail", ["changed_number"])
+
+
+@pytest.mark.parametrize("label", ["Figure 3.", "Map 3.", "Plate IV."])
+def test_a_caption_in_the_margin_is_no_running_head(label):
+    page = reference(PAGE + "\n" * 42 + f"{label} The north quay.")
+    assert found(MARKDOWN, page) == ("Fail", [("omission", f"{label} The north quay.", "")])

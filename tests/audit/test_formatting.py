@@ -1,5 +1,7 @@
 """What converters do to a page without getting it wrong."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from audit_pages import MARKDOWN, PAGE, TABLE, as_markdown, audit, changed, found, reference
@@ -9,7 +11,8 @@ from hypothesis import strategies as st
 from pdfassay.audit.document import compare_page
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.markup import plain_text
-from pdfassay.page.model import Damage, Surface
+from pdfassay.page.blocks import with_roles
+from pdfassay.page.model import Damage, Role, Surface, WordSource
 
 DESCRIPTION = "A white boat lies beside a stone pier under a cloudy sky"
 
@@ -105,8 +108,6 @@ def test_extra_text_beside_large_pictures_is_review_but_lost_text_fails():
 @pytest.mark.parametrize(
     ("page", "markdown", "reason"),
     [
-        (reference("see pages 406-\n415 of the report"), "see pages 406415 of the report", "joined_at_line_end"),
-        (reference("Landing  2005\nQuay  12"), "|Landing|200|5|\n|-|-|-|\n|Quay|12||", "split_by_cell"),
         (
             reference(damage=[Damage("hidden_text", "Draft, do not cite")]),
             f"{MARKDOWN}\n\nDraft, do not cite",
@@ -122,11 +123,19 @@ def test_notes_are_listed_and_raised_on_request(page, markdown, reason):
 
 def test_a_value_cut_by_a_cell_fails():
     assert found(changed(MARKDOWN, "| 640 |", "| 64 | 0 |"))[0] == "Fail"
+    assert found("|Landing|200|5|\n|-|-|-|\n|Quay|12||", reference("Landing  2005\nQuay  12"))[0] == "Fail"
+
+
+def test_what_is_printed_over_the_page_may_be_dropped_or_kept():
+    page = reference(f"{PAGE}\n\nDRAFT COPY 7")
+    page.reading = with_roles(page.reading, {len(page.reading.lines): Role.WATERMARK})
+    assert found(MARKDOWN, page) == found(f"DRAFT COPY 7\n\n{MARKDOWN}", page) == ("Pass", [])
 
 
 def test_text_that_ocr_found_in_a_picture_may_be_left_out():
-    page = reference(f"{PAGE}\n\nTo the ferry", patched=True)
-    page.pictured = np.arange(len(page.reading.spans)) >= len(page.reading.spans) - 3
+    page = reference(f"{PAGE}\n\nTo the ferry")
+    sources = [WordSource.LAYER] * (len(page.reading.spans) - 3) + [WordSource.ADDED] * 3
+    page.reading = replace(page.reading, reader="tesseract", word_sources=np.array(sources, np.int32))
     assert found(MARKDOWN, page) == ("Pass", [("omission", "To the ferry", "")])
     assert found(MARKDOWN.rpartition("\n")[0], page)[0] == "Fail"
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pdfassay.arrays import Box
+from pdfassay.audit.reasons import AuditReason
 
 AuditStatus = Literal["Pass", "Review", "Fail", "Skipped"]
 FindingKind = Literal["hallucination", "omission", "changed_number", "changed_word", "misplaced", "repetition"]
@@ -17,7 +18,7 @@ class Finding:
 
     kind: FindingKind
     severity: Severity
-    reason: str
+    reason: AuditReason
     source_text: str
     markdown_text: str
     context: str = ""  # the Markdown around the place
@@ -43,7 +44,7 @@ class Verdict:
 
     page: int
     status: AuditStatus
-    reason: str | None
+    reason: AuditReason | None
     overlap: Overlap = field(default_factory=Overlap)
     findings: list[Finding] = field(default_factory=list)
     reassigned: bool = False  # content, and not a page mark, decided which text is this page's

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Box, Boxes
-from pdfassay.page.model import Damage, Reading, Surface
+from pdfassay.arrays import Box, Boxes, Span
+from pdfassay.page.model import Damage, Reading, Surface, WordSource
 from pdfassay.page.served import ServedPage
 from pdfassay.text.keyed import KeyedText, keyed_text
 
@@ -35,9 +35,6 @@ class Reference:
     figure_page: bool = False
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
-    # For each word of a page that is no scan, whether OCR read it from a picture. None where there are no such words.
-    pictured: NDArray[np.bool_] | None = None
-    patched: bool = False  # a sound text layer that OCR only added to
     alone: bool = False  # the document has too few pages for running heads to show by repeating
 
     @cached_property
@@ -49,9 +46,9 @@ class Reference:
         return self.surface is not None and self.surface.scanned
 
     @property
-    def errs(self) -> bool:
-        """Whether it may have been read from an image, and so has mistakes of its own."""
-        return (self.reading.source != "text_layer" and not self.patched) or self.scanned
+    def is_ocr(self) -> bool:
+        """Whether the page as a whole may have been read from an image, and so has mistakes of its own."""
+        return (self.reading.source != "text_layer" and self.reading.word_sources is None) or self.scanned
 
     @property
     def may_have_pictures(self) -> bool:
@@ -62,29 +59,42 @@ class Reference:
         """As image_ratio, but the scan of a page of text is no picture."""
         return 1.0 if self.figure_page else 0.0 if self.scanned else self.image_ratio or 0.0
 
-    def words(self, start: int, end: int) -> range:
-        """The reading's words that a range of the key touches. None has a place in supplied text."""
-        left, right = self.keyed.span(start, end)
-        spans = self.reading.spans
-        first = int(np.searchsorted(spans[:, 1], left, "right" if end > start else "left"))
-        return range(first, min(len(spans), max(first + 1, int(np.searchsorted(spans[:, 0], right)))))
-
-    def is_pictured(self, start: int, end: int) -> bool:
-        words = self.words(start, end)
-        return self.pictured is not None and bool(words) and bool(self.pictured[words.start : words.stop].all())
+    def words(self, start: int, end: int) -> slice:
+        """The reading's words that a range of the key touches."""
+        return self.reading.words_in(*self._span(start, end))
 
     def box(self, start: int, end: int) -> Box | None:
-        """For an empty range, the box of the word before it."""
-        words = self.words(start, end)
-        if not words:
-            return None
-        boxes = self.reading.boxes[words.start : words.stop]
-        (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
-        return left, top, right, bottom
+        """None for supplied text, which has no boxes."""
+        return self.reading.box_of(*self._span(start, end))
+
+    def line(self, at: int) -> int:
+        """The line, from 1, that holds a character of the key."""
+        return self.reading.line_at(self._span(at, at + 1)[0])
+
+    def _span(self, start: int, end: int) -> Span:
+        """An empty range stands for the character before it."""
+        if not self.keyed.key:
+            return 0, 0
+        last = min(max(end, 1), len(self.keyed.key))
+        return self.keyed.span(min(start, last - 1), last)
+
+    def is_pictured(self, start: int, end: int) -> bool:
+        """Whether OCR read all of a range from a picture on a page that is no scan."""
+        words = self._pictured[self.words(start, end)]
+        return len(words) > 0 and bool(words.all())
+
+    @cached_property
+    def _pictured(self) -> NDArray[np.bool_]:
+        reading, surface = self.reading, self.surface
+        if surface and not surface.scanned and reading.word_sources is not None:
+            return np.equal(reading.word_sources, WordSource.ADDED)
+        # A page that is nothing but pictures has its body text in them.
+        if surface and not surface.scanned and reading.reader and surface.glyphs:
+            return centred_in(reading.boxes, surface.images)
+        return np.zeros(0, bool)
 
 
-def reference_of(page: ServedPage, witness: Witness | None = None, layer: Reading | None = None) -> Reference:
-    """`layer` is the text layer of a page that OCR only added to."""
+def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
     surface = page.surface
     reference = Reference(
         page.reading,
@@ -94,25 +104,12 @@ def reference_of(page: ServedPage, witness: Witness | None = None, layer: Readin
         figure_page=page.figure_page,
         damage=page.damage,
         witness=witness,
-        patched=layer is not None,
-        pictured=_pictured(page, layer),
     )
     if page.score.quarantined or page.score.quality == "BAD":
         reference.state = "weak"
     if not any(map(str.isalnum, page.reading.text)):
         reference.state = "blank" if surface and reference.state == "sound" else "missing"
     return reference
-
-
-def _pictured(page: ServedPage, layer: Reading | None) -> NDArray[np.bool_] | None:
-    reading, surface = page.reading, page.surface
-    if surface is None or surface.scanned or reading.reader is None or not len(reading.boxes):
-        return None
-    if layer is not None:
-        # A word in the place of one of the layer's is body text that was read again.
-        return ~centred_in(reading.boxes, layer.boxes)
-    # A page that is nothing but pictures has its body text in them.
-    return centred_in(reading.boxes, surface.images) if surface.glyphs else None
 
 
 def centred_in(boxes: Boxes, others: Boxes) -> NDArray[np.bool_]:

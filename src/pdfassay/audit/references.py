@@ -17,16 +17,13 @@ _PAGES_FOR_HEADS = 4
 
 
 def make_references(
-    job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None], layers: dict[int, Reading]
+    job: Job, document: Document, pages: list[ServedPage], others: dict[int, Reading | None]
 ) -> list[Reference]:
-    """`others` replace the served readings: forced OCR, None where it failed, or ADA's. OCR added to `layers`."""
+    """`others` replace the served readings: forced OCR, None where it failed, or ADA's."""
     if others:
         pages = _with_readings(job, pages, others)
     can_look = job.settings.quality != "fast" and document.kind == "pdf"
-    layers = {page: layer for page, layer in layers.items() if page not in others}
-    references = [
-        reference_of(page, _witness(job, document, page) if can_look else None, layers.get(page.page)) for page in pages
-    ]
+    references = [reference_of(page, _witness(job, document, page) if can_look else None) for page in pages]
     for page, reference in zip(pages, references, strict=True):
         reference.alone = len(pages) < _PAGES_FOR_HEADS
         if page.page in others and others[page.page] is None:

@@ -1,16 +1,15 @@
 """Rule audit_markdown: every conversion against the trusted words of its document."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import AuditFinding, AuditPage
-from pdfassay.audit.rows import unaudited
+from pdfassay.audit.task import audit_conversions, unaudited
 from pdfassay.errors import DocumentError
 from pdfassay.inputs.conversions.discovery import Conversion, converters_of, find_conversions
-from pdfassay.page.model import Page, Reading
-from pdfassay.page.reasons import Reason
+from pdfassay.page.model import Reading
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
@@ -42,70 +41,46 @@ def _audits(job: Job) -> Iterator[Audit]:
         if file.role == "images":
             continue  # the PDF tells us more exactly
         if document is None:
-            yield unaudited(file, None, "Skipped", "no_pdf"), []
+            yield unaudited(file, None, "Skipped", AuditReason.NO_PDF), []
         elif file.role == "ocr":
             work[file.document].append(file)
         elif (file.converter, file.document) in converted:
-            yield unaudited(file, None, "Skipped", "another_file_audited"), []
+            yield unaudited(file, None, "Skipped", AuditReason.ANOTHER_FILE_AUDITED), []
         else:
             converted.add((file.converter, file.document))
             if document.pages:
                 work[file.document].append(file)
             else:
-                yield unaudited(file, None, "Skipped", "unreadable_pdf", document.error), []
+                yield unaudited(file, None, "Skipped", AuditReason.UNREADABLE_PDF, document.error), []
     for converter in converters_of(files):
         for name, document in documents.items():
             if document.kind == "pdf" and (converter, name) not in converted:
                 numbers = list(range(1, document.pages + 1)) if document.pages else [None]
-                yield [AuditPage(converter, name, page, "Skipped", "no_conversion") for page in numbers], []
+                yield [AuditPage(converter, name, page, "Skipped", AuditReason.NO_CONVERSION) for page in numbers], []
     work = {name: files for name, files in work.items() if any(file.role == "conversion" for file in files)}
     if work:
         yield from _audited(job, documents, work)
 
 
 def _audited(job: Job, documents: dict[str, Document], work: dict[str, list[Conversion]]) -> Iterator[Audit]:
-    from pdfassay.audit.task import audit_conversions
-
-    settings = job.settings
-    ahead: deque[tuple[Document, Future[Audit]]] = deque()
-    extracted = job.by_document("extract", "pages", Page)
-    for name, pages in job.by_document("mark_pages", "pages", ServedPage):
-        if name in work:
-            task = (
-                job,
-                documents[name],
-                pages,
-                work[name],
-                _forced_ocr(job, documents[name], pages),
-                _layers(pages, extracted),
-            )
-            timeout = settings.timeout * len(work[name]) * (1 + len(pages) // _PAGES_PER_TIMEOUT)
-            future = job.workers.submit(audit_conversions, *task, timeout=timeout, memory_mb=settings.max_memory_mb)
-            ahead.append((documents[name], future))
-        if len(ahead) > job.workers.size:
-            yield _result(*ahead.popleft(), work)
-    yield from (_result(document, future, work) for document, future in ahead)
-
-
-def _result(document: Document, future: Future[Audit], work: dict[str, list[Conversion]]) -> Audit:
-    try:
-        return future.result()
-    except DocumentError as error:
-        conversions = (file for file in work[document.document] if file.role == "conversion")
-        return [
-            row
-            for file in conversions
-            for row in unaudited(file, document.pages, "Skipped", error.status, error.reason)
-        ], []
-
-
-def _layers(pages: list[ServedPage], extracted: Iterator[tuple[str, list[Page]]]) -> dict[int, Reading]:
-    """The text layers that OCR added to. `extracted` is in the same order, and is read only as far as needed."""
-    patched = {page.page for page in pages if Reason.PARTLY_REREAD in page.score.reasons}
-    if not patched:
-        return {}
-    originals = next(found for name, found in extracted if name == pages[0].document)
-    return {page.page: page.reading for page in originals if page.page in patched}
+    names = [name for name in documents if name in work]
+    tasks = (
+        (job, documents[name], pages, work[name], _forced_ocr(job, documents[name], pages))
+        for name, pages in job.by_document("mark_pages", "pages", ServedPage)
+        if name in work
+    )
+    longest = max(len(work[name]) * (1 + (documents[name].pages or 0) // _PAGES_PER_TIMEOUT) for name in names)
+    futures = job.workers.map(
+        audit_conversions, tasks, timeout=job.settings.timeout * longest, memory_mb=job.settings.max_memory_mb
+    )
+    for name, future in zip(names, futures, strict=True):
+        try:
+            yield future.result()
+        except DocumentError as error:
+            reason = AuditReason.UNREADABLE_PDF if error.status == "corrupt" else AuditReason(error.status)
+            for file in work[name]:
+                if file.role == "conversion":
+                    yield unaudited(file, documents[name].pages, "Skipped", reason, error.reason), []
 
 
 def _forced_ocr(job: Job, document: Document, pages: list[ServedPage]) -> dict[int, Reading | None]:

@@ -6,11 +6,11 @@ from pathlib import Path
 from pdfassay.audit import ada
 from pdfassay.audit.document import audit_document
 from pdfassay.audit.judging.meaning import Embed
-from pdfassay.audit.placing.shingles import Landmarks
-from pdfassay.audit.records import AuditFinding, AuditPage, Finding, Verdict
+from pdfassay.audit.reasons import AuditReason
+from pdfassay.audit.records import AuditFinding, AuditPage, AuditStatus, Finding, Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.references import make_references
-from pdfassay.audit.rows import unaudited
+from pdfassay.engines.embeddings import load_embedder
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.discovery import Conversion
 from pdfassay.inputs.conversions.files import read_sections
@@ -21,9 +21,9 @@ from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.corpus import storable
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
+from pdfassay.text.shingles import ShingleIndex
 
 _MEGABYTE = 1 << 20
-_NO_OCR = "ocr_is_off"
 _WHY_NO_OCR = "audit_force_ocr needs OCR, and quality=fast runs none. Change one of the two."
 _REPORT_ENDING = "_final_report.json"
 _STEM_BYTES = 255 - len(_REPORT_ENDING)
@@ -35,35 +35,46 @@ def audit_conversions(
     pages: list[ServedPage],
     files: list[Conversion],
     forced: dict[int, Reading | None],
-    layers: dict[int, Reading],
 ) -> tuple[list[AuditPage], list[AuditFinding]]:
     conversions = [file for file in files if file.role == "conversion"]
     try:
-        references = make_references(job, document, pages, forced | _supplied_ocr(job, files), layers)
+        references = make_references(job, document, pages, forced | _supplied_ocr(job, files))
     except InputError as error:
         return [
             row
             for one in conversions
-            for row in unaudited(one, len(pages), "Skipped", "unreadable_reference", str(error))
+            for row in unaudited(one, len(pages), "Skipped", AuditReason.UNREADABLE_REFERENCE, str(error))
         ], []
-    landmarks, embed = Landmarks(references), _embedder(job)
+    shingles, embed = ShingleIndex([reference.keyed for reference in references]), _embedder(job)
     rows, findings = [], []
     for conversion in conversions:
         suffix = Path(conversion.file.path).suffix
         try:
             sections = read_sections(_read(job, conversion), suffix, job.settings.max_markdown_nesting, len(pages))
-            verdicts = list(audit_document(sections, landmarks, job.settings, embed))
+            verdicts = list(audit_document(sections, references, job.settings, embed, shingles))
         except InputError as error:
-            rows += unaudited(conversion, len(pages), "Fail", "unreadable_conversion", str(error))
+            rows += unaudited(conversion, len(pages), "Fail", AuditReason.UNREADABLE_CONVERSION, str(error))
             continue
         for verdict in verdicts:
-            if verdict.reason == "no_reference" and verdict.page in forced and job.settings.quality == "fast":
-                verdict.reason = _NO_OCR
+            if verdict.reason == AuditReason.NO_REFERENCE and verdict.page in forced and job.settings.quality == "fast":
+                verdict.reason = AuditReason.OCR_IS_OFF
         rows += [_page_row(conversion, verdict, references) for verdict in verdicts]
         findings += [_finding_row(conversion, verdict.page, one) for verdict in verdicts for one in verdict.findings]
         report = ada.final_report(verdicts, references, job.settings.audit_image_ratio)
         job.write_file(_report_name(conversion), report)
     return rows, findings
+
+
+def unaudited(
+    conversion: Conversion, pages: int | None, status: AuditStatus, reason: AuditReason, error: str | None = None
+) -> list[AuditPage]:
+    """One row for each page or, without pages, one for the file."""
+    numbers = list(range(1, pages + 1)) if pages else [None]
+    file, error = storable(conversion.file.path), error and storable(error)
+    return [
+        AuditPage(conversion.converter, conversion.document, page, status, reason, file=file, error=error)
+        for page in numbers
+    ]
 
 
 def _report_name(conversion: Conversion) -> str:
@@ -95,8 +106,6 @@ def _read(job: Job, conversion: Conversion) -> str:
 def _embedder(job: Job) -> Embed | None:
     if job.settings.quality != "high":
         return None
-    from pdfassay.engines.embeddings import load_embedder
-
     # The page's passages are the same for every converter.
     return cache(load_embedder(job.settings.embedding_model).embed)
 
@@ -120,7 +129,7 @@ def _page_row(conversion: Conversion, verdict: Verdict, references: list[Referen
         reference=None if reading is None else ada.READER if reading.reader == ada.READER else reading.source,
         reassigned=verdict.reassigned,
         file=storable(conversion.file.path),
-        error=_WHY_NO_OCR if verdict.reason == _NO_OCR else None,
+        error=_WHY_NO_OCR if verdict.reason == AuditReason.OCR_IS_OFF else None,
     )
 
 

@@ -154,6 +154,10 @@ def text_key(text: str) -> str:
     return keyed_text(text).key
 
 
+def without_accents(key: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key)).replace("ı", "i")
+
+
 def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 

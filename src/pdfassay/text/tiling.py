@@ -1,4 +1,7 @@
-"""Cover a conversion with stretches of its page, longest first, so that blocks may come in any order."""
+"""Greedy string tiling (Wise, 1993): cover one text with stretches of another, the longest first and in any order.
+
+It works on keys. `source` is the text that is searched, and `markdown` the one that is covered.
+"""
 
 import heapq
 import re

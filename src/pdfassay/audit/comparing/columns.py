@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import is_year
-from pdfassay.audit.converted import Converted
 from pdfassay.audit.reference import Reference
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.markup import CELL, ROW_END, ROW_START
 from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.tiling import FIRM, Range, Tile
@@ -53,7 +53,7 @@ class _Column:
         )
 
 
-def wrong_columns(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
+def wrong_columns(reference: Reference, converted: ConvertedPage, tiles: list[Tile]) -> Iterator[Difference]:
     if not len(reference.reading.boxes) or not _EMPTY_CELL.search(converted.keyed.text):
         return
     for values in _tables(reference, converted, sorted(tiles, key=lambda tile: tile.markdown)):
@@ -77,7 +77,7 @@ def _edges(box: Box) -> tuple[float, float, float]:
     return box[0], (box[0] + box[2]) / 2, box[2]
 
 
-def _tables(reference: Reference, converted: Converted, tiles: list[Tile]) -> list[list[_Value]]:
+def _tables(reference: Reference, converted: ConvertedPage, tiles: list[Tile]) -> list[list[_Value]]:
     """The placed cells of rows of one table with the same count of cells. Another count comes from cells that span."""
     keyed, table, top, last = converted.keyed, 0, 0, 0
     tables: dict[tuple[int, int], list[_Value]] = defaultdict(list)

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Iterator
 
-from pdfassay.audit.comparing.alignment import neighbours_in_source, overlaps
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.rows import Rows, is_printed
-from pdfassay.audit.converted import Converted
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
+from pdfassay.inputs.conversions.converted import ConvertedPage
+from pdfassay.text.alignment import neighbours_in_source, overlaps
 from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM, Range, Tile
@@ -21,7 +22,9 @@ _SLIP = 8
 _PROSE_LINE = 25
 
 
-def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[tuple[str, Difference]]:
+def misplaced(
+    reference: Reference, converted: ConvertedPage, tiles: list[Tile]
+) -> Iterator[tuple[AuditReason, Difference]]:
     """Each with its reason."""
     if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
         return
@@ -29,10 +32,10 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
     seen = set()
     for reason, differences in (
-        ("wrong_row", Rows(source, converted, tiles).misplaced() if tables else iter(())),
-        ("exchanged", _exchanged_cells(reference, converted, tiles)),
-        ("exchanged", _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
-        ("spliced_columns", _spliced(reference, converted, tiles, tables)),
+        (AuditReason.WRONG_ROW, Rows(source, converted, tiles).misplaced() if tables else iter(())),
+        (AuditReason.EXCHANGED, _exchanged_cells(reference, converted, tiles)),
+        (AuditReason.EXCHANGED, _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
+        (AuditReason.SPLICED_COLUMNS, _spliced(reference, converted, tiles, tables)),
     ):
         for difference in differences:
             row = next((row for row in tables if row[0] <= difference.markdown[0] < row[1]), None)
@@ -42,7 +45,7 @@ def misplaced(reference: Reference, converted: Converted, tiles: list[Tile]) -> 
                 yield reason, difference
 
 
-def _exchanged_cells(reference: Reference, converted: Converted, tiles: list[Tile]) -> Iterator[Difference]:
+def _exchanged_cells(reference: Reference, converted: ConvertedPage, tiles: list[Tile]) -> Iterator[Difference]:
     """A cell from elsewhere on the page in the place of another, or two neighbours the wrong way round."""
     source, markdown = reference.keyed, converted.keyed
     cells = {cell for row in converted.rows for cell in row[1:]}
@@ -62,7 +65,7 @@ def _exchanged_cells(reference: Reference, converted: Converted, tiles: list[Til
 
 
 def _exchanged_words(
-    reference: Reference, converted: Converted, tiles: list[Tile], skipped: list[Range]
+    reference: Reference, converted: ConvertedPage, tiles: list[Tile], skipped: list[Range]
 ) -> Iterator[Difference]:
     """Words of a sentence that have changed places, or one that has moved within it."""
     source, markdown = reference.keyed, converted.keyed
@@ -102,7 +105,7 @@ def _out_of_turn(tiles: list[Tile]) -> Iterator[tuple[Tile, Tile, Tile | None, T
 
 
 def _spliced(
-    reference: Reference, converted: Converted, tiles: list[Tile], tables: list[Range]
+    reference: Reference, converted: ConvertedPage, tiles: list[Tile], tables: list[Range]
 ) -> Iterator[Difference]:
     """Prose that goes to and fro between two places, a printed line at a time."""
     runs: list[Difference] = []

@@ -3,11 +3,11 @@
 import numpy as np
 
 from pdfassay.text.keyed import code_points
+from pdfassay.text.shingles import HASH_FACTOR
 
 _ORDERS = 6
 _RECALL_WEIGHT = 2
 _JACCARD_ORDER = 3
-HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 def chrf_and_jaccard(source: str, markdown: str) -> tuple[float | None, float | None]:

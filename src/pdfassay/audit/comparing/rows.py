@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import digits
-from pdfassay.audit.converted import Converted
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.text.keyed import SEGMENT, KeyedText, code_points
 from pdfassay.text.tiling import FIRM, Range, Tile
 
@@ -23,7 +23,7 @@ def is_printed(row: str, source: KeyedText) -> bool:
 class Rows:
     """The rows of the Markdown's tables, each with its home: the printed line that most of its cells are from."""
 
-    def __init__(self, source: KeyedText, converted: Converted, tiles: list[Tile]) -> None:
+    def __init__(self, source: KeyedText, converted: ConvertedPage, tiles: list[Tile]) -> None:
         self._source, self._markdown, self._rows = source, converted.keyed, converted.rows
         source_lines = np.cumsum(code_points(source.text) == ord("\n"))[source.starts]
         self._line_starts: list[int] = np.searchsorted(source_lines, np.arange(source_lines[-1] + 2)).tolist()

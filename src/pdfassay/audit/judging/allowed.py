@@ -7,15 +7,15 @@ from functools import cached_property, lru_cache
 
 from rapidfuzz import fuzz
 
-from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year, without_accents
-from pdfassay.audit.converted import Converted
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year
 from pdfassay.audit.reference import Reference
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.markup import ITALIC_LINE
 from pdfassay.layout.margins import PAGE_NUMBER, outer_lines
-from pdfassay.page.model import Role
-from pdfassay.text.keyed import SEGMENT, text_key
+from pdfassay.page.model import OVERLAYS, Role
+from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
+from pdfassay.text.keyed import SEGMENT, text_key, without_accents
 from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM, Range
 
@@ -38,7 +38,7 @@ _LIGATURE = 3
 
 
 class Excuses:
-    def __init__(self, reference: Reference, converted: Converted) -> None:
+    def __init__(self, reference: Reference, converted: ConvertedPage) -> None:
         self._reference, self._converted = reference, converted
         self._source, self._markdown = reference.keyed, converted.keyed
 
@@ -62,7 +62,7 @@ class Excuses:
         return left if (left.lost or left.added) and not self._is_mark(left) else None
 
     def is_furniture(self, span: Range) -> bool:
-        return {self._source.line(span[0]), self._source.line(span[1] - 1)} <= self._furniture
+        return {self._reference.line(span[0]), self._reference.line(span[1] - 1)} <= self._furniture
 
     def _is_spelling(self, difference: Difference) -> bool:
         """Whether the two print the same, as far as the text layer can tell."""
@@ -125,7 +125,7 @@ class Excuses:
             return True
         if not self.is_set_aside(piece):
             return False
-        reading, line = self._reference.reading, self._source.line(piece[0]) + 1
+        reading, line = self._reference.reading, self._reference.line(piece[0])
         is_label = self._reference.may_have_pictures and len(reading.lines[line - 1].split()) <= _LABEL_WORDS
         return (
             is_label or reading.role_of(line) == Role.CAPTION or line in outer_lines(reading, self._reference.surface)
@@ -135,7 +135,7 @@ class Excuses:
         if piece in self._converted.labels or self._is_description(piece):
             return True
         key = self._markdown.key[slice(*piece)]
-        if self._reference.errs and self._markdown.is_segment(*piece) and PAGE_NUMBER.fullmatch(key):
+        if self._reference.is_ocr and self._markdown.is_segment(*piece) and PAGE_NUMBER.fullmatch(key):
             # OCR often overlooks a lone page number.
             at_an_end = piece[0] == 0 or piece[1] == len(self._markdown.key)
             if at_an_end and not any(piece in row for row in self._converted.rows):
@@ -185,7 +185,7 @@ class Excuses:
 
     @cached_property
     def _furniture(self) -> set[int]:
-        return {line - 1 for line in self._reference.reading.lines_of(Role.FURNITURE, Role.MARGINAL)}
+        return set(self._reference.reading.lines_of(Role.FURNITURE, Role.MARGINAL, *OVERLAYS))
 
 
 @lru_cache(2)

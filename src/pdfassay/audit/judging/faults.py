@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from pdfassay.audit.comparing.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.audit.comparing.columns import wrong_columns
 from pdfassay.audit.comparing.differences import Difference, find_differences
 from pdfassay.audit.comparing.order import misplaced
-from pdfassay.audit.comparing.punctuation import changed_punctuation
+from pdfassay.audit.comparing.quantities import changed_quantities
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
-from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.findings import classify
 from pdfassay.audit.judging.ocr_disputes import PASSAGE, Doubt
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import FindingKind, Severity
 from pdfassay.audit.reference import Reference, centred_in
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.layout.margins import outer_lines
+from pdfassay.page.reasons import Reason
+from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.text.keyed import SEGMENT, text_key
 from pdfassay.text.tiling import FIRM, Tiling
 
@@ -29,12 +31,12 @@ _EVIDENT = 10 * PASSAGE
 class Fault:
     difference: Difference
     kind: FindingKind
-    reason: str
+    reason: AuditReason
     severity: Severity = "Fail"
 
 
 def uncovered_faults(
-    reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt, settings: AuditSettings
+    reference: Reference, converted: ConvertedPage, tiling: Tiling, doubt: Doubt, settings: AuditSettings
 ) -> Iterator[Fault]:
     """Faults in what only one side has."""
     source, markdown = reference.keyed, converted.keyed
@@ -44,36 +46,40 @@ def uncovered_faults(
         fault = Fault(difference, *classify(source, markdown, difference))
         if not difference.added and reference.is_pictured(*difference.source):
             nothing_else = not markdown.key and difference.lost > _EVIDENT
-            yield Fault(difference, "omission", "picture_text_dropped", "Review" if nothing_else else "Note")
+            yield Fault(difference, "omission", AuditReason.PICTURE_TEXT_DROPPED, "Review" if nothing_else else "Note")
             continue
         if not markdown.key:
-            fault.reason = "dropped_page"
+            fault.reason = AuditReason.DROPPED_PAGE
         elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
-            fault.kind, fault.reason = "hallucination", "text_on_blank_page"
+            fault.kind, fault.reason = "hallucination", AuditReason.TEXT_ON_BLANK_PAGE
         severity = _severity(fault, reference, doubt)
         if severity is None:
             continue
         fault.severity = severity
-        if fault.reason == "changed_word" and excuses.is_furniture(difference.source):
-            fault.severity, fault.reason = "Note", "misspelt_running_head"
+        if fault.reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
+            fault.severity, fault.reason = "Note", AuditReason.MISSPELT_RUNNING_HEAD
         elif unseen := _unseen_text(reference, converted, difference):
             fault.severity, fault.reason = "Note", unseen
-        elif fault.reason == "invented_text" and SEGMENT in (markdown.boundaries[at] for at in difference.markdown):
-            if not reference.errs and reference.may_have_pictures and doubt.is_on_image(difference):
+        elif fault.reason == AuditReason.INVENTED_TEXT and SEGMENT in (
+            markdown.boundaries[at] for at in difference.markdown
+        ):
+            if not reference.is_ocr and reference.may_have_pictures and doubt.is_on_image(difference):
                 continue
             if reference.picture_share >= settings.audit_image_ratio:
-                fault.severity, fault.reason = "Review", "may_describe_picture"
+                fault.severity, fault.reason = "Review", AuditReason.MAY_DESCRIBE_PICTURE
         elif not difference.added and excuses.is_set_aside(difference.source):
-            fault.severity, fault.reason = "Review", "text_set_aside"
+            fault.severity, fault.reason = "Review", AuditReason.TEXT_SET_ASIDE
         elif reason := _reason_to_review(fault, reference, converted):
-            is_logo = reason == "picture_text_dropped" and _is_lettering(source.key[slice(*difference.source)])
+            is_logo = reason == AuditReason.PICTURE_TEXT_DROPPED and _is_lettering(
+                source.key[slice(*difference.source)]
+            )
             fault.severity, fault.reason = "Note" if is_logo else "Review", reason
         yield fault
 
 
 def _apart_from_pictures(reference: Reference, difference: Difference) -> list[Difference]:
     """Lost lines of pictures and lost lines of body text, as differences of their own."""
-    if reference.pictured is None or difference.lost <= 2 * difference.added:
+    if reference.reading.reader is None or difference.lost <= 2 * difference.added:
         return [difference]
     lines = reference.keyed.pieces(*difference.source, SEGMENT)
     runs = [list(run) for _, run in groupby(lines, lambda line: reference.is_pictured(*line))]
@@ -90,36 +96,38 @@ def _severity(fault: Fault, reference: Reference, doubt: Doubt) -> Severity | No
     if reference.state == "weak":
         if difference.lost and difference.added and doubt.is_misread(difference):
             return None
-        return "Fail" if fault.reason == "dropped_page" and difference.lost > _EVIDENT else "Review"
+        return "Fail" if fault.reason == AuditReason.DROPPED_PAGE and difference.lost > _EVIDENT else "Review"
     if fault.kind != "repetition" and (
-        reference.errs or _is_damaged(reference, difference) or _is_reread(reference, difference)
+        reference.is_ocr or _is_damaged(reference, difference) or _is_reread(reference, difference)
     ):
         return doubt.weigh(difference)
     return "Fail"
 
 
-def _reason_to_review(fault: Fault, reference: Reference, converted: Converted) -> str | None:
+def _reason_to_review(fault: Fault, reference: Reference, converted: ConvertedPage) -> AuditReason | None:
     if _is_symbol(converted, fault.difference):
-        return "changed_symbol"
-    if fault.reason == "changed_accent":  # text layers lose stacked accents
+        return AuditReason.CHANGED_SYMBOL
+    if fault.reason == AuditReason.CHANGED_ACCENT:  # text layers lose stacked accents
         return fault.reason
-    if fault.reason != "dropped_text":
+    if fault.reason != AuditReason.DROPPED_TEXT:
         return None
     if _is_in_picture(reference, fault.difference):
-        return "picture_text_dropped"
-    return "may_be_running_head" if reference.alone and _is_outer(reference, fault.difference) else None
+        return AuditReason.PICTURE_TEXT_DROPPED
+    return AuditReason.MAY_BE_RUNNING_HEAD if reference.alone and _is_outer(reference, fault.difference) else None
 
 
-def _unseen_text(reference: Reference, converted: Converted, difference: Difference) -> str | None:
+def _unseen_text(reference: Reference, converted: ConvertedPage, difference: Difference) -> AuditReason | None:
     """Extra text that the converter did not invent: the PDF holds it, although no reader sees it."""
-    if difference.lost or reference.errs:
+    if difference.lost or reference.is_ocr:
         return None
     markdown, (start, end) = converted.keyed, difference.markdown
-    unseen = [text_key(damage.text) for damage in reference.damage if damage.kind in ("hidden_text", "stacked_text")]
+    unseen = [
+        text_key(damage.text) for damage in reference.damage if damage.kind in (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
+    ]
     if unseen and all(
         any(markdown.key[slice(*line)] in text for text in unseen) for line in markdown.pieces(start, end, SEGMENT)
     ):
-        return "hidden_text"
+        return AuditReason.HIDDEN_TEXT
     # Labels on maps and slides are printed twice over for a halo or a shadow.
     added, source = markdown.key[start:end], reference.keyed
     place = source.key.find(added)
@@ -130,33 +138,28 @@ def _unseen_text(reference: Reference, converted: Converted, difference: Differe
         added
     )
     in_table = any(row[0][0] < end and start < row[-1][1] for row in converted.rows)
-    return "doubled_label" if is_label and not in_table else None
+    return AuditReason.DOUBLED_LABEL if is_label and not in_table else None
 
 
-def covered_faults(reference: Reference, converted: Converted, tiling: Tiling, doubt: Doubt) -> Iterator[Fault]:
+def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tiling, doubt: Doubt) -> Iterator[Fault]:
     """Faults among the characters that both sides have."""
     tiles = tiling.tiles()
     weak = reference.state == "weak"
-    for reason, difference in changed_punctuation(tiling, tiles):
+    for reason, difference in changed_quantities(tiling, tiles):
         severity: Severity | None
-        if reason == "joined_at_line_end" or (
-            reason == "split_by_cell" and converted.is_heading(difference.markdown[0])
-        ):
-            # Dehyphenation and column borders are formatting, but a reader may be misled by these.
-            severity = "Note"
-        elif weak:
+        if weak:
             severity = "Review"
-        elif reference.errs or _is_reread(reference, difference):
+        elif reference.is_ocr or _is_reread(reference, difference):
             severity = doubt.weigh_punctuation(difference)
         else:
             # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
-            severity = "Review" if reason == "joined_numbers" else "Fail"
+            severity = "Review" if reason == AuditReason.JOINED_NUMBERS else "Fail"
         if severity:
             yield Fault(difference, "changed_number", reason, severity)
     for reason, difference in misplaced(reference, converted, tiles):
         yield Fault(difference, "misplaced", reason, "Review" if weak else "Fail")
     for difference in wrong_columns(reference, converted, tiles):
-        yield Fault(difference, "misplaced", "wrong_column", "Review")
+        yield Fault(difference, "misplaced", AuditReason.WRONG_COLUMN, "Review")
 
 
 def _is_damaged(reference: Reference, difference: Difference) -> bool:
@@ -191,12 +194,12 @@ def _is_lettering(key: str) -> bool:
 
 def _is_outer(reference: Reference, difference: Difference) -> bool:
     source, (start, end) = reference.keyed, difference.source
-    return source.is_segment(start, end) and {source.line(start) + 1, source.line(end - 1) + 1} <= outer_lines(
+    return source.is_segment(start, end) and {reference.line(start), reference.line(end - 1)} <= outer_lines(
         reference.reading, reference.surface
     )
 
 
-def _is_symbol(converted: Converted, difference: Difference) -> bool:
+def _is_symbol(converted: ConvertedPage, difference: Difference) -> bool:
     """Text layers name the letters of formulas unreliably. Digits they get right."""
     markdown = converted.keyed
     words = [markdown.key[slice(*word)] for word in markdown.pieces(*difference.markdown)]

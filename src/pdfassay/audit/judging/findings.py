@@ -5,13 +5,15 @@ import re
 from rapidfuzz import fuzz
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.wording import digits, without_accents
-from pdfassay.audit.converted import Converted
+from pdfassay.audit.comparing.wording import digits
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import Finding, FindingKind, Severity
 from pdfassay.audit.reference import Reference
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.markup import displayed
-from pdfassay.text.keyed import SEGMENT, KeyedText
+from pdfassay.text.keyed import SEGMENT, KeyedText, without_accents
 from pdfassay.text.negations import negations
+from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.tiling import FIRM, Range
 
 # Up to this many characters on each side, a difference is a matter of words and not of passages.
@@ -25,35 +27,34 @@ _CONTEXT = 40
 _LEADING = re.compile(r"[-−–‐<>≤≥±$€£¥₹฿(\[“\"]{0,2}\.?$")
 _TRAILING = re.compile(r"[%‰°.)\]”\"]{0,2}")
 _THAI_LEADING_VOWELS = tuple("เแโใไ")
-_SENTENCE_END = re.compile(r"[.!?]\W*\s")
 
 
-def classify(source: KeyedText, markdown: KeyedText, difference: Difference) -> tuple[FindingKind, str]:
+def classify(source: KeyedText, markdown: KeyedText, difference: Difference) -> tuple[FindingKind, AuditReason]:
     """The kind, and the reason."""
     theirs, ours = source.key[slice(*difference.source)], markdown.key[slice(*difference.markdown)]
     if len(ours) - len(theirs) >= FIRM and _is_repeated(ours, source.key):
-        return "repetition", "repeated_text"
+        return "repetition", AuditReason.REPEATED_TEXT
     small = max(len(theirs), len(ours)) <= _WORDS
     versions = theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS)
     numeric = (digits(theirs) and digits(ours)) or max(len(theirs), len(ours)) < FIRM
     if versions and numeric and digits(theirs) != digits(ours):
-        return "changed_number", "changed_digits"
+        return "changed_number", AuditReason.CHANGED_DIGITS
     if without_accents(theirs) == without_accents(ours):
-        return "changed_word", "changed_accent"
+        return "changed_word", AuditReason.CHANGED_ACCENT
     if (
         small
         and negations(_with_context(source, difference.source))
         != negations(_with_context(markdown, difference.markdown))
         and _in_a_line(markdown, difference.markdown)
     ):
-        return "changed_word", "negation"
+        return "changed_word", AuditReason.NEGATION
     if versions:
-        return "changed_word", "changed_word"
+        return "changed_word", AuditReason.CHANGED_WORD
     if len(ours) < FIRM and not theirs and not digits(ours) and _in_a_line(markdown, difference.markdown):
-        return "changed_word", "added_word"
+        return "changed_word", AuditReason.ADDED_WORD
     if 2 * len(ours) > len(theirs):
-        return "hallucination", "replaced_text" if len(theirs) >= FIRM else "invented_text"
-    return "omission", "dropped_text"
+        return "hallucination", AuditReason.REPLACED_TEXT if len(theirs) >= FIRM else AuditReason.INVENTED_TEXT
+    return "omission", AuditReason.DROPPED_TEXT
 
 
 def _in_a_line(keyed: KeyedText, span: Range) -> bool:
@@ -72,11 +73,11 @@ def _is_repeated(added: str, page: str) -> bool:
 
 def make_finding(
     reference: Reference,
-    converted: Converted,
+    converted: ConvertedPage,
     difference: Difference,
     kind: FindingKind,
     severity: Severity,
-    reason: str,
+    reason: AuditReason,
 ) -> Finding:
     source, markdown = reference.keyed, converted.keyed
     theirs, ours = difference.source, difference.markdown
@@ -93,7 +94,7 @@ def make_finding(
         source_text=quoted(source, theirs),
         markdown_text=quoted(markdown, ours),
         context=shortened(displayed(markdown.text[max(0, left - _CONTEXT) : min(right, left + _CONTEXT) + _CONTEXT])),
-        source_line=source.line(theirs[0] if difference.lost else max(0, theirs[0] - 1)) + 1 if source.key else None,
+        source_line=reference.line(theirs[0] if difference.lost else max(0, theirs[0] - 1)) if source.key else None,
         markdown_line=converted.file_line(left),
         box=reference.box(*theirs),
     )
@@ -136,4 +137,8 @@ def _neatness(keyed: KeyedText, at: int) -> int:
     if not keyed.boundaries[at] or keyed.key[at - 1 : at] in _THAI_LEADING_VOWELS:
         return -4
     before = keyed.before(at)[:_CONTEXT]
-    return (keyed.boundaries[at] == SEGMENT) + ("\n" in before) + 2 * bool(_SENTENCE_END.search(before))
+    return (
+        (keyed.boundaries[at] == SEGMENT)
+        + ("\n" in before)
+        + 2 * bool(SENTENCE_END.search(before + keyed.slice(at, min(at + 1, len(keyed.key)))) or at == len(keyed.key))
+    )

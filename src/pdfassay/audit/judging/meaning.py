@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.wording import numbers
-from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.inputs.conversions.markup import CELL, ROW_END, displayed
 from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.negations import negated
-from pdfassay.text.normalise import fold_text
+from pdfassay.text.quantities import YEAR, find_quantities
+from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.spelled_numbers import spelled_numbers
 from pdfassay.text.tiling import FIRM, Range, Tiling
 
@@ -29,10 +29,9 @@ Embed = Callable[[str], Vector]
 _PASSAGE = 120
 # Likeness, of 100, from which words are spellings of each other.
 _SAME_SPELLING = 75
-# In any language, the start of the word after a number. What follows a year is no unit.
-_UNIT = re.compile(r"\d(?<!\b(?:1[89]|20)\d\d)[ -]?([^\W\d_]{1,3}(?:/\w+)?)")
-_SYMBOL = re.compile("[%‰°$€£¥₹฿<>≤≥±]")
-_SENTENCE_END = re.compile(r"[.!?]['\"”’)]?\s|[。！？\x1e\x1f]|\n\s*\n")
+# Letters of the word after a number that stand for its unit, in a language whose units are not listed.
+_UNIT_LETTERS = 3
+_SENTENCE_END = re.compile(f"{SENTENCE_END.pattern}|[。！？{CELL}{ROW_END}]")
 # Where no sentence ends within this many characters, as in Thai, that much is taken for one.
 _REACH = 200
 
@@ -89,7 +88,7 @@ def paraphrases(
         if (
             not difference.added
             and end < len(markdown.key)
-            and _SENTENCE_END.search(source.before(difference.source[0]))
+            and _SENTENCE_END.search(source.before(difference.source[0]) + source.slice(*difference.source)[:1])
         ):
             end += 1  # Lost words that open a sentence belong with what follows.
         by_sentence[_sentence(markdown, (start, end))].append(difference)
@@ -119,14 +118,18 @@ def _is_rewording(lost: list[str], added: list[str]) -> bool:
 
 def _facts(text: str) -> tuple[list[str], ...]:
     """What embeddings are blind to: sentences that differ only in these are as alike as paraphrases are."""
-    folded = fold_text(text)
-    return numbers(text), _UNIT.findall(folded), _SYMBOL.findall(folded), spelled_numbers(text), negated(text)
+    quantities = []
+    for one in find_quantities(text):
+        following = "" if YEAR.fullmatch(one.digits) else text[one.span[1] :].lstrip(" -")[:_UNIT_LETTERS]
+        unit = one.unit or "".join(takewhile(str.isalpha, following))
+        quantities.append(one.bound + one.currency + one.value + unit)
+    return quantities, spelled_numbers(text), negated(text)
 
 
 def _sentence(keyed: KeyedText, span: Range) -> Range:
     left, right = keyed.span(*span)
     start = max(0, left - _REACH)
-    start = max((end.end() for end in _SENTENCE_END.finditer(keyed.text, start, left)), default=start)
+    start = max((end.end() for end in _SENTENCE_END.finditer(keyed.text, start, left + 1)), default=start)
     end = _SENTENCE_END.search(keyed.text, right, right + _REACH)
     return start, end.end() if end else min(len(keyed.text), right + _REACH)
 

@@ -1,6 +1,5 @@
 """Where the reference was read from an image, whether it or the conversion made the mistake."""
 
-import re
 from functools import cached_property
 from typing import Literal
 
@@ -9,14 +8,14 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.wording import digits, without_accents
+from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
-from pdfassay.text.keyed import SEGMENT, KeyedText, text_key
+from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.negations import negations
-from pdfassay.text.normalise import fold_text
+from pdfassay.text.quantities import numbers_in
 from pdfassay.text.tiling import FIRM, Range
 
 # Whom the second readings side with. "neither" needs all of them to differ from both.
@@ -129,11 +128,11 @@ class Doubt:
 
     def weigh_punctuation(self, difference: Difference) -> Severity | None:
         """OCR drops and invents points and dashes readily, so one reading without them settles it."""
-        ours = _joined_digits(
+        ours = numbers_in(
             self._markdown.before(difference.markdown[0])[-1:] + self._markdown.slice(*difference.markdown)
         )
         readings = [text for attempt in range(_ATTEMPTS) if (text := self._read(difference, attempt)) is not None]
-        if any(ours and set(ours) <= set(_joined_digits(text)) for text in readings):
+        if any(ours and set(ours) <= set(numbers_in(text)) for text in readings):
             return None
         return "Fail" if len(readings) == _ATTEMPTS and self._is_sure(difference.source) else "Review"
 
@@ -151,8 +150,8 @@ class Doubt:
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences
-        if confidences is not None and (place := self._reference.words(*word)):
-            return bool(confidences[place.start : place.stop].min() >= self._sure_confidence)
+        if confidences is not None and len(own := confidences[self._reference.words(*word)]):
+            return bool(own.min() >= self._sure_confidence)
         return self._all_known(self._source, word)
 
     def _is_wordy(self, words: list[Range]) -> bool:
@@ -239,8 +238,3 @@ def _holds(reading: str, passage: str) -> bool:
         return passage in reading
     found = fuzz.partial_ratio_alignment(passage, reading, score_cutoff=_HOLDS)
     return found is not None and digits(passage) in digits(reading[max(0, found.dest_start - 2) : found.dest_end + 2])
-
-
-def _joined_digits(text: str) -> list[str]:
-    """Each run of digits with the signs before and within it."""
-    return re.findall(r"[-<>]?\.?\d+(?:[-.,/]\d+)*", fold_text(text))

@@ -1,11 +1,11 @@
-"""The order in which tiles are laid: long before short, and in place before anywhere."""
+"""The package's aligner: greedy string tiling in rounds, long matches before short, and in place before anywhere."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 from operator import itemgetter
 
-from pdfassay.audit.comparing.wording import without_accents
-from pdfassay.text.keyed import KeyedText
+from pdfassay.text.keyed import KeyedText, without_accents
 from pdfassay.text.tiling import FIRM, Range, Tile, Tiling
 
 # Longer than the cells that two rows of a table have in common, as a rule.
@@ -22,7 +22,8 @@ SYMBOL_LETTERS = 3
 _FORMULA_REACH = 150
 
 
-def align(source: KeyedText, markdown: KeyedText, formulas: list[Range]) -> Tiling:
+def align(source: KeyedText, markdown: KeyedText, formulas: Sequence[Range] = ()) -> Tiling:
+    """Match two texts whatever the order of their blocks. `formulas` are ranges of the second key."""
     tiling = Tiling(source, markdown)
     if source.key == markdown.key and source.key:
         tiling.lay(Tile(0, 0, len(source.key)))
@@ -34,7 +35,7 @@ def align(source: KeyedText, markdown: KeyedText, formulas: list[Range]) -> Tili
     return tiling
 
 
-def _align_words(tiling: Tiling, formulas: list[Range]) -> None:
+def _align_words(tiling: Tiling, formulas: Sequence[Range]) -> None:
     """Place what is left: wrapped cells, labels, and the symbols of formulas, which have no one order."""
     if min(tiling.source_free.count(1), tiling.markdown_free.count(1)) > _MAX_LOOSE:
         return
@@ -60,7 +61,7 @@ def neighbours_in_source(tiles: list[Tile]) -> dict[Tile, Tile]:
     return dict(pairwise(ordered))
 
 
-def overlaps(ranges: list[Range], start: int, end: int) -> bool:
+def overlaps(ranges: Sequence[Range], start: int, end: int) -> bool:
     return any(start < right and left < end for left, right in ranges)
 
 
@@ -85,8 +86,8 @@ def _match_broken_words(tiling: Tiling) -> None:
                     break
 
 
-def _chance_tiles(tiling: Tiling, formulas: list[Range]) -> set[Tile]:
-    """Short tiles that only nibble at a gap, such as a "the" that a lost and an invented sentence share."""
+def _chance_tiles(tiling: Tiling, formulas: Sequence[Range]) -> set[Tile]:
+    """Short tiles that match by chance, such as a "the" that a lost and an invented sentence share."""
     tiles = tiling.tiles()
     following = neighbours_in_source(tiles)
     in_place = {tile for pair in pairwise(tiles) if following.get(pair[0]) == pair[1] for tile in pair}
@@ -128,7 +129,7 @@ def _half_words(tiling: Tiling) -> list[Tile]:
     ]
 
 
-def _match_symbols(tiling: Tiling, formulas: list[Range]) -> None:
+def _match_symbols(tiling: Tiling, formulas: Sequence[Range]) -> None:
     """Letter by letter, since a page runs `dx` and `Rx` together wherever it likes."""
     if not formulas:
         return

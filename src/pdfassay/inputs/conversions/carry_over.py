@@ -1,6 +1,6 @@
 """Text on the wrong side of a page break: a sentence that a converter finished, a footnote that it put off."""
 
-from pdfassay.audit.converted import Converted
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.tiling import FIRM, Range, Tiling
 
@@ -11,8 +11,8 @@ _NEAR = 200
 
 
 def move_strays(
-    here: Converted, tiling: Tiling, there: Converted, other: Tiling, forward: bool
-) -> tuple[Converted, Converted] | None:
+    here: ConvertedPage, tiling: Tiling, there: ConvertedPage, other: Tiling, forward: bool
+) -> tuple[ConvertedPage, ConvertedPage] | None:
     """Both pages anew, once `there` has the text that it lacks and `here` has to spare. None if there is none."""
     lacking = other.source_gaps()
     gaps = tiling.markdown_gaps() if lacking else []
@@ -26,7 +26,7 @@ def move_strays(
         moved += here.cut(left, right)
         done = right
     pieces = moved + there.pieces if forward else there.pieces + moved
-    return Converted(kept + here.cut(done), here.asides, True), Converted(pieces, there.asides, True)
+    return ConvertedPage(kept + here.cut(done), here.asides, True), ConvertedPage(pieces, there.asides, True)
 
 
 def _strays(tiling: Tiling, gap: Range, other: Tiling, lacking: list[Range], forward: bool) -> list[Range]:

@@ -6,14 +6,16 @@ from typing import get_args
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
-from pdfassay.audit.converted import Converted
 from pdfassay.audit.judging.faults import Fault, covered_faults, uncovered_faults
 from pdfassay.audit.judging.findings import make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
 from pdfassay.audit.judging.ocr_disputes import Doubt
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import AuditStatus, Finding, Overlap, Severity, Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.inputs.conversions.converted import ConvertedPage
+from pdfassay.inputs.conversions.paging import AlignedPage
 from pdfassay.text.tiling import FIRM, Tiling
 
 # Longer than any printed rule or row of dots.
@@ -22,17 +24,11 @@ _MAX_FINDINGS = 200
 _SEVERITIES = get_args(Severity)
 
 
-def audit_page(
-    number: int,
-    reference: Reference,
-    converted: Converted,
-    tiling: Tiling,
-    settings: AuditSettings,
-    embed: Embed | None,
-) -> Verdict:
+def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings, embed: Embed | None) -> Verdict:
+    number, converted, tiling = page
     source, markdown = reference.keyed, converted.keyed
     if reference.state == "missing":
-        return Verdict(number, "Skipped", "no_reference", reassigned=converted.reassigned)
+        return Verdict(number, "Skipped", AuditReason.NO_REFERENCE, reassigned=converted.reassigned)
     doubt = Doubt(reference, markdown, settings)
     faults = list(uncovered_faults(reference, converted, tiling, doubt, settings))
     if embed:
@@ -42,7 +38,7 @@ def audit_page(
         )
         for fault in failed:
             if fault.difference in reworded:
-                fault.severity, fault.reason = "Review", "paraphrase"
+                fault.severity, fault.reason = "Review", AuditReason.PARAPHRASE
     faults = _joined(faults)
     overlap = _overlap(tiling, [fault.difference for fault in faults if fault.severity != "Note"], embed)
     faults += covered_faults(reference, converted, tiling, doubt)
@@ -60,10 +56,10 @@ def audit_page(
     return Verdict(number, status, reason, overlap, findings, converted.reassigned)
 
 
-def _status(worst_first: list[Finding], reference: Reference) -> tuple[AuditStatus, str | None]:
+def _status(worst_first: list[Finding], reference: Reference) -> tuple[AuditStatus, AuditReason | None]:
     worst = worst_first[0] if worst_first else None
     if reference.state == "weak" and not (worst and worst.severity == "Fail"):
-        return "Review", "weak_reference"
+        return "Review", AuditReason.WEAK_REFERENCE
     if worst is None:
         return "Pass", None
     return "Pass" if worst.severity == "Note" else worst.severity, worst.reason
@@ -97,15 +93,15 @@ def _joined(faults: list[Fault]) -> list[Fault]:
 
 
 def _adjoin(one: Fault, other: Fault) -> bool:
-    if {"changed_number", "repetition"} & {one.kind, other.kind} or "negation" in (one.reason, other.reason):
+    if {"changed_number", "repetition"} & {one.kind, other.kind} or AuditReason.NEGATION in (one.reason, other.reason):
         return False
     first, second = one.difference, other.difference
     return 0 <= second.source[0] - first.source[1] < FIRM and 0 <= second.markdown[0] - first.markdown[1] < FIRM
 
 
-def _symbol_loops(reference: Reference, converted: Converted) -> Iterator[Finding]:
+def _symbol_loops(reference: Reference, converted: ConvertedPage) -> Iterator[Finding]:
     """A model stuck on `_` or `.` adds no letter, so the tiles cannot show it."""
     for loop in _SYMBOL_LOOP.finditer(converted.keyed.text):
         if not any(map(str.isalnum, loop[1])) and loop[1] * 200 not in reference.reading.text:
             line = converted.file_line(loop.start())
-            yield Finding("repetition", "Fail", "repeated_text", "", shortened(loop[0]), markdown_line=line)
+            yield Finding("repetition", "Fail", AuditReason.REPEATED_TEXT, "", shortened(loop[0]), markdown_line=line)

@@ -21,7 +21,7 @@ _CELL = re.compile(f"[^{ROW_START}{CELL}]+")
 
 
 @dataclass
-class Converted:
+class ConvertedPage:
     """Its pieces hold plain text. Every range is one of the keyed's key."""
 
     pieces: list[Section] = field(default_factory=list)

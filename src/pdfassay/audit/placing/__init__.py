@@ -1,1 +1,0 @@
-"""Assigning the text of a conversion to pages."""
