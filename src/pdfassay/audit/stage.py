@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 
 from pdfassay.audit.reasons import AuditReason
@@ -63,17 +64,13 @@ def _audits(job: Job) -> Iterator[Audit]:
 
 
 def _audited(job: Job, documents: dict[str, Document], work: dict[str, list[Conversion]]) -> Iterator[Audit]:
-    names = [name for name in documents if name in work]
-    tasks = (
-        (job, documents[name], pages, work[name], _forced_ocr(job, documents[name], pages))
-        for name, pages in job.by_document("mark_pages", "pages", ServedPage)
-        if name in work
-    )
-    longest = max(len(work[name]) * (1 + (documents[name].pages or 0) // _PAGES_PER_TIMEOUT) for name in names)
-    futures = job.workers.map(
-        audit_conversions, tasks, timeout=job.settings.timeout * longest, memory_mb=job.settings.max_memory_mb
-    )
-    for name, future in zip(names, futures, strict=True):
+    def start(name: str, pages: list[ServedPage]) -> Future[Audit]:
+        task = (job, documents[name], pages, work[name], _forced_ocr(job, documents[name], pages))
+        timeout = job.settings.timeout * len(work[name]) * (1 + len(pages) // _PAGES_PER_TIMEOUT)
+        return job.workers.submit(audit_conversions, *task, timeout=timeout, memory_mb=job.settings.max_memory_mb)
+
+    served = job.by_document("mark_pages", "pages", ServedPage)
+    for name, future in job.workers.ahead((name, start(name, pages)) for name, pages in served if name in work):
         try:
             yield future.result()
         except DocumentError as error:
