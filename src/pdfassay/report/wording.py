@@ -1,50 +1,8 @@
 """Every code in the tables, in plain words. The report spells out any code that is missing here."""
 
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.page.reasons import DAMAGE_NAMES, Reason
 
 REASONS = {str(reason): reason.explanation for reason in Reason}
 DAMAGE = {str(kind): name for kind, name in DAMAGE_NAMES.items()}
-
-AUDIT = {
-    "changed_digits": "A number differs from the page.",
-    "sign_or_point": "A sign or a decimal point differs from the page.",
-    "changed_symbol": "A symbol differs from the text layer, which may itself be wrong about it.",
-    "changed_unit": "A unit, a percent sign or a currency sign differs from the page.",
-    "joined_numbers": "Two numbers of the page were joined into one.",
-    "wrong_column": "A number stands under another column than on the page.",
-    "text_set_aside": "Text of the page stands only in a comment or a description.",
-    "ocr_is_off": "The audit was told to use OCR, but quality=fast runs none.",
-    "negation": "A negation was added or lost.",
-    "changed_word": "The wording differs from the page.",
-    "changed_accent": "An accent differs from the page.",
-    "joined_at_line_end": "Two numbers were joined where a line ends in a hyphen.",
-    "split_by_cell": "A number was split between two cells.",
-    "misspelt_running_head": "A running head or footer is worded differently.",
-    "doubled_label": "A label is given twice.",
-    "may_be_running_head": "Text at the edge of the page is missing. It may be a running head.",
-    "added_word": "A word was added.",
-    "invented_text": "The conversion has text that is not on the page.",
-    "replaced_text": "Text of the page was replaced by other text.",
-    "text_on_blank_page": "The conversion has text for a blank page.",
-    "no_such_page": "The conversion has text for a page that the PDF does not have.",
-    "may_describe_picture": "The conversion has extra text, which may describe a picture.",
-    "dropped_text": "Text of the page is missing from the conversion.",
-    "dropped_page": "The whole page is missing from the conversion.",
-    "picture_text_dropped": "Text inside a picture is missing from the conversion.",
-    "repeated_text": "Text is repeated.",
-    "wrong_row": "A value stands in another row than on the page.",
-    "exchanged": "Cells or words have changed places.",
-    "spliced_columns": "Lines of two columns are spliced together.",
-    "paraphrase": "The text was reworded, with much the same meaning.",
-    "weak_reference": "The page itself could not be read well enough to judge the conversion.",
-    "no_reference": "The page has no readable text to hold the conversion against.",
-    "no_conversion": "The converter has no file for this report.",
-    "no_pdf": "The corpus has no report of this name.",
-    "another_file_audited": "Another file of this converter was audited for the same report.",
-    "unreadable_pdf": "The PDF could not be read.",
-    "unreadable_conversion": "The conversion could not be read.",
-    "unreadable_reference": "The supplied OCR could not be read.",
-    "timed_out": "The audit took too long.",
-    "crashed": "The audit crashed.",
-    "too_large": "The audit took too much memory.",
-}
+AUDIT = {str(reason): reason.explanation for reason in AuditReason}
