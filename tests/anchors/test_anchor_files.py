@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -58,6 +59,10 @@ def test_pages_as_people_write_them(cell, expected):
         ('"the ore was rich"', "", [(None, "the ore was rich")]),
         ("MINERAL_DEPOSIT_NO=2047, DEPOSIT_SUMMARY", "A table row.", []),
         ("page 12", "", []),
+        ("p. 12: the ore was rich", 'Here "ore" means "the rock that is mined"', [(12, "the ore was rich")]),
+        ("p. 12, the ore was rich", 'Note the term "ore".', [(12, "the ore was rich")]),
+        ('p. 12 "41.9 g/t"', 'Note the term "ore".', [(12, "41.9 g/t")]),
+        ("p. 12, second paragraph under Geology", "the ore was rich", [(12, "the ore was rich")]),
     ],
 )
 def test_locators(locator, notes, expected):
@@ -136,6 +141,19 @@ def test_a_corrected_table_keeps_the_users_columns_and_reads_back(tmp_path):
     ]
     (again,) = read(tmp_path, name, content.decode()).anchors
     assert (again.citation.first, again.quote, again.handle) == (5, "-3 degrees at dawn", "degrees at")
+
+
+@pytest.mark.parametrize("change", [{"status": "quarantined"}, {"cited_page_quarantined": True}])
+def test_a_corrected_copy_moves_no_quote_to_or_from_a_quarantined_page(tmp_path, change):
+    file = read(tmp_path, "a.csv", "document,page,quote\nr,3,ore\n")
+    _, content = corrected_copy(file, [replace(found_on(file.anchors[0], 5, None), **change)])
+    assert read(tmp_path, "b.csv", content.decode()).anchors[0].citation.first == 3
+
+
+def test_a_row_and_column_are_read_but_not_a_count_of_rows(tmp_path):
+    (named,) = read(tmp_path, "a.csv", "document,quote,Row,Column\nr,5,7,2013").anchors
+    (counted,) = read(tmp_path, "b.csv", "row,document,quote\n7,r,5").anchors
+    assert (named.row, named.column, counted.row) == ("7", "2013", None)
 
 
 def test_a_corrected_rubric_keeps_its_schema_and_reads_back(tmp_path):

@@ -11,6 +11,8 @@ from pdfassay.text.quantities import NUMBER
     ("quote", "text", "named"),
     [
         ("ore was rich", "The ore was rich.", None),
+        ("The ore was rich", "Here the ore was rich.", "first capital"),
+        ("the ore was rich.", "The ore was rich, they say.", "closing stop, first capital"),
         ("-3 degrees", "at -3 degrees", None),
         ("ore was rich", "The ore  was\nrich.", "whitespace"),
         ("international", "inter-\nnational", "hyphenation"),
@@ -66,6 +68,11 @@ def test_the_same_text_verifies_and_says_how(quote, text, named):
         ("significant gold", "in-\nsignificant gold"),
         ("wide 5 m", "wide 5 mm"),
         ("5 mg", "5 Mg"),
+        ("mg per litre", "Mg per litre"),
+        ("Co was high", "co was high"),
+        ("The ore was Rich", "The ore was rich"),
+        ("The grade was 41.", "The grade was 41.9"),
+        ("The ore was rich!", "The ore was rich."),
         ("rich ... The ore", "The ore was rich."),
         ("ore ... 1.9", "The ore ran 41.9"),
     ],
@@ -96,6 +103,16 @@ ROWS = "Hole  From  To  Grade\nDH-1  10  20  4.5\nDH-2  30  40  0.2"
         ("DH-1 ... 0.2", ROWS, "joins two rows"),
         ("Alpha ... basalt", "Hole  Rock\nAlpha  granite\nBeta  basalt", "joins two rows"),
         ("grade of ... 9 g/t", "A grade of 2 g/t. The other has 9 g/t.", "another sentence's number"),
+        ("The ore is ... economic", "The ore is hardly economic.", "such as “hardly”"),
+        ("holds ... 5 per cent", "It holds less than 5 per cent.", "leaves out “less than” before"),
+        ("5 per cent of copper", "It holds up to\n5 per cent of copper.", "leaves out “up to” before"),
+        ("find any gold", "The party did not find any gold.", "leaves out “not” before"),
+        ("found in the shaft", "Gold has not yet been found in the shaft.", "“not yet been”"),
+        ("gold was found", "No significant gold was found.", "“no significant”"),
+        ("the vein continues", "There is no evidence that the vein continues.", "“no evidence that”"),
+        ("holds 5 per cent", "It holds 5 per cent or less.", "leaves out “or less” after"),
+        ("Das Erz lohnt", "Das Erz lohnt nicht.", "“nicht” after"),
+        ("The ore is rich.", "The ore is rich only in places.", "closing stop, where the sentence goes on with “only"),
         ("for 5 ... m", "for 5 km and 3 m", "what follows another"),
     ],
 )
@@ -111,6 +128,12 @@ def test_a_cut_that_changes_the_meaning_is_named(quote, text, said):
     [
         ("rich ore", "the vein—rich ore—was lost"),
         ("ran 5", "ran 5 g/t"),
+        ("rich but deep", "It is not only rich but deep."),
+        ("5 was dry", "Shaft No. 5 was dry."),
+        ("the river", "It runs under the river."),
+        ("gold is found", "Whether or not gold is found"),
+        ("Gold is rare.", "Silver is not.\nGold is rare."),
+        ("5 per cent", "Over  5 per cent\nUnder  3 per cent"),
         ("0.5 g/t", "from <0.5 g/t to 0.5 g/t"),
         ("The ore ... is rich", "The ore, which is not oxidised, is rich."),
         ("DH-1 ... 4.5", ROWS),
@@ -184,6 +207,28 @@ def test_the_search_for_common_words_is_bounded_and_starts_on_the_cited_page():
     result = check("the ... of ... the", *pages, cited=30)
     assert (result.status, result.found_page, result.occurrences) == ("verified", 30, None)
     assert "too common" in check("the ... of ... The", *pages).reason
+
+
+def test_a_negation_is_seen_across_a_page_break():
+    assert (
+        "“not” before" in check("find any gold", "The party that went north did not", "find any gold.", cited=2).reason
+    )
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "said"),
+    [
+        (
+            "500 tons were shipped",
+            "In all 1 500 tons were shipped.",
+            "longer number or word: “500 tons were shipped” → “1 500 tons",
+        ),
+        ("The ore was Rich", "The ore was rich", "only in case"),
+        ("The ore was not rich here", "The ore was rich here", "“not” → nothing"),
+    ],
+)
+def test_a_refusal_names_the_difference(quote, text, said):
+    assert said in check(quote, text).reason
 
 
 SCRAPS = st.lists(st.sampled_from(["1", "2", "05", ".", ",", "-", " ", "\n", "ore", "\xad", "ﬁ", "²"]), max_size=12)

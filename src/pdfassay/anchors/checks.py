@@ -29,7 +29,8 @@ def verify(job: Job, anchors: list[Anchor]) -> tuple[list[AnchorCheck], list[Fig
     counts, elsewhere = _search_corpus(job, handles, unconfirmed, documents)
     sightings |= elsewhere
     images = read_figure_images(job, verdicts, documents)
-    for verdict in verdicts:
+    for number, verdict in enumerate(verdicts, 1):
+        verdict.check.anchor_number = number
         verdict.check.handle = best_handle(verdict.handles, counts)
         verdict.check.handle_occurrences = counts[verdict.check.handle] if verdict.check.handle else None
     rows = [row for verdict in verdicts for row in check_figures(verdict, sightings, images)]

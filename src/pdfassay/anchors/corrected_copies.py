@@ -25,8 +25,12 @@ def corrected_copy(file: AnchorFile, checks: Sequence[AnchorCheck]) -> tuple[str
 
 
 def _right_page(check: AnchorCheck) -> str | None:
-    """Only where the anchor should cite another page than it does."""
-    return str(check.found_page) if check.found_page not in (None, check.page) else None
+    """Only where the anchor should cite another page than it does.
+
+    A quarantined page's text may hold a quote by chance, or lack one that is printed there, so it moves nothing.
+    """
+    is_sure = check.status != "quarantined" and not check.cited_page_quarantined
+    return str(check.found_page) if is_sure and check.found_page not in (None, check.page) else None
 
 
 def _corrected_table(file: AnchorFile, checks: Sequence[AnchorCheck]) -> bytes:
@@ -74,7 +78,7 @@ def _correct_record(record: dict[str, Any], entries: list[tuple[tuple[int, int] 
     for mention in sorted({mention for mention, _ in entries if mention}, reverse=True):
         checks = [check for own, check in entries if own == mention]
         if any(map(_right_page, checks)):
-            pages = sorted({check.found_page or 0 for check in checks})
+            pages = sorted({int(_right_page(check) or check.page or 0) for check in checks})
             cited = f"{pages[0]}-{pages[-1]}" if len(pages) > 1 else str(pages[0])
             record["locator"] = locator = locator[: mention[0]] + cited + locator[mention[1] :]
     if entries[0][0] is None and (page := _right_page(entries[0][1])):

@@ -15,7 +15,7 @@ _CONTEXT = 60
 
 
 class Run(NamedTuple):
-    """Whole lines of one page."""
+    """A stretch of one page's text: whole lines, or a line of a cell."""
 
     page: int
     start: int
@@ -26,6 +26,11 @@ class Run(NamedTuple):
     def of(cls, page: ServedPage, start: int, end: int) -> "Run":
         text = page.reading.text[start:end]
         return cls(page.page, start, text, text_key(text))
+
+    @classmethod
+    def barrier(cls, page: ServedPage) -> "Run":
+        """No quote can cross it, since no key holds its character."""
+        return cls(page.page, 0, "", "|")
 
 
 class JoinedText:

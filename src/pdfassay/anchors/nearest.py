@@ -32,6 +32,7 @@ class Suggestion:
     places: list[Place]
     text: str
     differences: str
+    cause: str  # completes "The nearest passage"
 
 
 def suggest(search: DocumentSearch, quote: str, page: int | None, least_similarity: float) -> Suggestion | None:
@@ -53,7 +54,18 @@ def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
     """A passage, out to the ends of its words, and how the quote differs from it."""
     places = [_widened(pages[place.page].reading.text, place) for place in places]
     passage = normalise(text_at(places, pages)).text
-    return Suggestion(places, passage, _differing_words(normalise(quote).text.split(), passage.split()))
+    quoted = normalise(quote).text
+    if quoted not in passage:
+        differences = _differing_words(quoted.split(), passage.split())
+        is_slight = text_key(quote) == text_key(passage)
+        return Suggestion(
+            places, passage, differences, "differs only in case, punctuation or spacing" if is_slight else "differs"
+        )
+    # The passage holds the quote, so what stands beside it is at fault.
+    (first, start, _), (last, _, end) = places[0], places[-1]
+    before, after = pages[first].reading.text[:start].split()[-1:], pages[last].reading.text[end:].split()[:1]
+    printed = " ".join([*before, *text_at(places, pages).split(), *after])
+    return Suggestion(places, printed, f"“{quoted}” → “{printed}”", "has it inside a longer number or word")
 
 
 def _voted(text: JoinedText, key: str, first: int, last: int) -> list[tuple[int, int]]:
@@ -109,5 +121,9 @@ def _differing_words(quoted: list[str], served: list[str]) -> str:
         ours, theirs = block.a + block.size, block.b + block.size
     # Spacing is worth a mention only where nothing else differs.
     pairs = [(one, other) for one, other in pairs if without_gaps(one) != without_gaps(other)] or pairs
-    listed = [f"“{one}” → “{other}”" for one, other in pairs[:_MOST_DIFFERENCES]]
+    listed = [f"{_shown(one)} → {_shown(other)}" for one, other in pairs[:_MOST_DIFFERENCES]]
     return "; ".join(listed + ["…"] * (len(pairs) > _MOST_DIFFERENCES))
+
+
+def _shown(words: str) -> str:
+    return f"“{words}”" if words else "nothing"

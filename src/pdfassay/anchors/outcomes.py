@@ -24,7 +24,10 @@ def check_figures(
     if check.found_page is None:
         numbers = NUMBER.findall(fold_text(check.quote or ""))
         reason = f"The anchor is {check.status}."
-        return [FigureCheck(check.id, number, check.file, check.document, reason=reason) for number in numbers]
+        return [
+            FigureCheck(check.id, number, check.file, check.document, reason=reason, anchor_number=check.anchor_number)
+            for number in numbers
+        ]
     results = [(figure, images.get(figure, ImageResult("skipped"))) for figure in verdict.figures]
     for figure, image in results:
         if image.check == "disagrees":
@@ -35,6 +38,7 @@ def check_figures(
         row = FigureCheck(check.id, figure.text, check.file, check.document, figure.place.page, figure in sightings)
         if second := sightings.get(figure):
             row.second_document, row.second_page, row.second_text = second.document, second.page, second.text
+        row.anchor_number = check.anchor_number
         row.image_check, row.image_reading = image.check, image.reading
         reasons = (
             _image_trouble(figure, image),

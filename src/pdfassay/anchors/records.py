@@ -48,6 +48,10 @@ class AnchorCheck:
     box_top: float | None = None
     box_right: float | None = None
     box_bottom: float | None = None
+    row: str | None = None
+    column: str | None = None
+    cited_page_quarantined: bool | None = None
+    anchor_number: int | None = None  # its row in this table, from 1. Unlike the id, it is never shared
 
 
 @dataclass(slots=True)
@@ -67,3 +71,4 @@ class FigureCheck:
     image_reading: str | None = None
     usable: bool = False
     reason: str | None = None
+    anchor_number: int | None = None

@@ -5,8 +5,10 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
+
+import regex
 
 from pdfassay.anchors.body import BODY, spans_of, text_at
 from pdfassay.anchors.equivalence import Excerpt, says_the_same, without_gaps
@@ -31,22 +33,36 @@ _MOST_PARTS = 20
 # The work that one quote may cost, counted in hits. Comparing a hit with the quote costs many times finding it.
 _MOST_WORK, _COST_OF_COMPARING = 60_000, 30
 
+FIRST_CAPITAL, CLOSING_STOP = "first capital", "closing stop"
+# A word whose capital only opens a sentence. Not `Mg`, `MW` or `pH`, where case is meaning.
+_PLAIN_FIRST_WORD = regex.compile(
+    r"\W*(?=\p{L}\p{Ll}{2,}\b|(?:[Aa][nst]?|[Bb]y|[Hh]e|[Ii][fnst]|[Nn]o|[Oo][fnr]|[Ss]o|[Tt]o|[Ww]e) \p{L})(\p{L})"
+)
+
 
 class Part(NamedTuple):
     """A quote, or a part of it between ellipses."""
 
-    text: str  # as written
+    text: str
     key: str
     leading: int  # punctuation marks before its first letter or digit, dashes aside
     trailing: int
+    liberties: tuple[str, ...] = ()  # how `text` was changed from what the author wrote
+
+
+class Hit(NamedTuple):
+    part: Part
+    places: list[Place]
 
 
 @dataclass(slots=True)
 class Match:
-    """The parts of a quote, as written, and the places that each covers."""
+    """The parts of a quote between its ellipses, and the places that each covers."""
 
     parts: list[str]
     covered: list[list[Place]]
+    liberties: list[str] = field(default_factory=list)  # how the parts differ from the quote as it was written
+    labels: list[Place] = field(default_factory=list)  # of the row and the column that the anchor names
 
     @property
     def places(self) -> list[Place]:
@@ -88,6 +104,8 @@ class DocumentSearch:
         self.body = JoinedText(body)
         # A quote may leave running heads out, or copy them.
         self.texts = [self.body, JoinedText(sorted(body + furniture))] if furniture else [self.body]
+        if cells := [run for page in pages for run in _wrapped_cells(page)]:
+            self.texts.append(JoinedText(cells))
 
     def find(self, quote: str, cited: Citation, budget: Budget) -> list[Match]:
         """In the order of the text. The cited pages are searched first, in case the budget runs out."""
@@ -155,53 +173,83 @@ class _Matcher:
     text: JoinedText
     parts: Sequence[Part]
     budget: Budget
-    _compared: dict[tuple[Part, int], list[Place] | None] = field(default_factory=dict)
+    _compared: dict[tuple[int, int], Hit | None] = field(default_factory=dict)
 
     def matches(self, low: int, high: int) -> Iterator[Match]:
         """For each start in a range, the match that ends soonest."""
         for start in self._starts(low, high) if low < high else ():
-            if covered := self._covered(0, start, set()):
-                yield Match([part.text for part in self.parts], covered)
+            if hits := self._chain(0, start, set()):
+                liberties = [name for hit in hits for name in hit.part.liberties]
+                yield Match([hit.part.text for hit in hits], [hit.places for hit in hits], liberties)
 
     def _starts(self, low: int, high: int) -> Iterator[int]:
         """Hits of the first part that are within reach of a hit of the longest."""
         index = max(range(len(self.parts)), key=lambda n: len(self.parts[n].key))
         least = sum(len(part.key) for part in self.parts[:index])
         most = least + index * self.document.ellipsis_skip
-        for hit in self._hits(index, low + least, high - 1 + most):
-            yield from self._hits(0, max(hit - most, low), min(hit - least, high - 1)) if index else [hit]
+        for hit in self._offsets(index, low + least, high - 1 + most):
+            yield from self._offsets(0, max(hit - most, low), min(hit - least, high - 1)) if index else [hit]
             low = max(low, hit - least + 1)
 
-    def _hits(self, index: int, first: int, last: int) -> Iterator[int]:
+    def _offsets(self, index: int, first: int, last: int) -> Iterator[int]:
         return self.budget.take(self.text.find(self.parts[index].key, first, last))
 
-    def _covered(self, index: int, at: int, dead_ends: set[tuple[int, int]]) -> list[list[Place]] | None:
-        """The places of the parts from `index` on, with that part at this hit (a depth-first search)."""
-        if (index, at) in dead_ends or not (places := self._places(self.parts[index], at)):
+    def _chain(self, index: int, at: int, dead_ends: set[tuple[int, int]]) -> list[Hit] | None:
+        """Hits of the parts from `index` on, with that part at this offset (a depth-first search)."""
+        if (index, at) not in self._compared:
+            self._compared[index, at] = self._compare(index, at)
+        if (index, at) in dead_ends or not (hit := self._compared[index, at]):
             return None
         if index + 1 == len(self.parts):
-            return [places]
-        end = at + len(self.parts[index].key)
-        for following in self._hits(index + 1, end, end + self.document.ellipsis_skip):
-            if rest := self._covered(index + 1, following, dead_ends):
-                return [places, *rest]
+            return [hit]
+        end = at + len(hit.part.key)
+        for following in self._offsets(index + 1, end, end + self.document.ellipsis_skip):
+            if rest := self._chain(index + 1, following, dead_ends):
+                return [hit, *rest]
         dead_ends.add((index, at))
         return None
 
-    def _places(self, part: Part, at: int) -> list[Place] | None:
-        """The places of a hit with the part's outer punctuation, if they say what the part says."""
-        if (part, at) not in self._compared:
-            self.budget.left -= _COST_OF_COMPARING
-            pages, end = self.document.pages, at + len(part.key)
-            places = self.text.places(at, end)
-            before, after = self.text.surroundings(at, end, places)
+    def _compare(self, index: int, at: int) -> Hit | None:
+        """A part's key at an offset, widened to the part's outer punctuation, if it says what the part says."""
+        self.budget.left -= _COST_OF_COMPARING
+        end = at + len(self.parts[index].key)
+        keyed = self.text.places(at, end)
+        before, after = self.text.surroundings(at, end, keyed)
+        for part in _variants(self.parts[index], index == 0, index + 1 == len(self.parts)):
             back, on = _reach(before[::-1], part.leading), _reach(after, part.trailing)
-            places[0] = places[0]._replace(start=max(places[0].start - back, 0))
+            places = [keyed[0]._replace(start=max(keyed[0].start - back, 0)), *keyed[1:]]
             places[-1] = places[-1]._replace(end=places[-1].end + on)
-            excerpt = Excerpt.of(before[: len(before) - back], text_at(places, pages), after[on:])
-            is_same = says_the_same(fold_text(part.text).strip(), excerpt, self.document.is_word)
-            self._compared[part, at] = places if is_same else None
-        return self._compared[part, at]
+            excerpt = Excerpt.of(before[: len(before) - back], text_at(places, self.document.pages), after[on:])
+            if says_the_same(fold_text(part.text).strip(), excerpt, self.document.is_word):
+                return Hit(part, places)
+        return None
+
+
+def _variants(part: Part, is_first: bool, is_last: bool) -> list[Part]:
+    """A part as written, then without what a writer changes to make a sentence of a quote."""
+    variants = [part]
+    if is_last and part.text.endswith((".", "。")) and not part.text.endswith(".."):
+        variants.append(
+            Part(part.text[:-1], part.key, part.leading, part.trailing - 1, (*part.liberties, CLOSING_STOP))
+        )
+    if is_first and (word := _PLAIN_FIRST_WORD.match(part.text)):
+        opening = word[0].swapcase()
+        variants += [
+            one._replace(text=opening + one.text[word.end() :], liberties=(*one.liberties, FIRST_CAPITAL))
+            for one in variants
+        ]
+    return variants
+
+
+def _wrapped_cells(page: ServedPage) -> Iterator[Run]:
+    """Each row that has a cell of several lines, cell by cell. In the page's text those lines are interleaved."""
+    for table in page.tables:
+        if len(table.parts) > len(table.texts):
+            for _, row in groupby(table.cells, lambda cell: cell.row):
+                cells = list(row)
+                if any(len(cell.spans) > 1 for cell in cells):
+                    yield from (Run.of(page, *span) for cell in cells for span in cell.spans)
+                    yield Run.barrier(page)
 
 
 def _reach(text: str, marks: int) -> int:
@@ -214,14 +262,17 @@ def interpretations(quote: str) -> list[list[Part]]:
     """The quote as it stands, then split at its ellipses, then both without quotation marks around it."""
     quote = _MARKER.sub("\n", quote)
     enclosed = _ENCLOSED.fullmatch(quote)
-    ways = []
-    for text in (quote, enclosed[1]) if enclosed else (quote,):
-        split = _ELLIPSIS.split(text)
-        ways += [[text], split] if 1 < len(split) <= _MOST_PARTS else [[text]]
-    return [parts for way in ways if (parts := [part for text in way if (part := _part(text.strip())).key])]
+    ways: list[tuple[list[str], tuple[str, ...]]] = []
+    for text, liberties in ((quote, ()), (enclosed[1], ("quotation marks",))) if enclosed else ((quote, ()),):
+        ways.append(([text], liberties))
+        if 1 < len(split := _ELLIPSIS.split(text)) <= _MOST_PARTS:
+            ways.append((split, (*liberties, "ellipsis")))
+    parts = ([_part(text.strip(), liberties) for text in texts] for texts, liberties in ways)
+    return list(filter(None, ([part for part in way if part.key] for way in parts)))
 
 
-def _part(text: str) -> Part:
+def _part(text: str, liberties: tuple[str, ...]) -> Part:
     keyed = keyed_text(text)
     start, end = keyed.span(0, len(keyed.key))
-    return Part(text, keyed.key, *(len(without_gaps(fold_text(outer))) for outer in (text[:start], text[end:])))
+    leading, trailing = (len(without_gaps(fold_text(outer))) for outer in (text[:start], text[end:]))
+    return Part(text, keyed.key, leading, trailing, liberties)

@@ -4,18 +4,22 @@
 """
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from pdfassay.anchors.body import Pages, places_between, text_at
+from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
 from pdfassay.anchors.records import Place
-from pdfassay.anchors.search import Match
+from pdfassay.anchors.search import CLOSING_STOP, Match
+from pdfassay.anchors.table_values import misleading_in_table
+from pdfassay.arrays import Span
+from pdfassay.page.model import Reading
 from pdfassay.page.served import ServedPage
-from pdfassay.text.negations import negations
+from pdfassay.text.negations import has_reversal, qualifier_after, qualifier_before
 from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.unspaced import UNSPACED
 
 _CUT = "\0"  # where a part of the quote starts or ends, within its line
-_REACH = 40
+_REACH = 60
+_WORDS_SHOWN = 4
 _SPACE = "[ \xa0\u2009\u202f]"
 _LETTER = r"[^\W\d_]"
 _HYPHEN = "[-‐‑]"
@@ -48,15 +52,60 @@ _CLAUSE_END = re.compile(r"[,;.!?)](?!\d)|\n\s*\n")
 
 def misleading_cut(match: Match, pages: Pages) -> str | None:
     """In plain words, the first cut that changes what the passage says."""
-    for part, places in zip(match.parts, match.covered, strict=True):
-        (first, start, _), (last, _, end) = places[0], places[-1]
-        # A match leaves out a dash at either end of the quote.
-        if not part.startswith(("-", "−", "–")) and (whole := _cut_apart(pages[first], start, _OPENS_BADLY)):
-            return f"it starts inside “{whole}”"
-        if not part.endswith(("-", "−", "–")) and (whole := _cut_apart(pages[last], end, _CLOSES_BADLY)):
-            return f"it ends inside “{whole}”"
-    skips = (_misleading_skip(before[-1], after[0], pages) for before, after in pairwise(match.covered))
-    return next(filter(None, skips), None)
+    causes = chain(
+        (_misleading_skip(before[-1], after[0], pages) for before, after in pairwise(match.covered)),
+        (_misleading_ends(part, places, pages) for part, places in zip(match.parts, match.covered, strict=True)),
+        [misleading_in_table(match, pages), _false_stop(match, pages)],
+    )
+    return next(filter(None, causes), None)
+
+
+def _misleading_ends(part: str, places: list[Place], pages: Pages) -> str | None:
+    first, last = places[0], places[-1]
+    # A match leaves out a dash at either end of the quote.
+    if not part.startswith(("-", "−", "–")) and (whole := _cut_apart(pages[first.page], first.start, _OPENS_BADLY)):
+        return f"it starts inside “{whole}”"
+    if not part.endswith(("-", "−", "–")) and (whole := _cut_apart(pages[last.page], last.end, _CLOSES_BADLY)):
+        return f"it ends inside “{whole}”"
+    if words := qualifier_before(_leading_up_to(first, pages), part):
+        return f"it leaves out “{words}” before it"
+    if words := qualifier_after(part, _going_on_from(last, pages)):
+        return f"it leaves out “{words}” after it"
+    return None
+
+
+def _false_stop(match: Match, pages: Pages) -> str | None:
+    """A quote may close with a stop of its own only where the page at least pauses."""
+    rest = _going_on_from(match.places[-1], pages).split()[:_WORDS_SHOWN]
+    if CLOSING_STOP in match.liberties and rest and rest[0][0].isalnum():
+        return f"it differs by a closing stop, where the sentence goes on with “{' '.join(rest)}”"
+    return None
+
+
+def _passage_around(reading: Reading, at: int) -> Span:
+    """The cell, or else the block, that holds an offset. Words outside it do not qualify those inside."""
+    line = reading.line_at(at)
+    if reading.is_row(line):
+        return next((cell for cell in reading.cells_of(line) if cell[0] <= at < cell[1]), (at, at + 1))
+    block = reading.block_of(line)
+    return reading.span_of_lines(block.first_line, block.last_line) if block else (at, at + 1)
+
+
+def _leading_up_to(place: Place, pages: Pages) -> str:
+    page, earlier = pages[place.page], pages.get(place.page - 1)
+    start = max(_passage_around(page.reading, place.start)[0], place.start - _REACH)
+    before = page.reading.text[start : place.start]
+    if earlier and len(body_text(page, 0, place.start)) < _REACH and runs_on(earlier.reading, page.reading):
+        return f"{body_text(earlier)[-_REACH:]} {before}"
+    return before
+
+
+def _going_on_from(place: Place, pages: Pages) -> str:
+    page, later = pages[place.page], pages.get(place.page + 1)
+    after = page.reading.text[place.end : min(_passage_around(page.reading, place.end - 1)[1], place.end + _REACH)]
+    if later and len(body_text(page, place.end)) < _REACH and runs_on(page.reading, later.reading):
+        return f"{after} {body_text(later)[:_REACH]}"
+    return after
 
 
 def _cut_apart(page: ServedPage, at: int, pattern: re.Pattern[str]) -> str | None:
@@ -76,16 +125,17 @@ def _misleading_skip(before: Place, after: Place, pages: Pages) -> str | None:
     skipped = text_at(places_between(before, after, pages), pages)
     first, second = pages[before.page].reading, pages[after.page].reading
     ending, opening = first.text[before.end - 1], second.text[after.start]
-    left, resumed = first.line_at(before.end - 1), second.line_at(after.start)
     clauses = _CLAUSE_END.split(skipped)
     # A negation in a clause of its own, as in "The ore, which is not oxidised, is rich", turns nothing that is quoted.
-    if negations(clauses[-1]) or (ending.isalnum() and negations(" ".join(clauses[0].split()[:1]))):
-        return "its ellipsis skips a negation"
-    changes_row = (before.page, left) != (after.page, resumed) and first.is_row(left) and second.is_row(resumed)
-    if changes_row and any(map(str.isalnum, second.text[second.line_starts[resumed - 1] : after.start])):
-        return "its ellipsis joins two rows of a table"
+    if has_reversal(clauses[-1]) or (ending.isalnum() and has_reversal(" ".join(clauses[0].split()[:1]))):
+        return "its ellipsis skips a negation, or a word such as “hardly”"
     if ending.isalpha() and opening.isdigit() and skipped.lstrip()[:1].isdigit() and SENTENCE_END.search(skipped):
         return "its ellipsis puts another sentence's number in the place of one"
-    if ending.isdigit() and opening.isalpha() and skipped.rstrip()[-1:].isdigit() and not first.is_row(left):
+    if (
+        ending.isdigit()
+        and opening.isalpha()
+        and skipped.rstrip()[-1:].isdigit()
+        and not first.is_row(first.line_at(before.end - 1))
+    ):
         return "its ellipsis gives a number what follows another"
     return None

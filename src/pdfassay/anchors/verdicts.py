@@ -12,6 +12,7 @@ from pdfassay.anchors.nearest import Suggestion, compare, suggest
 from pdfassay.anchors.records import AnchorCheck, AnchorStatus, Place
 from pdfassay.anchors.search import Budget, DocumentSearch, Match
 from pdfassay.anchors.settings import AnchorSettings
+from pdfassay.anchors.table_values import check_cell
 from pdfassay.anchors.truncation import misleading_cut
 from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.locators import Citation
@@ -37,10 +38,11 @@ class Verdict:
 
 
 def refuse(anchor: Anchor, status: AnchorStatus, reason: str | None, document: str | None = None) -> Verdict:
-    page, name = anchor.citation.first, document or anchor.document
-    return Verdict(
-        AnchorCheck(anchor.id, name, page, anchor.quote, status, anchor.file, reason, given_handle=anchor.handle)
+    check = AnchorCheck(
+        anchor.id, document or anchor.document, anchor.citation.first, anchor.quote, status, anchor.file
     )
+    check.reason, check.given_handle, check.row, check.column = reason, anchor.handle, anchor.row, anchor.column
+    return Verdict(check)
 
 
 def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: AnchorSettings) -> Verdict:
@@ -48,23 +50,26 @@ def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: Ancho
     cited = _in_pdf_pages(anchor.citation, pages)
     verdict = refuse(anchor, "not_found", None, document)
     verdict.check.page = cited.first
+    verdict.check.cited_page_quarantined = pages[cited.first].score.quarantined if cited.first in pages else None
     matches, suggestion = search.find(quote, cited, budget), None
     if cited.first is not None and not any(_is_cited(match, cited) for match in matches):
         matches += search.find_interrupted(quote, (cited.first - 1, cited.first), budget)
     if not matches and (suggestion := suggest(search, quote, cited.first, settings.suggestion_similarity)):
         matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page), budget)
-    cuts = [(match, misleading_cut(match, pages)) for match in matches]
+    cuts = [(match, _objection(match, anchor, pages)) for match in matches]
     matches = [match for match, cut in cuts if cut is None]
     verdict.check.occurrences = None if budget.is_spent else len({match.covered[0][0] for match in matches})
-    if matches:
+    # What the cited page says of these words outweighs the same words on another page.
+    is_refuted = any(cut and cited.first and _is_cited(match, cited) for match, cut in cuts)
+    if matches and (not is_refuted or any(_is_cited(match, cited) for match in matches)):
         match = min(matches, key=lambda match: _rank(match, cited, pages))
         _report_match(verdict.check, match, cited, pages)
         _doubt_missed_page(verdict.check, anchor, matches, pages)
         verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
         verdict.language = pages[match.first_page].score.language
         verdict.figures = [figure for place in match.places for figure in figures_at(pages[place.page], place)]
-    elif cuts:
-        _report_cut(verdict.check, *min(cuts, key=lambda pair: _rank(pair[0], cited, pages)), pages)
+    elif refused := [(match, cut) for match, cut in cuts if cut]:
+        _report_cut(verdict.check, *min(refused, key=lambda pair: _rank(pair[0], cited, pages)), pages)
     elif budget.is_spent:
         verdict.check.reason = "The quote's parts are too common to search for in full. Quote more, or cite the page."
     elif overlaid := search.find_in_overlays(quote, budget):
@@ -83,6 +88,14 @@ def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: Ancho
 
 def add_reason(check: AnchorCheck, reason: str) -> None:
     check.reason = f"{check.reason} {reason}" if check.reason else reason
+
+
+def _objection(match: Match, anchor: Anchor, pages: Pages) -> str | None:
+    """Why words that stand on the page do not support the anchor."""
+    cut = misleading_cut(match, pages)
+    if cut is None and (anchor.row or anchor.column):
+        match.labels, cut = check_cell(match, anchor.row, anchor.column, pages)
+    return cut
 
 
 def _in_pdf_pages(cited: Citation, pages: Pages) -> Citation:
@@ -120,14 +133,15 @@ def _is_printed(match: Match, cited: Citation, pages: Pages) -> bool:
     return printed is not None and printed.casefold() in ((cited.label or "").casefold(), str(cited.first))
 
 
-def _rank(match: Match, cited: Citation, pages: Pages) -> tuple[bool, bool, bool, int]:
+def _rank(match: Match, cited: Citation, pages: Pages) -> tuple[bool, bool, bool, int, int]:
     """Of several occurrences, the one that the author most likely meant."""
     is_cited = _is_cited(match, cited)
     quarantined = any(pages[place.page].score.quarantined for place in match.places)
     return (
         not is_cited,
         not (is_cited or _is_printed(match, cited, pages)),
-        quarantined or bool(damage_under(match.places, pages)),
+        quarantined or bool(damage_under(match.places + match.labels, pages)),
+        len(match.liberties),
         abs(match.first_page - (cited.first or 0)),
     )
 
@@ -144,7 +158,7 @@ def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Page
     quarantined = [place.page for place in match.places if pages[place.page].score.quarantined]
     if quarantined:
         check.status, check.reason = "quarantined", f"The quote stands on page {quarantined[0]}, which is quarantined."
-    elif damage := damage_under(match.places, pages):
+    elif damage := damage_under(match.places + match.labels, pages):
         check.status, check.reason = "damaged", f"The quote touches {describe_damage(damage[0])}"
     if cited.printed and not check.cited_printed_page and pages[match.first_page].printed_page is None:
         check.status = "unreadable" if check.status == "verified" else check.status
@@ -160,7 +174,7 @@ def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Page
             add_reason(check, f"{named} is the number printed on that page: cite the page marker.")
 
 
-def _report_cut(check: AnchorCheck, match: Match, cut: str | None, pages: Pages) -> None:
+def _report_cut(check: AnchorCheck, match: Match, cut: str, pages: Pages) -> None:
     check.reason = f"The quote's words stand on page {match.first_page}, but {cut}."
     first, last = match.places[0], match.places[-1]
     passage = places_between(first._replace(end=first.start), last._replace(start=last.end), pages)
@@ -180,7 +194,9 @@ def _report_absence(check: AnchorCheck, suggestion: Suggestion | None, cited: Ci
     if suggestion:
         check.suggestion, check.differences = suggestion.text, suggestion.differences
         _locate(check, suggestion.places, pages)
-        add_reason(check, f"The nearest passage is on page {check.box_page}: {suggestion.differences}.")
+        add_reason(
+            check, f"The nearest passage, on page {check.box_page}, {suggestion.cause}: {suggestion.differences}."
+        )
         if damage := damage_under(suggestion.places, pages):
             add_reason(check, f"That passage touches {describe_damage(damage[0])}")
 
@@ -196,12 +212,10 @@ def _check_given_handle(check: AnchorCheck, handle: str, pages: Pages) -> None:
 def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
     first = match.covered[0][0]
     # A match leaves out dashes at either end, so its surroundings are compared too.
-    if quote in pages[first.page].reading.text[max(first.start - len(quote), 0) : first.start + len(quote) + 1]:
+    around = pages[first.page].reading.text[max(first.start - len(quote), 0) : first.start + len(quote) + 1]
+    if quote in around and not match.liberties:
         return []
-    names = []
-    if len(match.parts) > 1 or (match.parts[0] != quote and match.parts[0] in quote):
-        skips = len(match.parts) > 1 or any(dots in quote.replace(match.parts[0], "") for dots in ".…")
-        names.append("ellipsis" if skips else "quotation marks")
+    names = list(match.liberties)
     for part, places in zip(match.parts, match.covered, strict=True):
         names += name_differences(part, text_at(places, pages))
         for before, after in pairwise(places):

@@ -9,6 +9,7 @@ from pdfassay.errors import InputError
 from pdfassay.inputs.locators import Citation, parse_locator
 from pdfassay.inputs.page_columns import PossiblePage, number_columns, row_pages
 from pdfassay.inputs.sheets import RECORD_SUFFIXES, Row, cell_text, read_records, read_rows, rows_in
+from pdfassay.text.quantities import YEAR
 
 MAX_FILE_MB = 200
 # Several pages of text.
@@ -20,6 +21,8 @@ _OTHER_NAMES = {
     "document": "doc document_name document_id doc_id doc_name file filename file_name source_file pdf report source",
     "quote": "quotation quote_text exact_quote excerpt passage snippet evidence text",
     "handle": "search_handle",
+    "row": "row_label table_row",
+    "column": "col column_heading column_label table_column",
 }
 _ALIASES = {alias: key for key, aliases in _OTHER_NAMES.items() for alias in aliases.split()}
 
@@ -35,6 +38,8 @@ class Anchor:
     quote: str | None = None
     handle: str | None = None
     problem: str | None = None  # why the record cannot be understood
+    row: str | None = None  # for a value in a table, the label of its row and the heading of its column
+    column: str | None = None
     possible_pages: list[PossiblePage] = field(default_factory=list)
 
 
@@ -83,6 +88,9 @@ def _table_anchors(rows: Sequence[Row], name: str) -> Iterator[Anchor]:
         handle, quote = row.cells.get("handle") or None, row.cells.get("quote")
         anchor = Anchor(row.cells.get("id") or f"{name}, {row.where}", name, row.cells.get("document") or None)
         anchor.quote, anchor.handle = quote or handle, handle
+        anchor.row, anchor.column = row.cells.get("row") or None, row.cells.get("column") or None
+        if "column" not in row.cells and (anchor.row or "").isdecimal() and not YEAR.fullmatch(anchor.row or ""):
+            anchor.row = None  # it counts the file's own rows
         problem = row.problem or _problem(anchor)
         try:
             anchor.citation, anchor.possible_pages = row_pages(row, numbers)

@@ -13,6 +13,9 @@ _MENTION = re.compile(rf"(?P<marker>===\s*)?(?<![^\W_]){_PAGE_WORD}[\s:=#]*{_RAN
 _MARK_PAIRS = (('"“„«', '"”»'), ("'‘", "'’"), ("`", "`"))
 _HANDLE_LEAD = re.compile(r"(?:handle|grep(?: -F)?|search(?: for)?)\W*$", re.IGNORECASE)
 _UNQUOTED_HANDLE = re.compile(r"(?:search[ _])?handle\s*[:=]\s*(.+)$", re.IGNORECASE)
+_PART = r"(?:section|chapter|heading|table|figure|fig|appendix|paragraph|para|column|row|line|footnote|caption)\b"
+_NAMES_PART = re.compile(rf"\b{_PART}[^\"“”]{{0,8}}.\Z", re.IGNORECASE)
+_DIRECTIONS = re.compile(rf"(?:\w+ )?{_PART}", re.IGNORECASE)
 # Fewer words in quotation marks may be the title of a section or table.
 _QUOTE_WORDS = 4
 _LONGEST_CELL = 100
@@ -69,11 +72,19 @@ def parse_locator(locator: str, notes: str) -> list[Evidence]:
     noted = [(notes[a:b], 0) for a, b in in_notes if not _is_handle(notes, a)]
     if not handles and (unquoted := _UNQUOTED_HANDLE.search(notes)):
         handles, notes = [unquoted[1].strip()], notes[: unquoted.start()]
-    if noted and not any(len(quote.split()) >= _QUOTE_WORDS for quote, _ in quotes):
-        quotes = noted
-    if not quotes and mentions:
-        bare_quote = _unmarked_quote(locator[mentions[-1].end() :], "" if in_notes else notes, bool(in_locator))
-        quotes = [(bare_quote, len(locator))] if bare_quote else []
+    if not any(_is_passage(quote) for quote, _ in quotes):
+        after_page = locator[mentions[-1].end() :] if mentions and not in_locator else ""
+        titles = [(quote, at) for quote, at in quotes if _NAMES_PART.search(locator[:at])]
+        ranked = (
+            [(_after_colon(after_page), len(locator))] if _is_passage(_after_colon(after_page)) else [],
+            noted if any(_is_passage(quote) for quote, _ in noted) else [],
+            [quote for quote in quotes if quote not in titles],
+            [(bare, len(locator))] if (bare := _unmarked_quote(after_page)) else [],
+            noted,
+            titles,
+            [(notes.strip(), len(locator))] if mentions and notes.strip() and not in_notes else [],
+        )
+        quotes = next(filter(None, ranked), [])
     evidence = []
     for quote, at in quotes or [(handle, 0) for handle in handles]:
         mention = _mention_for(
@@ -137,10 +148,17 @@ def _mention_for(at: int, mentions: list[re.Match[str]], page_first: bool) -> re
     return next(iter(near or mentions[-1:]), None)
 
 
-def _unmarked_quote(after_page: str, notes: str, has_handle: bool) -> str | None:
-    """What follows the page and a colon or dash, or else the notes, or else several words after the page."""
-    rest = "" if has_handle else after_page.strip()
-    if rest.startswith((":", "—", "–", "- ", "|")) and rest[1:].strip():
-        return rest[1:].strip()
-    rest = rest.lstrip(",; ")
-    return notes.strip() or (rest if len(rest.split()) >= _QUOTE_WORDS else None)
+def _is_passage(text: str) -> bool:
+    return len(text.split()) >= _QUOTE_WORDS
+
+
+def _after_colon(after_page: str) -> str:
+    rest = after_page.strip()
+    return rest[1:].strip() if rest.startswith((":", "—", "–", "- ", "|")) else ""
+
+
+def _unmarked_quote(after_page: str) -> str:
+    """What follows the page and a colon or dash, or several words after the page, unless they say where to look."""
+    rest = after_page.lstrip(",; ").strip()
+    quote = _after_colon(after_page) or (rest if _is_passage(rest) else "")
+    return "" if _DIRECTIONS.match(quote) else quote
