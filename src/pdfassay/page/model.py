@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pdfassay.arrays import Blocks, Box, Boxes, Floats, Ints, Span, Spans, no_blocks, no_boxes, no_spans
 from pdfassay.page.reasons import Reason
 
-Source = Literal["text_layer", "ocr", "supplied"]
+Source = Literal["text_layer", "ocr", "supplied", "corrected"]
 # Whether a text layer's glyphs were checked against what they draw: all of them, some, or none.
 Proof = Literal["proved", "partly", "unproved"]
 
@@ -101,6 +101,7 @@ class Reading:
     block_lines: Blocks = field(default_factory=no_blocks)
     cells: Spans = field(default_factory=no_spans)  # of the lines that have several
     bold: Ints | None = None  # as in Words
+    typed: Spans = field(default_factory=no_spans)  # what a person corrected or confirmed
 
     @cached_property
     def lines(self) -> list[str]:
@@ -162,6 +163,10 @@ class Reading:
     def is_row(self, line: int) -> bool:
         """Whether a line is in a table, or has several cells."""
         return line in self.rows or self.role_of(line) == Role.TABLE
+
+    def is_typed(self, start: int, end: int) -> bool:
+        """Whether a person typed all of a span. It then needs no check against the print."""
+        return any(left <= start and end <= right for left, right in self.typed.tolist())
 
     def words_in(self, start: int, end: int) -> slice:
         """The indexes of the words that a span touches."""

@@ -116,8 +116,10 @@ class Reason(StrEnum):
     MODEL_UNCONFIRMED = ("model_unconfirmed", "The text is a model's reading, and OCR could confirm too little of it.")
     UNCONFIRMED_NUMBERS = ("unconfirmed_numbers", "The text has numbers that no second reader confirms.")
 
-    # From the user's reviews
+    # From the user's reviews and corrections
     ACCEPTED_BY_USER = ("accepted_by_user", "Accepted in the reviews file.")
+    CORRECTED_BY_USER = ("corrected_by_user", "A person corrected part of the text.")
+    TYPED_BY_USER = ("typed_by_user", "A person typed the whole page.")
     QUARANTINED_BY_USER = ("quarantined_by_user", "Quarantined in the reviews file.")
 
     # Damage to a word or to some lines
