@@ -1,8 +1,10 @@
 """Words become pieces: a line of one column, or one cell's share of a table row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +42,7 @@ class Piece:
 
 
 Row = list[Piece]
+P = TypeVar("P", bound=Piece)
 
 by_middle, by_left, by_stream = attrgetter("middle"), attrgetter("left"), attrgetter("first")
 
@@ -123,10 +126,10 @@ def make_pieces(boxes: Boxes, breaks: NDArray[np.bool_], texts: str, spans: NDAr
     )
 
 
-def make_rows(pieces: list[Piece]) -> list[Row]:
+def make_rows(pieces: list[P]) -> list[list[P]]:
     """Pieces that stand side by side, from the top down and from the left."""
-    rows: list[Row] = []
-    row: Row = []
+    rows: list[list[P]] = []
+    row: list[P] = []
     level = height = 0.0
     for piece in sorted(pieces, key=by_middle):
         drop = piece.middle - level
@@ -150,7 +153,7 @@ def usual_drop(rows: list[Row]) -> float:
     return drops[len(drops) // 3] if drops else 0.0
 
 
-def _fits(piece: Piece, row: Row, drop: float, height: float) -> bool:
+def _fits(piece: Piece, row: Sequence[Piece], drop: float, height: float) -> bool:
     small, large = (height, piece.height) if height < piece.height else (piece.height, height)
     if drop > SAME_LINE * min(large, 1.5 * small):
         return False

@@ -1,14 +1,14 @@
 """A page's tables: cells on a grid of rows and columns, both counted from 0."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Span
+from pdfassay.arrays import Span, Spans, no_spans
 
 # Rows of (row, column, row span, column span), one for each cell.
 Places = Annotated[NDArray[np.int32], np.int32, 4]
@@ -38,8 +38,9 @@ class Cell(NamedTuple):
 class Table:
     """The part of a table that stands on one page. Tables that stand side by side share their lines.
 
-    Every word between the first line and the last is in a cell of a table. Empty cells are left out. The cells are
-    kept as arrays, since most readers of a page never ask for them.
+    The lines that hold its cells are TABLE blocks. Words on those lines that are in no table, such as the labels of a
+    chart next to it, are `beside` it. Empty cells are left out. The cells are kept as arrays, since most readers of a
+    page never ask for them.
     """
 
     first_line: int
@@ -50,6 +51,7 @@ class Table:
     parts: Parts
     caption: str | None = None  # it stands outside the table's lines
     continues: bool = False  # it goes on from the last table of the page before
+    beside: Spans = field(default_factory=no_spans)
 
     @classmethod
     def of(cls, cells: Iterable[Cell], first_line: int, last_line: int) -> "Table":

@@ -1,31 +1,98 @@
-"""The tables of a page."""
+"""The tables of a page, from the places of its words and from its rules."""
 
-from bisect import bisect_right
+import numpy as np
 
-from pdfassay.page.model import Block, Reading, Role, Surface
-from pdfassay.page.tables import Cell, Table
+from pdfassay.layout.tables.areas import Area, framed_areas, join_areas, open_areas
+from pdfassay.layout.tables.captions import find_caption
+from pdfassay.layout.tables.columns import find_columns
+from pdfassay.layout.tables.fragments import Fragment, find_fragments
+from pdfassay.layout.tables.headings import count_head_lines, heading_slots, widen_headings, widen_titles
+from pdfassay.layout.tables.lookalikes import is_table
+from pdfassay.layout.tables.rows import find_rows
+from pdfassay.layout.tables.rules import SNAP, Rule, Ruling
+from pdfassay.layout.tables.sheet import Sheet, make_sheet
+from pdfassay.layout.tables.slots import Slot, body_slots, join_down, widen_to_rules
+from pdfassay.page.model import Reading, Role, Surface
+from pdfassay.page.tables import Table
+
+FEWEST_RULES = 5  # strokes that it takes to frame two rows of two cells
 
 
 def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
     """In reading order. Text without boxes is read by the places of its characters."""
-    tables = []
-    for before, block in zip([None, *reading.blocks], reading.blocks, strict=False):
-        if block.role == Role.TABLE:
-            tables.append(_table(reading, block))
-            if before and before.role == Role.CAPTION:
-                start, end = reading.span_of_lines(before.first_line, before.last_line)
-                tables[-1].caption = " ".join(reading.text[start:end].split())
+    has_rules = surface is not None and len(surface.rules) >= FEWEST_RULES
+    if not (has_rules or any(block.role == Role.TABLE for block in reading.blocks)):
+        return []
+    sheet = make_sheet(reading, surface)
+    if len(sheet.spans) < 4:
+        return []
+    fragments = find_fragments(sheet)
+    framed = framed_areas(sheet, fragments)
+    taken = {one for area in framed for one in area.fragments}
+    areas = join_areas(framed + open_areas(sheet, [one for one in fragments if one not in taken]), fragments)
+    tables = [table for area in areas if len(area.lines) > 1 and (table := _table(sheet, area, fragments))]
+    tables.sort(key=lambda table: table.first_line)
+    _note_words_beside(tables, fragments)
     return tables
 
 
-def _table(reading: Reading, block: Block) -> Table:
-    lines = [line for line in range(block.first_line, block.last_line + 1) if reading.cells_of(line)]
-    fullest = max(lines, key=lambda line: len(reading.cells_of(line)))
-    ends = [end - reading.line_starts[fullest - 1] for _, end in reading.cells_of(fullest)]
-    cells = []
-    for row, line in enumerate(lines):
-        column = -1
-        for start, end in reading.cells_of(line):
-            column = max(column + 1, bisect_right(ends, start - reading.line_starts[line - 1]))
-            cells.append(Cell(row, column, 1, 1, row == 0, reading.text[start:end], [(start, end)]))
-    return Table.of(cells, block.first_line, block.last_line)
+def _note_words_beside(tables: list[Table], fragments: list[Fragment]) -> None:
+    """Give each fragment that is in no table, on a line that holds cells, to a table on that line."""
+    if not tables:
+        return
+    starts, ends, lines = np.array([(one.start, one.end, one.line) for one in fragments], np.int32).T
+    inside = [starts.searchsorted(table.parts[:, 1], "right") - 1 for table in tables]
+    free = np.ones(len(fragments), bool)
+    free[np.concatenate(inside)] = False
+    for table, own in zip(tables, inside, strict=True):
+        beside = free & np.bincount(lines[own], minlength=lines[-1] + 1).astype(bool)[lines]
+        table.beside = np.stack((starts[beside], ends[beside]), axis=1)
+        free &= ~beside
+
+
+def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:
+    lines = area.lines
+    ruling = sheet.ruling.within(area.box, SNAP if area.is_framed else lines[0][0].height)
+    columns = find_columns(sheet, lines, ruling.upright)
+    if len(columns) < 2:
+        return None
+    level = _without_underlines(ruling, area) if any(columns.rules) else ruling.level
+    widen_to_rules(lines, columns, ruling.upright)
+    count = count_head_lines(lines, columns, level)
+    widen_headings(lines[:count], columns, level)
+    widen_titles(lines[count:], columns)
+    head = heading_slots(lines[:count], columns, level)
+    heading_rows = max((slot.last_row + 1 for slot in head), default=0)
+    rows = find_rows(lines[count:], columns, [rule.place for rule in level])
+    slots = head + join_down(body_slots(rows, heading_rows), rows, heading_rows, columns, level)
+    caption = find_caption(area, fragments)
+    if not is_table(area, columns, slots, ruling, caption):
+        return None
+    return _pack(slots, heading_rows, caption.text if caption and caption.adjoins else None)
+
+
+def _without_underlines(ruling: Ruling, area: Area) -> list[Rule]:
+    """In a table with upright rules, a short level one that meets none of them underlines a word."""
+    half = (area.box[2] - area.box[0]) / 2
+    return [
+        rule
+        for rule in ruling.level
+        if rule.end - rule.start > half or any(rule.start - SNAP < x < rule.end + SNAP for x, _, _ in ruling.upright)
+    ]
+
+
+def _pack(slots: list[Slot], heading_rows: int, caption: str | None) -> Table:
+    slots.sort(key=lambda slot: (slot.first_row, slot.first_column))
+    texts = []
+    for slot in slots:
+        if len(slot.fragments) == 1:
+            texts.append(slot.fragments[0].text)
+        else:
+            if any(one.height > one.right - one.left and len(one.text) > 3 for one in slot.fragments):
+                slot.fragments.sort(key=lambda one: one.start)  # it is written sideways
+            texts.append(" ".join([one.text for one in slot.fragments]))
+    places = np.array([(s.first_row, s.first_column, s.last_row + 1, s.last_column + 1) for s in slots], np.int32)
+    places[:, 2:] -= places[:, :2]
+    parts = [(index, one.start, one.end) for index, slot in enumerate(slots) for one in slot.fragments]
+    lines = [one.line for slot in slots for one in slot.fragments]
+    return Table(min(lines), max(lines), heading_rows, places, texts, np.array(parts, np.int32), caption)

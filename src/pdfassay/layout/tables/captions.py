@@ -1,0 +1,94 @@
+"""Finding the caption that an area stands under or over."""
+
+from typing import NamedTuple
+
+from pdfassay.layout.pieces import make_rows
+from pdfassay.layout.tables.areas import Area
+from pdfassay.layout.tables.fragments import Fragment, Line
+from pdfassay.text.captions import has_table_label, opens_caption
+
+LINES = 5  # of a caption, at most
+PROSE_LINES = 3  # between an area and a caption, which show that it is not the area's
+# In heights of the type, between middles.
+NEAR = 4.0  # from a table to its caption, and between the lines of a caption above it
+NEXT_LINE = 1.6  # between the lines of a caption below it
+FAR = 30.0  # from the labels of a figure to its caption
+PROSE = 20.0  # the length of a line of prose
+
+
+class Caption(NamedTuple):
+    text: str
+    adjoins: bool  # nothing stands between it and the area
+
+    @property
+    def names_table(self) -> bool:
+        return has_table_label(self.text)
+
+    @property
+    def names_figure(self) -> bool:
+        """An exhibit may be either."""
+        return not self.names_table and not self.text.casefold().startswith("exhibit")
+
+
+def find_caption(area: Area, fragments: list[Fragment]) -> Caption | None:
+    """The nearest labelled text above an area, unless that is far off and one below is near or names a figure."""
+    left, top, right, bottom = area.box
+    height = area.lines[0][0].height
+    above, below = [], []
+    for one in fragments:
+        if not top <= one.middle <= bottom and one.left < right and one.right > left - PROSE / 2 * height:
+            (above if one.middle < top else below).append(one)
+    upper = _above(make_rows([one for one in above if one.middle > top - FAR * height])[::-1], top)
+    if upper and upper.adjoins and upper.names_table:
+        return upper
+    lower = _below(make_rows([one for one in below if one.middle < bottom + FAR * height]), bottom)
+    if upper and upper.adjoins and not (lower and lower.adjoins and lower.names_table):
+        return upper
+    return lower or upper
+
+
+def _above(lines: list[Line], edge: float) -> Caption | None:
+    index = _first_caption(lines)
+    if index is None:
+        return None
+    adjoins = len(_run(lines, edge, NEAR)) > index
+    return Caption(_text(lines[index::-1] if adjoins else lines[index : index + 1]), adjoins)
+
+
+def _below(lines: list[Line], edge: float) -> Caption | None:
+    index = _first_caption(lines)
+    if index is None:
+        return None
+    own = _run(lines[index:], lines[index][0].middle, NEXT_LINE) or [lines[index]]
+    caption = Caption(_text(own), index == 0 and bool(_run(lines, edge, NEXT_LINE)))
+    if caption.names_figure:
+        return caption._replace(adjoins=False)
+    # A caption that has rows right below it is theirs.
+    following = lines[index + len(own) :][:3]
+    return caption if caption.adjoins and all(len(line) == 1 for line in following) else None
+
+
+def _first_caption(lines: list[Line]) -> int | None:
+    prose = 0
+    for index, line in enumerate(lines):
+        if opens_caption(_text([line])):
+            return index
+        prose += line[0].right - line[0].left > PROSE * line[0].height
+        if prose > (LINES if index < LINES else PROSE_LINES):
+            break
+    return None
+
+
+def _run(lines: list[Line], edge: float, step: float) -> list[Line]:
+    """The first lines from an edge that follow closely on each other, and are no rows."""
+    run: list[Line] = []
+    for line in lines[:LINES]:
+        if len(line) > 2 or abs(line[0].middle - edge) > (step if run else NEAR) * line[0].height:
+            break
+        run.append(line)
+        edge = line[0].middle
+    return run
+
+
+def _text(lines: list[Line]) -> str:
+    return " ".join([one.text for line in lines for one in line])

@@ -1,0 +1,108 @@
+"""A page as the table finder sees it: words and rules, turned so that rows run level from left to right."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from pdfassay.arrays import Boxes, Spans, no_boxes
+from pdfassay.layout.tables.rules import Ruling, join_strokes
+from pdfassay.page.model import Reading, Surface
+
+# Text without boxes is given those of a typewriter, in points.
+LETTER, HEIGHT, LEADING = 6, 10, 12
+TAB_STOP = 1000  # letters from one bar or tab to the next, which is more than a cell holds
+LEAST_SLOPE = 0.001  # a smaller one moves nothing by a point across a page
+STEEPEST = 0.1  # more is no skew, but a row whose cells wrap
+
+_WORD = re.compile(r"[^\s|]+")
+_STOP = re.compile(r"[|\t]")
+_TYPED_RULE = re.compile(r"[\s|+:]*(?:[-=_─━═]{3,}[\s|+:┼]*)+")
+
+
+@dataclass(slots=True)
+class Sheet:
+    """Word i is reading.text[spans[i, 0]:spans[i, 1]] and stands at boxes[i]."""
+
+    reading: Reading
+    spans: Spans
+    boxes: Boxes
+    ruling: Ruling
+
+
+def make_sheet(reading: Reading, surface: Surface | None) -> Sheet:
+    if not len(reading.spans):
+        return _typed(reading)
+    boxes, strokes = reading.boxes, surface.rules if surface else no_boxes()
+    lines = reading.word_lines
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    steps = middles[1:] - middles[:-1]
+    # The steps from cell to cell show which way rows run, whatever the rest of the page does.
+    openers = reading.spans[:, 0].searchsorted(reading.cells[:, 0]).clip(1, len(lines) - 1)
+    along = steps[openers[lines[openers] == lines[openers - 1]] - 1]
+    if not len(along):
+        return Sheet(reading, reading.spans, boxes, join_strokes(strokes))
+    across = int(2 * np.count_nonzero(abs(along[:, 1]) > abs(along[:, 0])) > len(along))
+    forward = 1 if 2 * np.count_nonzero(along[:, across] > 0) >= len(along) else -1
+    if across or forward < 0:
+        downward = 1 if np.sign(steps[lines[1:] != lines[:-1], 1 - across]).sum() >= 0 else -1
+        boxes, strokes = (_turned(one, across, forward, downward) for one in (boxes, strokes))
+    if reading.source == "ocr" or (surface and surface.scanned):
+        slope = _slope(boxes, lines)
+        boxes, strokes = _levelled(boxes, slope), _levelled(strokes, slope)
+    return Sheet(reading, reading.spans, boxes, join_strokes(strokes))
+
+
+def _turned(boxes: Boxes, across: int, forward: int, downward: int) -> Boxes:
+    """With axis `across` as x, and each axis mirrored if its sign is negative."""
+    corners = boxes.reshape(-1, 2, 2)[..., [across, 1 - across]] * np.array((forward, downward), np.float32)
+    return np.sort(corners, axis=1).reshape(-1, 4)
+
+
+def _slope(boxes: Boxes, lines: np.ndarray) -> float:
+    """The median slope of the longer lines."""
+    firsts = np.flatnonzero(np.diff(lines, prepend=0))
+    lasts = np.append(firsts[1:], len(lines)) - 1
+    run, rise = (boxes[lasts, :2] + boxes[lasts, 2:] - boxes[firsts, :2] - boxes[firsts, 2:]).T
+    long = (run > np.median(run) / 2) & (abs(rise) < STEEPEST * run)
+    return float(np.median(rise[long] / run[long])) if long.any() else 0.0
+
+
+def _levelled(boxes: Boxes, slope: float) -> Boxes:
+    if abs(slope) < LEAST_SLOPE:
+        return boxes
+    x, y = (boxes[:, :2] + boxes[:, 2:]).T / 2
+    levelled: Boxes = boxes + np.stack([slope * y, -slope * x] * 2, axis=1)
+    return levelled
+
+
+def _typed(reading: Reading) -> Sheet:
+    """Bars and tabs move to the next stop, unless spaces align the line. A line of dashes is a rule."""
+    spans, boxes, strokes = [], [], []
+    top = 0
+    for line, offset in zip(reading.lines, reading.line_starts, strict=False):
+        is_rule = _TYPED_RULE.fullmatch(line)
+        stops = [stop.end() for stop in _STOP.finditer(line)]
+        passed = shift = 0
+        for word in _WORD.finditer(line):
+            start, end = word.span()
+            while passed < len(stops) and stops[passed] <= start:
+                passed += 1
+                shift = passed * TAB_STOP - start
+            left, right = LETTER * (start + shift), LETTER * (end + shift)
+            if is_rule:
+                strokes.append(
+                    (0, top - 1, LETTER * TAB_STOP * (len(stops) + 1), top - 1)
+                    if stops
+                    else (left, top - 1, right, top - 1)
+                )
+            else:
+                spans.append((offset + start, offset + end))
+                boxes.append((left, top, right, top + HEIGHT))
+        top += 0 if is_rule else LEADING
+    return Sheet(
+        reading,
+        np.array(spans, np.int32).reshape(-1, 2),
+        np.array(boxes, np.float32).reshape(-1, 4),
+        join_strokes(np.array(strokes, np.float32).reshape(-1, 4)),
+    )
