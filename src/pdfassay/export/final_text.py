@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
-from pdfassay.layout.tables import find_tables
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.reasons import Reason
@@ -25,9 +24,8 @@ def serve(
     structures = describe([page.reading for page in served], [page.surface for page in served], settings)
     for page, structure in zip(served, structures, strict=True):
         page.reading, page.printed_page = structure.reading, structure.printed_page
-        page.figure_page = structure.figure_page
+        page.figure_page, page.tables = structure.figure_page, structure.tables
         page.damage = sorted(page.damage + structure.damage, key=lambda damage: damage.first_line or 0)
-        page.tables = find_tables(page.reading, page.surface)
     return served
 
 

@@ -11,9 +11,11 @@ from pdfassay.layout.merges import column_width, find_merges
 from pdfassay.layout.page_numbers import find_page_numbers
 from pdfassay.layout.roles import Sheet, assign_roles
 from pdfassay.layout.settings import StructureSettings
+from pdfassay.layout.tables import find_tables, mark_continued, with_tables
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import OVERLAYS, Damage, Reading, Role, Surface
 from pdfassay.page.reasons import Reason
+from pdfassay.page.tables import Table
 from pdfassay.text.captions import has_label, has_table_label
 
 # A captioned map or chart may have this many times the words of a bare figure page, as labels.
@@ -30,6 +32,7 @@ class Structure:
     printed_page: str | None
     figure_page: bool
     damage: list[Damage]
+    tables: list[Table]
 
 
 def describe(
@@ -58,18 +61,22 @@ def describe(
             lines[line - 1] = ""
         ours = reading.mode == "auto"
         merges = find_merges(reading, lines, None if ours else width, settings.merged_column_lines, ours and is_exact)
-        tables = find_broken_tables(reading, lines, settings.broken_table_rows)
+        broken = find_broken_tables(reading, lines, settings.broken_table_rows)
         damage = [
             Damage(kind, lines[first].strip()[:EXCERPT], first + 1, last + 1)
-            for kind, ranges in ((Reason.MERGED_COLUMNS, merges), (Reason.BROKEN_TABLE, tables))
+            for kind, ranges in ((Reason.MERGED_COLUMNS, merges), (Reason.BROKEN_TABLE, broken))
             for first, last in ranges
         ]
         figure_page = _is_figure_page(reading, lines, surface, settings)
         marked = with_roles(reading, {line: role for line, role in roles.items() if line not in overlays})
-        structures.append(Structure(marked, number.text if number else None, figure_page, damage))
+        tables = find_tables(marked, surface)
+        marked = with_tables(marked, tables)
+        structures.append(Structure(marked, number.text if number else None, figure_page, damage, tables))
         sheets.append(Sheet(marked, surface, is_exact, figure_page))
     for structure, reading in zip(structures, assign_roles(sheets), strict=True):
         structure.reading = reading
+        structure.tables = [table for table in structure.tables if reading.role_of(table.first_line) == Role.TABLE]
+    mark_continued([one.reading for one in structures], [one.tables for one in structures])
     return structures
 
 

@@ -34,7 +34,8 @@ def find_caption(area: Area, fragments: list[Fragment]) -> Caption | None:
     """The nearest labelled text above an area, unless that is far off and one below is near or names a figure."""
     left, top, right, bottom = area.box
     height = area.lines[0][0].height
-    above, below = [], []
+    above: list[Fragment] = []
+    below: list[Fragment] = []
     for one in fragments:
         if not top <= one.middle <= bottom and one.left < right and one.right > left - PROSE / 2 * height:
             (above if one.middle < top else below).append(one)

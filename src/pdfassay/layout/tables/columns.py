@@ -154,7 +154,7 @@ def _cut(sheet: Sheet, fragment: Fragment, borders: list[float]) -> list[Fragmen
 
 
 def _without_empty_columns(lines: list[Line], borders: list[float], drawn: dict[float, list[Rule]]) -> list[float]:
-    """Of the two borders of a column that holds nothing, or one stray word, one goes: a white one, or else the shorter."""
+    """A column that holds nothing, or one stray word, loses a border: a white one, or else the shorter."""
     texts: dict[int, str] = {}
     for line in lines:
         for one in line:

@@ -91,7 +91,7 @@ def widen_headings(head: list[Line], columns: Columns, level: list[Rule]) -> Non
 
 
 def _share_columns(line: Line, below: list[Line], columns: Columns) -> bool:
-    """Give each heading an equal group of the columns of values, if all are centred on those and have headings below."""
+    """Share the columns of values equally among the headings, if each is centred on its share."""
     headings = [one for one in line if one.first_column > 0]
     under = {one.first_column: one for lower in reversed(below) for one in lower if one.first_column > 0}
     size, rest = divmod(len(columns) - 1, max(len(headings), 1))

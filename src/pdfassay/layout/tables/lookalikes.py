@@ -22,7 +22,7 @@ _TICK = re.compile(r"[$€£]?([-−]?[\d,]*\.?\d+)%?")
 
 
 def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, caption: Caption | None) -> bool:
-    """A caption that calls it a table, or rules that part its cells, leave little doubt. Other areas must be regular."""
+    """A caption that calls it a table, or rules that part its cells, leave little doubt. Else it must be regular."""
     per_row = Counter([slot.first_row for slot in slots])
     rows = sum(count > 1 for count in per_row.values())
     if rows < 2 or len(columns) < 2:

@@ -53,7 +53,7 @@ def widen_to_rules(lines: list[Line], columns: Columns, upright: list[Rule]) -> 
 
 def body_slots(rows: list[list[Line]], first_row: int) -> list[Slot]:
     """The fragments of a row that share a column are one cell."""
-    slots = []
+    slots: list[Slot] = []
     for number, row in enumerate(rows, first_row):
         fragments = row[0] if len(row) == 1 else sorted([one for line in row for one in line], key=_first_column)
         reach, done = -1, len(slots)
