@@ -147,7 +147,7 @@ handle_length: 60
 # Nearby words, the unit included, that a figure must share with its second occurrence.
 figure_context: 2
 
-# OCR confidence from which a reading of the image can contradict a figure.
+# Probability, 0 to 100, from which the page image bears out a number.
 figure_confidence: 80.0
 
 

@@ -49,9 +49,7 @@ def verdict(quote, *pages, cited=1, handle=None, row=None, column=None, **settin
     citation = cited if isinstance(cited, Citation) else Citation(cited)
     chosen = AnchorSettings(**settings)
     search = DocumentSearch(document(*pages), chosen.ellipsis_skip)
-    return judge(
-        Anchor("a", "anchors.csv", "report", citation, quote, handle, row=row, column=column), "report", search, chosen
-    )
+    return judge(Anchor("a", "anchors.csv", "report", citation, quote, handle, row=row, column=column), search, chosen)
 
 
 def check(quote, *pages, **options):

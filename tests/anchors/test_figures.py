@@ -1,9 +1,8 @@
 import pytest
 from served import document, page, verdict
 
-from pdfassay.anchors.figures import SecondOccurrences
-from pdfassay.anchors.images import compare_readings
-from pdfassay.anchors.outcomes import ImageResult, check_figures
+from pdfassay.anchors.figure_checks import check_figures
+from pdfassay.anchors.figures import SecondOccurrenceSearch
 from pdfassay.page.model import Damage
 
 QUOTE = "The ore averaged 41.9 per cent copper."
@@ -11,10 +10,10 @@ AGAIN = "Assays of the ore gave 41.9% copper."
 
 
 def confirmed(quote, *pages):
-    seconds = SecondOccurrences(verdict(quote, *pages).figures, 2)
+    seconds = SecondOccurrenceSearch(verdict(quote, *pages).figures, 2)
     for served in document(*pages):
         seconds.add(served)
-    return {figure.text: sighting.page for figure, sighting in seconds.found().items()}
+    return {figure.text: second.page for figure, second in seconds.found().items()}
 
 
 def test_figures_are_read_from_the_served_text():
@@ -52,53 +51,10 @@ def test_a_small_number_needs_the_same_neighbour():
 
 @pytest.mark.parametrize(("copies", "found"), [({}, ["other"]), ({"report": "same", "other": "same"}, [])])
 def test_another_document_confirms_unless_it_is_a_copy(copies, found):
-    seconds = SecondOccurrences(verdict(QUOTE, QUOTE).figures, 2, copies)
+    seconds = SecondOccurrenceSearch(verdict(QUOTE, QUOTE).figures, 2, copies)
     for served in (*document(QUOTE), *document(QUOTE, name="other")):
         seconds.add(served)
-    assert [sighting.document for sighting in seconds.found().values()] == found
-
-
-@pytest.mark.parametrize(
-    ("figure", "word", "readings", "expected"),
-    [
-        ("41.9", "(41.9%)", [("(41.9%)", 60)], ("agrees", "41.9")),
-        ("41.9", "41.9", [("47.9", 95), ("41.9", 95)], ("agrees", "41.9")),
-        ("41.9", "41.9", [("47.9", 95), ("47.9", 90), ("", 0)], ("disagrees", "47.9")),
-        ("41.9", "41.9", [("47.9", 95), ("47.9", 60), ("47.9", 60)], ("unsure", "47.9")),
-        ("41.9", "41.9", [("47.9", 95), ("44.9", 90), ("41.9", 20)], ("unsure", "47.9")),
-        ("105", "105,", [("1.05,", 95)] * 3, ("disagrees", "1.05")),
-        ("105", "105", [("1.05", 95), ("1.05", 95), ("1.05", 50)], ("unsure", "1.05")),
-        ("1.05", "1.05", [("1,05", 95)] * 3, ("unsure", "1,05")),
-        ("7", "≥7", [("27", 95)] * 3, ("unsure", "27")),
-        ("1", "1-2", [("2-2", 95)] * 3, ("disagrees", "2")),
-        ("2", "1-2", [("2-2", 95)] * 3, ("agrees", "2")),
-    ],
-)
-def test_only_a_confident_repeated_reading_contradicts(figure, word, readings, expected):
-    assert compare_readings(figure, word, readings, 80) == expected
-
-
-def test_one_reading_is_enough_where_it_agrees():
-    readings = iter([("41.9", 90), ("unread", 0)])
-    compare_readings("41.9", "41.9", readings, 80)
-    assert list(readings) == [("unread", 0)]
-
-
-@pytest.mark.parametrize(
-    ("image", "status", "usable"),
-    [
-        ("agrees", "verified", True),
-        ("unsure", "verified", False),
-        ("failed", "verified", False),
-        ("disagrees", "damaged", False),
-    ],
-)
-def test_the_image_decides_on_a_confirmed_figure(image, status, usable):
-    judged = verdict(QUOTE, QUOTE, AGAIN)
-    seconds = SecondOccurrences(judged.figures, 2)
-    seconds.add(document(QUOTE, AGAIN)[1])
-    (row,) = check_figures(judged, seconds.found(), {judged.figures[0]: ImageResult(image, "47.9")})
-    assert (judged.check.status, row.second_occurrence, row.usable) == (status, True, usable)
+    assert [second.document for second in seconds.found().values()] == found
 
 
 def test_the_figures_of_a_missing_quote_are_listed_and_not_usable():

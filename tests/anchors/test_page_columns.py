@@ -19,7 +19,7 @@ def judged(path, content):
     path.write_text(content, "utf-8")
     file = read_anchor_file(path, path.name)
     (anchor,) = file.anchors
-    return file, anchor.problem or judge(anchor, "report", SEARCH, AnchorSettings()).check
+    return file, anchor.problem or judge(anchor, SEARCH, AnchorSettings()).check
 
 
 def check(tmp_path, headings, cells):

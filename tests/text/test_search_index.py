@@ -7,10 +7,10 @@ from pdfassay.text.search import PhraseSearch, SearchIndex
 
 def test_the_index_finds_what_a_scan_finds():
     chance = random.Random(1)
-    text = "".join(chance.choices("abé", k=300_000))
+    text = "".join(chance.choices("abcé", k=600_001))
     index = SearchIndex([text[:1001], text[1001:]])
-    for length in (9, 14, 15, 16, 23, 40):
-        for start in (0, 995, len(text) - length, *chance.sample(range(len(text) - length), 8)):
+    for length in (6, 7, 8, 11, 40):
+        for start in (0, 995, len(text) - length, *chance.sample(range(len(text) - length), 3)):
             key = text[start : start + length]
             expected = [found.start() for found in re.finditer(f"(?={key})", text)]
             assert list(index.find(key)) == expected

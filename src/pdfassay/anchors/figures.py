@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pdfassay.anchors.body import BODY, spans_of
-from pdfassay.anchors.records import Place
-from pdfassay.arrays import Box
+from pdfassay.anchors.body import BODY, Pages, spans_of
+from pdfassay.anchors.records import Place, QuotedWords
+from pdfassay.anchors.search import Match
 from pdfassay.page.served import ServedPage
 from pdfassay.text.keyed import keyed_text, text_key
 from pdfassay.text.normalise import normalise
@@ -49,40 +49,53 @@ class Figure:
     document: str
     place: Place
     context: Context
-    word: str  # all that stands in its box, as in ($1,500/t)
-    box: Box | None
 
 
 @dataclass(slots=True, order=True)
-class Sighting:
-    """A second occurrence."""
+class SecondOccurrence:
+    """Another sentence that has a figure in a matching context."""
 
     document: str
     page: int
     text: str
 
 
-def figures_at(page: ServedPage, place: Place) -> Iterator[Figure]:
-    """Figures are read from the served text, which knows whether 1 500 is one number or two cells."""
-    text = page.reading.text
-    # From a little earlier, for its sign or the word that makes a dash no sign.
-    low = max(place.start - 2, 0)
-    for quantity in find_quantities(text[low : place.end], spaced=True):
-        start, end = (low + offset for offset in quantity.number_span)
-        if end <= place.start:
-            continue
-        before = SENTENCE_END.split(text[max(start - _REACH_CHARACTERS, 0) : end])[-1].removesuffix(text[start:end])
-        after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
-        leading = _tokens(before)
-        context = _context([*leading, value_of(quantity.number), *_tokens(after)], len(leading))
-        words = page.reading.spans[page.reading.words_in(start, end)]
-        word = text[words[0, 0] : words[-1, 1]] if len(words) else text[start:end]
-        yield Figure(
-            quantity.number, page.document, Place(page.page, start, end), context, word, page.reading.box_of(start, end)
-        )
+def figures_of(match: Match, pages: Pages) -> list[Figure]:
+    """Figures are read from the served text, which knows whether 1 500 is one number or two cells.
+
+    Where the quote mends a slip of OCR, they are read from the quote.
+    """
+    figures = []
+    for place, quoted in match.aligned or [QuotedWords(place, "") for place in match.places]:
+        page = pages[place.page]
+        text = page.reading.text
+        before = text[max(place.start - _REACH_CHARACTERS, 0) : place.start]
+        passage = quoted or text[place.start : place.end]
+        around = before + passage + text[place.end : place.end + _REACH_CHARACTERS]
+        for number, start, end in _numbers(around, len(before), len(before) + len(passage)):
+            shift = place.start - len(before)
+            own = place if quoted else Place(place.page, start + shift, end + shift)
+            figures.append(Figure(number, page.document, own, _context_at(around, start, end, number)))
+    return figures
 
 
-class SecondOccurrences:
+def _numbers(text: str, start: int, end: int) -> Iterator[tuple[str, int, int]]:
+    """The numbers in a range of a text, each with its span."""
+    # From a little earlier, for a sign or the word that makes a dash no sign.
+    low = max(start - 2, 0)
+    for quantity in find_quantities(text[low:end], spaced=True):
+        if low + quantity.number_span[1] > start:
+            yield quantity.number, low + quantity.number_span[0], low + quantity.number_span[1]
+
+
+def _context_at(text: str, start: int, end: int, number: str) -> Context:
+    before = SENTENCE_END.split(text[max(start - _REACH_CHARACTERS, 0) : end])[-1].removesuffix(text[start:end])
+    after = SENTENCE_END.split(text[end : end + _REACH_CHARACTERS], 1)[0]
+    leading = _tokens(before)
+    return _context([*leading, value_of(number), *_tokens(after)], len(leading))
+
+
+class SecondOccurrenceSearch:
     """Looks for many figures in one pass. Quarantined pages, damage and running heads confirm nothing."""
 
     def __init__(self, figures: Iterable[Figure], least_shared: int, copies: Mapping[str, str] | None = None) -> None:
@@ -99,11 +112,11 @@ class SecondOccurrences:
         self._phrases = PhraseSearch(self._by_phrase)
         # The figures that this document can no longer give an earlier occurrence of.
         self._document, self._closed = "", set[int]()
-        self._found: dict[int, Sighting] = {}
+        self._found: dict[int, SecondOccurrence] = {}
 
-    def found(self) -> dict[Figure, Sighting]:
+    def found(self) -> dict[Figure, SecondOccurrence]:
         """Of each figure, the first occurrence in the first document by name."""
-        return {self._figures[index]: sighting for index, sighting in self._found.items()}
+        return {self._figures[index]: second for index, second in self._found.items()}
 
     def add(self, page: ServedPage) -> None:
         if page.score.quarantined or not self._figures:
@@ -122,7 +135,7 @@ class SecondOccurrences:
             sentence = Place(page.page, edges[following - 1], edges[following])
             if self._is_independent(figure, page.document, sentence) and self._stands_at(figure, text, at, sentence):
                 start, end = max(sentence.start, at - _SHOWN), min(sentence.end, at + _SHOWN)
-                self._found[index] = Sighting(page.document, page.page, " ".join(text[start:end].split()))
+                self._found[index] = SecondOccurrence(page.document, page.page, " ".join(text[start:end].split()))
                 self._closed.add(index)
 
     def _candidates(self, page: ServedPage) -> Iterator[tuple[int, int]]:

@@ -18,7 +18,7 @@ from pdfassay.text.normalise import normalise
 # Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.
 _SEED_LENGTH = 10
 _MOST_SEEDS = 12
-_MOST_HITS = 50
+MOST_HITS = 50
 _CANDIDATES = 3
 # A passage this similar on or beside the cited page is the one meant, and the rest is not searched.
 _SURELY_MEANT = 85
@@ -36,7 +36,13 @@ class Suggestion:
 
 
 def suggest(search: DocumentSearch, quote: str, page: int | None, least_similarity: float) -> Suggestion | None:
-    text, key = search.body, text_key(quote)
+    places = nearest_places(search, text_key(quote), page, least_similarity)
+    return compare(search.pages, places, quote) if places else None
+
+
+def nearest_places(search: DocumentSearch, key: str, page: int | None, least_similarity: float) -> list[Place]:
+    """The passage whose key is most like this one, looked for first on a page and beside it."""
+    text = search.body
     head = key[:_LONGEST_ALIGNED]
     candidates = []
     if page is not None:
@@ -46,8 +52,8 @@ def suggest(search: DocumentSearch, quote: str, page: int | None, least_similari
         candidates += _aligned(text, head, _voted(text, head, 0, len(text)))
     similarity, start, end = max(candidates, key=lambda candidate: candidate[0], default=(0.0, 0, 0))
     if start == end or similarity < least_similarity:
-        return None
-    return compare(search.pages, text.places(start, end + len(key) - len(head)), quote)
+        return []
+    return text.places(start, end + len(key) - len(head))
 
 
 def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
@@ -68,13 +74,18 @@ def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
     return Suggestion(places, printed, f"“{quoted}” → “{printed}”", "has it inside a longer number or word")
 
 
+def seeds(key: str) -> list[tuple[int, str]]:
+    """Pieces of a key, each after its offset."""
+    step = max(_SEED_LENGTH, len(key) // _MOST_SEEDS)
+    return [(at, key[at : at + _SEED_LENGTH]) for at in range(0, max(len(key) - _SEED_LENGTH, 0) + 1, step)]
+
+
 def _voted(text: JoinedText, key: str, first: int, last: int) -> list[tuple[int, int]]:
     """The regions that hold most pieces of the key (seed and extend)."""
-    step = max(_SEED_LENGTH, len(key) // _MOST_SEEDS)
     slack = max(2 * _SEED_LENGTH, len(key) // 4)
     votes: Counter[int] = Counter()
-    for offset in range(0, max(len(key) - _SEED_LENGTH, 0) + 1, step):
-        hits = islice(text.find(key[offset : offset + _SEED_LENGTH], first, last), _MOST_HITS)
+    for offset, seed in seeds(key):
+        hits = islice(text.find(seed, first, last), MOST_HITS)
         votes.update({(at - offset) // slack for at in hits})
     return [(max(n - 1, 0) * slack, (n + 2) * slack + len(key)) for n, _ in votes.most_common(_CANDIDATES)]
 

@@ -17,6 +17,13 @@ class Place(NamedTuple):
     end: int
 
 
+class QuotedWords(NamedTuple):
+    """Whole words of one served line, and what an anchor has in their place."""
+
+    place: Place
+    quoted: str
+
+
 @dataclass(slots=True)
 class AnchorCheck:
     """A row of the anchors table."""

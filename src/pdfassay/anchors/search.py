@@ -14,7 +14,7 @@ from pdfassay.anchors.body import BODY, spans_of, text_at
 from pdfassay.anchors.equivalence import Excerpt, says_the_same, without_gaps
 from pdfassay.anchors.interruptions import MOST_PAGES_BETWEEN, rejoined
 from pdfassay.anchors.joined_text import JoinedText, Run
-from pdfassay.anchors.records import Place
+from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import OVERLAYS, Role
 from pdfassay.page.served import ServedPage
@@ -63,6 +63,7 @@ class Match:
     covered: list[list[Place]]
     liberties: list[str] = field(default_factory=list)  # how the parts differ from the quote as it was written
     labels: list[Place] = field(default_factory=list)  # of the row and the column that the anchor names
+    aligned: list[QuotedWords] = field(default_factory=list)  # all its words, where some differ from the quote's
 
     @property
     def places(self) -> list[Place]:
@@ -75,6 +76,10 @@ class Match:
     @property
     def last_page(self) -> int:
         return self.covered[-1][-1].page
+
+    def is_on(self, cited: Citation) -> bool:
+        """Whether any of it stands on a cited page."""
+        return any(cited.covers(place.page) for place in self.places)
 
 
 @dataclass(slots=True)
@@ -96,7 +101,10 @@ class Budget:
 
 
 class DocumentSearch:
+    """One document, indexed. It must have a page."""
+
     def __init__(self, pages: Sequence[ServedPage], ellipsis_skip: int) -> None:
+        self.name = pages[0].document
         self.pages = {page.page: page for page in pages}
         self.ellipsis_skip = ellipsis_skip
         self._language = next((page.score.language for page in pages if page.score.language), "en")
@@ -106,6 +114,7 @@ class DocumentSearch:
         self.texts = [self.body, JoinedText(sorted(body + furniture))] if furniture else [self.body]
         if cells := [run for page in pages for run in _wrapped_cells(page)]:
             self.texts.append(JoinedText(cells))
+        self.runs = body + furniture + cells
 
     def find(self, quote: str, cited: Citation, budget: Budget) -> list[Match]:
         """In the order of the text. The cited pages are searched first, in case the budget runs out."""
@@ -215,7 +224,7 @@ class _Matcher:
         end = at + len(self.parts[index].key)
         keyed = self.text.places(at, end)
         before, after = self.text.surroundings(at, end, keyed)
-        for part in _variants(self.parts[index], index == 0, index + 1 == len(self.parts)):
+        for part in variants(self.parts[index], index == 0, index + 1 == len(self.parts)):
             back, on = _reach(before[::-1], part.leading), _reach(after, part.trailing)
             places = [keyed[0]._replace(start=max(keyed[0].start - back, 0)), *keyed[1:]]
             places[-1] = places[-1]._replace(end=places[-1].end + on)
@@ -225,20 +234,18 @@ class _Matcher:
         return None
 
 
-def _variants(part: Part, is_first: bool, is_last: bool) -> list[Part]:
+def variants(part: Part, is_first: bool, is_last: bool) -> list[Part]:
     """A part as written, then without what a writer changes to make a sentence of a quote."""
-    variants = [part]
+    ways = [part]
     if is_last and part.text.endswith((".", "。")) and not part.text.endswith(".."):
-        variants.append(
-            Part(part.text[:-1], part.key, part.leading, part.trailing - 1, (*part.liberties, CLOSING_STOP))
-        )
+        ways.append(Part(part.text[:-1], part.key, part.leading, part.trailing - 1, (*part.liberties, CLOSING_STOP)))
     if is_first and (word := _PLAIN_FIRST_WORD.match(part.text)):
         opening = word[0].swapcase()
-        variants += [
+        ways += [
             one._replace(text=opening + one.text[word.end() :], liberties=(*one.liberties, FIRST_CAPITAL))
-            for one in variants
+            for one in ways
         ]
-    return variants
+    return ways
 
 
 def _wrapped_cells(page: ServedPage) -> Iterator[Run]:

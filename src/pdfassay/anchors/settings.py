@@ -17,5 +17,5 @@ class AnchorSettings(Section):
         2, ge=1, description="Nearby words, the unit included, that a figure must share with its second occurrence."
     )
     figure_confidence: float = Field(
-        80, ge=0, le=100, description="OCR confidence from which a reading of the image can contradict a figure."
+        80, ge=0, le=100, description="Probability, 0 to 100, from which the page image bears out a number."
     )

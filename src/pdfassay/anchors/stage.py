@@ -19,7 +19,7 @@ def run(job: Job) -> None:
     figures: list[FigureCheck] = []
     if anchors := [anchor for file in files for anchor in file.anchors]:
         # A corpus without anchors does not wait for the libraries of search and OCR to load.
-        from pdfassay.anchors.checks import verify
+        from pdfassay.anchors.corpus_pass import verify
 
         checks, figures = verify(job, anchors)
     job.write("anchors", AnchorCheck, checks)

@@ -1,40 +1,72 @@
-"""The verdict that a document's served text gives on one anchor."""
+"""The verdict that a document's served text gives on one anchor, and what it leaves to the page image."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 
-from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
-from pdfassay.anchors.damage import damage_under, describe_damage
-from pdfassay.anchors.equivalence import name_differences
-from pdfassay.anchors.figures import Figure, figures_at
+from pdfassay.anchors.body import Pages
+from pdfassay.anchors.claims import Claim, Need, claims_of
+from pdfassay.anchors.damage import damage_under
+from pdfassay.anchors.explanations import (
+    check_given_handle,
+    doubt_missed_page,
+    is_printed,
+    report_absence,
+    report_cut,
+    report_match,
+    report_overlay,
+)
+from pdfassay.anchors.figures import Figure, figures_of
 from pdfassay.anchors.handles import handle_candidates
-from pdfassay.anchors.nearest import Suggestion, compare, suggest
+from pdfassay.anchors.nearest import Suggestion, suggest
 from pdfassay.anchors.records import AnchorCheck, AnchorStatus, Place
 from pdfassay.anchors.search import Budget, DocumentSearch, Match
 from pdfassay.anchors.settings import AnchorSettings
+from pdfassay.anchors.slips import match_with_slips
 from pdfassay.anchors.table_values import check_cell
 from pdfassay.anchors.truncation import misleading_cut
 from pdfassay.inputs.anchors import Anchor
+from pdfassay.inputs.document_names import DocumentNames
 from pdfassay.inputs.locators import Citation
-from pdfassay.page.model import Role
-from pdfassay.text.sentences import SENTENCE_END, is_open
-
-_OVERLAY_NAMES: dict[Role | None, str] = {
-    Role.STRUCK_OUT: "struck-out text",
-    Role.WATERMARK: "a watermark",
-    Role.STAMP: "a stamp",
-    Role.LINE_NUMBER: "the line numbers",
-}
+from pdfassay.runtime.documents import Document
 
 
 @dataclass(slots=True)
 class Verdict:
-    """A row of the anchors table, and what the rest of the corpus and the page image have yet to say on it."""
+    """A row of the anchors table as it will be if the image bears out the claims. `print_checks.settle` decides."""
 
     check: AnchorCheck
+    claims: list[Claim] = field(default_factory=list)
+    otherwise: "Verdict | None" = None  # where the quote differs from our text, the verdict if the image does too
     handles: list[str] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    language: str | None = None
+
+    @property
+    def deciding_claims(self) -> list[Claim]:
+        """The claims that can change the status."""
+        is_open = self.check.status in ("verified", "wrong_page")
+        return [claim for claim in self.claims if is_open and claim.need is not Need.NOTHING]
+
+    @property
+    def outcomes(self) -> "list[Verdict]":
+        return [self, self.otherwise] if self.otherwise else [self]
+
+    def claim_at(self, place: Place) -> Claim | None:
+        own = (claim for claim in self.claims if claim.place.page == place.page)
+        return next((claim for claim in own if claim.place.start < place.end and place.start < claim.place.end), None)
+
+
+def readable_document(anchor: Anchor, names: DocumentNames, documents: Mapping[str, Document]) -> str | Verdict:
+    """The document that an anchor names, or else the verdict that refuses the anchor."""
+    name, why_not = names.resolve(anchor.document or "")
+    if anchor.problem:
+        return refuse(anchor, "unreadable", anchor.problem, name)
+    if name is None:
+        return refuse(anchor, "unknown_document", why_not)
+    # A chunk file that does not parse is still served.
+    if (document := documents[name]).pages and (document.status == "ok" or document.kind == "chunks"):
+        return name
+    reason = f"The document could not be read ({document.status}): {document.error or 'it has no pages.'}"
+    return refuse(anchor, "unreadable", reason, name)
 
 
 def refuse(anchor: Anchor, status: AnchorStatus, reason: str | None, document: str | None = None) -> Verdict:
@@ -45,49 +77,73 @@ def refuse(anchor: Anchor, status: AnchorStatus, reason: str | None, document: s
     return Verdict(check)
 
 
-def judge(anchor: Anchor, document: str, search: DocumentSearch, settings: AnchorSettings) -> Verdict:
-    quote, pages, budget = anchor.quote or "", search.pages, Budget()
+def judge(anchor: Anchor, search: DocumentSearch, settings: AnchorSettings, budget: Budget | None = None) -> Verdict:
+    """The verdict on an anchor in one document."""
+    quote, pages, budget = anchor.quote or "", search.pages, budget or Budget()
     cited = _in_pdf_pages(anchor.citation, pages)
-    verdict = refuse(anchor, "not_found", None, document)
-    verdict.check.page = cited.first
-    verdict.check.cited_page_quarantined = pages[cited.first].score.quarantined if cited.first in pages else None
-    matches, suggestion = search.find(quote, cited, budget), None
-    if cited.first is not None and not any(_is_cited(match, cited) for match in matches):
-        matches += search.find_interrupted(quote, (cited.first - 1, cited.first), budget)
-    if not matches and (suggestion := suggest(search, quote, cited.first, settings.suggestion_similarity)):
-        matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page), budget)
-    cuts = [(match, _objection(match, anchor, pages)) for match in matches]
-    matches = [match for match, cut in cuts if cut is None]
-    verdict.check.occurrences = None if budget.is_spent else len({match.covered[0][0] for match in matches})
+    found, suggestion = _find(quote, cited, search, settings, budget)
+    objections = [(match, _objection(match, anchor, pages)) for match in found]
+    matches = [match for match, objection in objections if objection is None]
     # What the cited page says of these words outweighs the same words on another page.
-    is_refuted = any(cut and cited.first and _is_cited(match, cited) for match, cut in cuts)
-    if matches and (not is_refuted or any(_is_cited(match, cited) for match in matches)):
-        match = min(matches, key=lambda match: _rank(match, cited, pages))
-        _report_match(verdict.check, match, cited, pages)
-        _doubt_missed_page(verdict.check, anchor, matches, pages)
-        verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
-        verdict.language = pages[match.first_page].score.language
-        verdict.figures = [figure for place in match.places for figure in figures_at(pages[place.page], place)]
-    elif refused := [(match, cut) for match, cut in cuts if cut]:
-        _report_cut(verdict.check, *min(refused, key=lambda pair: _rank(pair[0], cited, pages)), pages)
-    elif budget.is_spent:
-        verdict.check.reason = "The quote's parts are too common to search for in full. Quote more, or cite the page."
-    elif overlaid := search.find_in_overlays(quote, budget):
-        reading = pages[overlaid.first_page].reading
-        kind = _OVERLAY_NAMES[reading.role_of(reading.line_at(overlaid.places[0].start))]
-        verdict.check.reason = f"The quote stands only in {kind} on page {overlaid.first_page}."
-        _locate(verdict.check, overlaid.places, pages)
+    is_on_page = any(match.is_on(cited) for match in found)
+    if any(match.is_on(cited) for match in matches) or (matches and not is_on_page):
+        verdict = _accept(anchor, matches, cited, search, settings)
     else:
-        _report_absence(verdict.check, suggestion, cited, pages)
-    if anchor.handle:
-        _check_given_handle(verdict.check, anchor.handle, pages)
-        if matches and verdict.check.given_handle_ok:
-            verdict.handles.insert(0, anchor.handle)
+        verdict = _blank(anchor, cited, search)
+        if refused := [(match, objection) for match, objection in objections if objection]:
+            report_cut(verdict.check, *min(refused, key=lambda pair: _rank(pair[0], cited, pages)), pages)
+        elif budget.is_spent:
+            verdict.check.reason = "The quote's parts are too common to search for in full. Quote more."
+        elif overlaid := search.find_in_overlays(quote, budget):
+            report_overlay(verdict.check, overlaid, pages)
+        else:
+            report_absence(verdict.check, suggestion, cited, pages)
+        if anchor.handle:
+            check_given_handle(verdict.check, anchor.handle, pages)
+    verdict.check.occurrences = None if budget.is_spent else len({match.covered[0][0] for match in matches})
+    slip = None if is_on_page or budget.is_spent else match_with_slips(search, quote, cited)
+    if slip and (slip.is_on(cited) or not found) and not _objection(slip, anchor, pages):
+        mended = _accept(anchor, [slip], cited, search, settings)
+        if mended.deciding_claims:
+            mended.otherwise, mended.check.occurrences = verdict, (verdict.check.occurrences or 0) + 1
+            return mended
     return verdict
 
 
-def add_reason(check: AnchorCheck, reason: str) -> None:
-    check.reason = f"{check.reason} {reason}" if check.reason else reason
+def _find(
+    quote: str, cited: Citation, search: DocumentSearch, settings: AnchorSettings, budget: Budget
+) -> tuple[list[Match], Suggestion | None]:
+    """Every match or, without any, the nearest passage. Interruptions are tried only near the likely page."""
+    matches, suggestion = search.find(quote, cited, budget), None
+    if cited.first is not None and not any(match.is_on(cited) for match in matches):
+        matches += search.find_interrupted(quote, (cited.first - 1, cited.first), budget)
+    if not matches and (suggestion := suggest(search, quote, cited.first, settings.suggestion_similarity)):
+        matches = search.find_interrupted(quote, (suggestion.places[0].page - 1, suggestion.places[0].page), budget)
+    return matches, suggestion
+
+
+def _blank(anchor: Anchor, cited: Citation, search: DocumentSearch) -> Verdict:
+    verdict = refuse(anchor, "not_found", None, search.name)
+    page = search.pages.get(cited.first or 0)
+    verdict.check.page, verdict.check.cited_page_quarantined = cited.first, page.score.quarantined if page else None
+    return verdict
+
+
+def _accept(
+    anchor: Anchor, matches: list[Match], cited: Citation, search: DocumentSearch, settings: AnchorSettings
+) -> Verdict:
+    pages, verdict = search.pages, _blank(anchor, cited, search)
+    match = min(matches, key=lambda match: _rank(match, cited, pages))
+    report_match(verdict.check, match, cited, pages)
+    doubt_missed_page(verdict.check, anchor, matches, pages)
+    verdict.claims = claims_of(match, pages)
+    verdict.figures = figures_of(match, pages)
+    verdict.handles = handle_candidates(match.places, pages, settings.handle_length)
+    if anchor.handle:
+        check_given_handle(verdict.check, anchor.handle, pages)
+        if verdict.check.given_handle_ok:
+            verdict.handles.insert(0, anchor.handle)
+    return verdict
 
 
 def _objection(match: Match, anchor: Anchor, pages: Pages) -> str | None:
@@ -112,142 +168,14 @@ def _in_pdf_pages(cited: Citation, pages: Pages) -> Citation:
     return cited
 
 
-def _is_cited(match: Match, cited: Citation) -> bool:
-    return any(cited.covers(place.page) for place in match.places)
-
-
-def _doubt_missed_page(check: AnchorCheck, anchor: Anchor, matches: list[Match], pages: Pages) -> None:
-    """Refuse an anchor that would be on the wrong page if a column that was not recognised holds its page."""
-    for heading, cited, bare in anchor.possible_pages:
-        is_a_page = cited.first in pages or any(page.printed_page == str(cited.first) for page in pages.values())
-        if check.status == "verified" and (is_a_page or not bare) and not any(_is_cited(m, cited) for m in matches):
-            check.status = "unreadable"
-            check.reason = (
-                f"The column “{heading}” may cite page {cited.label or cited.first}, but the quote starts on page "
-                f"{check.found_page}. Head that column “page” or, if it holds no pages, add an empty column “page”."
-            )
-
-
-def _is_printed(match: Match, cited: Citation, pages: Pages) -> bool:
-    printed = pages[match.first_page].printed_page
-    return printed is not None and printed.casefold() in ((cited.label or "").casefold(), str(cited.first))
-
-
 def _rank(match: Match, cited: Citation, pages: Pages) -> tuple[bool, bool, bool, int, int]:
     """Of several occurrences, the one that the author most likely meant."""
-    is_cited = _is_cited(match, cited)
+    is_cited = match.is_on(cited)
     quarantined = any(pages[place.page].score.quarantined for place in match.places)
     return (
         not is_cited,
-        not (is_cited or _is_printed(match, cited, pages)),
+        not (is_cited or is_printed(match, cited, pages)),
         quarantined or bool(damage_under(match.places + match.labels, pages)),
         len(match.liberties),
         abs(match.first_page - (cited.first or 0)),
     )
-
-
-def _report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Pages) -> None:
-    names = _normalisations(match, check.quote or "", pages)
-    check.status = "verified"
-    check.match, check.normalisations = ("normalised", ", ".join(names)) if names else ("verbatim", None)
-    check.found_page, check.last_page = match.first_page, match.last_page
-    check.spans_pages = match.first_page != match.last_page
-    check.sentence_spans_pages = check.spans_pages or _sentence_crosses(match.places[0], match.places[-1], pages)
-    check.cited_printed_page = not _is_cited(match, cited) and _is_printed(match, cited, pages)
-    _locate(check, match.places, pages)
-    quarantined = [place.page for place in match.places if pages[place.page].score.quarantined]
-    if quarantined:
-        check.status, check.reason = "quarantined", f"The quote stands on page {quarantined[0]}, which is quarantined."
-    elif damage := damage_under(match.places + match.labels, pages):
-        check.status, check.reason = "damaged", f"The quote touches {describe_damage(damage[0])}"
-    if cited.printed and not check.cited_printed_page and pages[match.first_page].printed_page is None:
-        check.status = "unreadable" if check.status == "verified" else check.status
-        add_reason(
-            check,
-            f"The quote starts on page {match.first_page}, whose printed number is unknown. Cite that.",
-        )
-    elif not _is_cited(match, cited) and not (cited.printed and check.cited_printed_page):
-        check.status = "wrong_page" if check.status == "verified" else check.status
-        named = cited.label or cited.first
-        add_reason(check, f"The quote starts on page {match.first_page}, not {named}.")
-        if check.cited_printed_page:
-            add_reason(check, f"{named} is the number printed on that page: cite the page marker.")
-
-
-def _report_cut(check: AnchorCheck, match: Match, cut: str, pages: Pages) -> None:
-    check.reason = f"The quote's words stand on page {match.first_page}, but {cut}."
-    first, last = match.places[0], match.places[-1]
-    passage = places_between(first._replace(end=first.start), last._replace(start=last.end), pages)
-    check.suggestion = compare(pages, passage or match.places, check.quote or "").text
-    _locate(check, match.places, pages)
-
-
-def _report_absence(check: AnchorCheck, suggestion: Suggestion | None, cited: Citation, pages: Pages) -> None:
-    page = pages.get(cited.first or 0)
-    check.reason = "The quote is not in the document."
-    if page and page.score.quarantined:
-        check.status, check.reason = "quarantined", f"Page {page.page} is quarantined, and its text lacks the quote."
-    elif page and not page.reading.text.strip():
-        add_reason(check, f"Page {page.page} has no text.")
-    elif cited.first is not None and not page:
-        add_reason(check, f"The document has no page {cited.first}: its last is {max(pages, default=0)}.")
-    if suggestion:
-        check.suggestion, check.differences = suggestion.text, suggestion.differences
-        _locate(check, suggestion.places, pages)
-        add_reason(
-            check, f"The nearest passage, on page {check.box_page}, {suggestion.cause}: {suggestion.differences}."
-        )
-        if damage := damage_under(suggestion.places, pages):
-            add_reason(check, f"That passage touches {describe_damage(damage[0])}")
-
-
-def _check_given_handle(check: AnchorCheck, handle: str, pages: Pages) -> None:
-    first = check.found_page or check.page
-    numbers = range(first, (check.last_page or first) + 1) if first else pages
-    check.given_handle_ok = "\n" not in handle and any(handle in pages[n].reading.text for n in numbers if n in pages)
-    if not check.given_handle_ok:
-        add_reason(check, "The given handle is not an exact part of one line of the quote's page.")
-
-
-def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:
-    first = match.covered[0][0]
-    # A match leaves out dashes at either end, so its surroundings are compared too.
-    around = pages[first.page].reading.text[max(first.start - len(quote), 0) : first.start + len(quote) + 1]
-    if quote in around and not match.liberties:
-        return []
-    names = list(match.liberties)
-    for part, places in zip(match.parts, match.covered, strict=True):
-        names += name_differences(part, text_at(places, pages))
-        for before, after in pairwise(places):
-            names += _passed_over(before, after, pages)
-    return list(dict.fromkeys(names)) or ["whitespace"]
-
-
-def _passed_over(before: Place, after: Place, pages: Pages) -> list[str]:
-    between = {
-        "page break": before.page != after.page,
-        "running heads": text_at(places_between(before, after, pages, {Role.FURNITURE}), pages).strip(),
-        "interruption": text_at(places_between(before, after, pages), pages).strip(),
-    }
-    return list(filter(between.get, between))
-
-
-def _sentence_crosses(first: Place, last: Place, pages: Pages) -> bool:
-    page = pages[first.page]
-    text = page.reading.text
-    opens_page = not SENTENCE_END.search(body_text(page, 0, first.start + 1).lstrip())
-    closes_page = is_open(text[last.start : last.end]) and not SENTENCE_END.search(body_text(page, last.end).rstrip())
-    return any(
-        crosses
-        and earlier in pages
-        and earlier + 1 in pages
-        and runs_on(pages[earlier].reading, pages[earlier + 1].reading)
-        for crosses, earlier in ((opens_page, first.page - 1), (closes_page, first.page))
-    )
-
-
-def _locate(check: AnchorCheck, places: list[Place], pages: Pages) -> None:
-    check.box_page = page = places[0].page
-    end = max(place.end for place in places if place.page == page)
-    if box := pages[page].reading.box_of(places[0].start, end):
-        check.box_left, check.box_top, check.box_right, check.box_bottom = box

@@ -1,14 +1,14 @@
 """Reading users' files of anchors: tables, and Groundtruth rubrics."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pdfassay.errors import InputError
 from pdfassay.inputs.locators import Citation, parse_locator
-from pdfassay.inputs.page_columns import PossiblePage, number_columns, row_pages
-from pdfassay.inputs.sheets import RECORD_SUFFIXES, Row, cell_text, read_records, read_rows, rows_in
+from pdfassay.inputs.page_columns import Kind, PossiblePage, columns, number_columns, row_pages
+from pdfassay.inputs.sheets import RECORD_SUFFIXES, Row, cell_text, read_records, read_rows, record_row, rows_in
 from pdfassay.text.quantities import YEAR
 
 MAX_FILE_MB = 200
@@ -82,7 +82,22 @@ def read_anchor_file(path: Path, name: str) -> AnchorFile:
     return file
 
 
+def anchors_from_records(records: Iterable[object], defaults: Mapping[str, object], first: int = 1) -> list[Anchor]:
+    """One anchor for each quote or record that a program gives, numbered from `first`. It need name no document."""
+    rows = [
+        record_row(f"record {number}", {"quote": record} if isinstance(record, str) else record, _REQUIRED, _ALIASES)
+        for number, record in enumerate(records, first)
+    ]
+    for number, row in enumerate(rows, first):
+        has_page = any(row.cells[key] for kind in (Kind.PAGE, Kind.PRINTED) for key in columns(row, kind))
+        for key, value in {"id": number, **defaults}.items():
+            if value is not None and not row.cells.get(key) and not (key == "page" and has_page):
+                row.cells[key], row.headers[key] = cell_text(value), key
+    return list(_table_anchors(rows, ""))
+
+
 def _table_anchors(rows: Sequence[Row], name: str) -> Iterator[Anchor]:
+    """`name` is that of the file, if there is one."""
     numbers = number_columns(rows)
     for row in rows:
         handle, quote = row.cells.get("handle") or None, row.cells.get("quote")
@@ -96,7 +111,7 @@ def _table_anchors(rows: Sequence[Row], name: str) -> Iterator[Anchor]:
             anchor.citation, anchor.possible_pages = row_pages(row, numbers)
         except InputError as error:
             problem = problem or str(error)
-        anchor.problem = problem and f"{name}, {row.where}: {problem}"
+        anchor.problem = f"{name}, {row.where}: {problem}" if name and problem else problem
         yield anchor
 
 
@@ -105,7 +120,7 @@ def _problem(anchor: Anchor) -> str | None:
         return "It holds no quote."
     if len(anchor.quote) > MAX_QUOTE_CHARACTERS:
         return f"Its quote is longer than {MAX_QUOTE_CHARACTERS:,} characters."
-    return None if anchor.document else "It names no document."
+    return None if anchor.document or not anchor.file else "It names no document."
 
 
 def _questions(values: list[object]) -> Iterator[object]:

@@ -77,7 +77,7 @@ def read_records(path: Path) -> list[object]:
         return load_yaml(text) if suffix in (".yaml", ".yml") else [json.loads(text)] if text.strip() else []
     except ValueError as error:
         if suffix in (".jsonl", ".ndjson") or _is_one_record_a_line(text, error):
-            return [_json_line(line) for line in text.split("\n") if line.strip()]
+            return [json_line(line) for line in text.split("\n") if line.strip()]
         raise InputError(f"{path.name} does not parse: {error}.{_json_hint(text, error)}") from None
     except RecursionError:
         raise InputError(f"{path.name} is nested too deeply.") from None
@@ -85,17 +85,17 @@ def read_records(path: Path) -> list[object]:
 
 def rows_in(values: Iterable[object], required: Collection[str], aliases: Aliases) -> list[Row]:
     """Rows from what `read_records` gave."""
-    rows = []
-    for number, record in enumerate((r for value in values for r in _records_in(value, required, aliases)), 1):
-        where = f"record {number}"
-        if isinstance(record, dict):
-            fields = _flattened(record, {*required, *aliases})
-            rows.append(_row(where, _keys(list(fields), aliases), list(fields.values())))
-        elif isinstance(record, ValueError):
-            rows.append(Row(where, {}, problem=f"It is not valid JSON: {record}."))
-        elif record:
-            rows.append(Row(where, {}, problem=f"It has no named fields: {cell_text(record)[:80]}"))
-    return rows
+    records = enumerate((record for value in values for record in _records_in(value, required, aliases)), 1)
+    return [record_row(f"record {n}", record, required, aliases) for n, record in records if record or record == {}]
+
+
+def record_row(where: str, record: object, required: Collection[str], aliases: Aliases) -> Row:
+    if isinstance(record, Mapping):
+        fields = _flattened(record, {*required, *aliases})
+        return _row(where, _keys(list(fields), aliases), list(fields.values()))
+    if isinstance(record, ValueError):
+        return Row(where, {}, problem=f"It is not valid JSON: {record}.")
+    return Row(where, {}, problem=f"It has no named fields: {cell_text(record)[:80]}")
 
 
 def cell_text(value: object) -> str:
@@ -131,7 +131,8 @@ def _json_hint(text: str, error: ValueError) -> str:
     )
 
 
-def _json_line(line: str) -> object:
+def json_line(line: str) -> object:
+    """The value on a line of JSONL, or else its ValueError."""
     try:
         return json.loads(line.rstrip().removesuffix(","))
     except ValueError as error:

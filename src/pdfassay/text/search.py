@@ -8,10 +8,12 @@ from ahocorasick_rs import AhoCorasick
 
 from pdfassay.text.keyed import JOINED, KeyedText, code_points, keyed_text
 
-# Characters in a q-gram: as many as fit in one 64-bit integer.
-_GRAM = 8
-# A shorter text is scanned in less time than an index takes to consult.
-_SHORTEST_INDEXED = 200_000
+# Characters in a q-gram: as many as fit in a 32-bit integer.
+_GRAM = 4
+_POSITION = np.uint64(0xFFFFFFFF)
+_MOST_GRAMS, _GRAMS_COMPARED = 64, 3
+# A shorter range is scanned in less time than the index takes to consult.
+_SHORTEST_INDEXED = 500_000
 # A string this long holds a sampled q-gram wherever it stands.
 SHORTEST_LOOKED_UP = 2 * _GRAM - 1
 
@@ -31,9 +33,12 @@ class SearchIndex:
     def __init__(self, keys: Iterable[str]) -> None:
         self._text = b"".join(map(_one_byte_each, keys))
         indexed = len(self._text) // _GRAM if len(self._text) >= _SHORTEST_INDEXED else 0
-        grams = np.frombuffer(self._text, np.uint64, indexed)
-        self._positions = grams.argsort().astype(np.uint32)
-        self._grams = grams[self._positions]
+        self._grams = np.frombuffer(self._text, np.uint32, indexed)
+        # A q-gram in the upper half of each entry and its position in the lower, so one sort orders both.
+        self._entries = self._grams.astype(np.uint64)
+        self._entries <<= 32
+        self._entries |= np.arange(indexed, dtype=np.uint32)
+        self._entries.sort()
 
     def find(self, key: str, first: int = 0, last: int | None = None) -> Iterator[int]:
         """Every offset from first to last, both included, at which a key starts. They ascend."""
@@ -47,13 +52,17 @@ class SearchIndex:
             first += 1
 
     def _candidates(self, needle: bytes, first: int, last: int) -> Iterator[int]:
-        """For each way that the needle can lie against the sampled q-grams, where its rarest q-gram puts it."""
+        """For each way that the needle can lie against the sampled q-grams, the places that have its rarest ones."""
         starts = []
         for shift in range(_GRAM):
-            grams = np.frombuffer(needle, np.uint64, (len(needle) - shift) // _GRAM, shift)
-            low, high = self._grams.searchsorted(grams), self._grams.searchsorted(grams, "right")
-            rarest = int((high - low).argmin())
-            starts.append((self._positions[low[rarest] : high[rarest]].astype(np.int64) - rarest) * _GRAM - shift)
+            grams = np.frombuffer(needle, np.uint32, (len(needle) - shift) // _GRAM, shift)[:_MOST_GRAMS]
+            floors = grams.astype(np.uint64) << np.uint64(32)
+            low, high = self._entries.searchsorted(floors), self._entries.searchsorted(floors | _POSITION, "right")
+            rarest, *others = (high - low).argsort()[:_GRAMS_COMPARED].tolist()
+            places = (self._entries[low[rarest] : high[rarest]] & _POSITION).astype(np.int64) - rarest
+            for index in others:
+                places = places[self._grams.take(places + index, mode="clip") == grams[index]]
+            starts.append(places * _GRAM - shift)
         found = np.sort(np.concatenate(starts))
         return map(int, found[(first <= found) & (found <= last)])
 
