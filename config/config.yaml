@@ -18,6 +18,9 @@ shards: 8
 # Try again the documents and pages that timed out or crashed.
 retry: false
 
+# Go on although all or most of the documents in the results are gone from the corpus.
+allow_missing: false
+
 
 # ---- How hard to try.
 

@@ -8,6 +8,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from pdfassay.runtime.results import Results
+from pdfassay.runtime.summary import read_summary
+from pdfassay.settings import load_settings
+from pdfassay.workflow.jobs import run_job
+from pdfassay.workflow.prepare import survey, update_stamps
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -33,7 +39,7 @@ class Project:
         self.pdfs.mkdir(parents=True, exist_ok=True)
 
     def start(self, *options, cores=2, **settings):
-        config = {"data": self.data, "results": self.results, "quality": "fast", "shards": 2} | settings
+        config = self._config(settings)
         command = [*self.wrapper, sys.executable, "-m", "snakemake", "--cores", str(cores), *options, "--config"]
         paths = [*self.python_path, ROOT / "tests" / "faults", os.environ.get("PYTHONPATH", "")]
         environment = {"FAULTS_LOG": str(self.log), "PYTHONPATH": os.pathsep.join(filter(None, map(str, paths)))}
@@ -59,6 +65,19 @@ class Project:
         jobs = {(path.parts[-3], path.stem) for path, _ in self._stage_files() - before}
         return Outcome(process.returncode, output, {stage for stage, _ in jobs}, jobs, self.opened())
 
+    def run_here(self, **settings):
+        """Every job in this process, which is far quicker where Snakemake's own part is not under test."""
+        chosen = load_settings(self._config({"shards": 1} | settings))
+        plan = survey(chosen, [self.results / "summary.json"])
+        Results(self.results).scratch.mkdir(parents=True, exist_ok=True)
+        update_stamps(chosen, plan)
+        for stage, shard in plan.stamps:
+            run_job(stage, shard, chosen, 1, [self.results / "summary.json"] if stage == "publish" else [])
+        return read_summary(Results(self.results))
+
+    def snapshot(self):
+        return {path: path.stat().st_mtime_ns for path in self.results.rglob("*")}
+
     def opened(self):
         return sorted(map(os.fsdecode, self.log.read_bytes().split(b"\0")[:-1]))
 
@@ -72,6 +91,9 @@ class Project:
         """Every table and text, to compare one run with another."""
         paths = [*self.results.glob("tables/*.csv"), *self.results.glob("text/**/*.txt")]
         return {str(path.relative_to(self.results)): path.read_bytes() for path in paths if path.is_file()}
+
+    def _config(self, settings):
+        return {"data": self.data, "results": self.results, "quality": "fast", "shards": 2} | settings
 
     def _stage_files(self):
         return {(path, path.stat().st_mtime_ns) for path in self.results.glob("stages/*/*/*.parquet")}

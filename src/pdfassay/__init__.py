@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pdfassay.api.bench import bench
+    from pdfassay.api.clean import clean
     from pdfassay.api.corpus import read_table, run
     from pdfassay.api.diff import diff
     from pdfassay.api.files import analyze, audit_conversion, extract, verify_anchors
@@ -17,6 +18,7 @@ __all__ = [
     "analyze",
     "audit_conversion",
     "bench",
+    "clean",
     "diff",
     "extract",
     "read_table",
@@ -31,11 +33,17 @@ _HOMES = {
     "errors": ["PdfassayError"],
     "bundle": ["snakefile"],
     "api.bench": ["bench"],
+    "api.clean": ["clean"],
     "api.corpus": ["read_table", "run"],
     "api.diff": ["diff"],
     "api.files": ["analyze", "audit_conversion", "extract", "verify_anchors"],
     "api.show": ["show"],
 }
+
+# The function `extract` shares its name with a subpackage. Python binds a subpackage here when it is first imported,
+# so that is done now and undone.
+import_module("pdfassay.extract")
+globals().pop("extract", None)
 
 
 def __getattr__(name: str) -> Any:

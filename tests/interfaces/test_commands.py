@@ -144,4 +144,4 @@ def test_init_makes_a_project_that_snakemake_runs(tmp_path):
     again = subprocess.run(
         [sys.executable, "-m", "pdfassay", "run", "data"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert "1 of 1 steps" in again.stderr
+    assert "Nothing to be done" in again.stderr

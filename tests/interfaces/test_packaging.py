@@ -11,6 +11,7 @@ from runs import ROOT
 from write_settings import generated
 
 import pdfassay
+from pdfassay.runtime.workers import usable_cores
 
 MODULE_USER = """
 import pdfassay
@@ -23,7 +24,7 @@ module assay:
         {"data": "reports", "results": "checked", "quality": "fast", "shards": 1}
 
 
-use rule * from assay as assay_*
+use rule * from assay exclude render_report, all as assay_*
 
 
 rule count:
@@ -62,8 +63,15 @@ def test_another_workflow_imports_ours(tmp_path):
     (tmp_path / "Snakefile").write_text(MODULE_USER)
     write_pdf(tmp_path / "reports" / "a.pdf", ["One.", "Two."])
     command = [sys.executable, "-m", "snakemake", "lines.txt", "--cores", "2", "--force-use-threads"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+    done = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
     assert (tmp_path / "lines.txt").read_text().strip() == "3"
+    # A job that uses every core claims them, so the host runs nothing beside it.
+    job = done.stderr.partition("rule assay_extract:")[2].partition("\n\n")[0]
+    assert ("threads: 2" in job) == (usable_cores() > 1)
+
+    write_pdf(tmp_path / "reports" / "b.pdf", ["Three."])
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert (tmp_path / "lines.txt").read_text().strip() == "4"
 
 
 @pytest.mark.parametrize(("path", "content"), generated().items(), ids=["config", "docs"])

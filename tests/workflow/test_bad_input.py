@@ -49,6 +49,7 @@ def test_a_password_opens_a_file_and_is_written_nowhere(project):
     project.run()
     assert project.statuses() == {"locked": "encrypted"}
     assert not (project.results / "text" / "locked.txt").exists()
+    assert "The mill" in (project.results / "withdrawn" / "text" / "locked.txt").read_text()
 
 
 def test_faults_in_mupdf_cost_one_document_and_can_be_retried(project):

@@ -1,15 +1,19 @@
 """A run that is stopped leaves nothing running and nothing half written, and a plain re-run finishes it."""
 
+import os
 import random
 import resource
 import signal
+import subprocess
+import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pyarrow.parquet as pq
 import pytest
 from pdfs import PROSE, write_pdf, write_scan
-from runs import Project
+from runs import ROOT, Project
 
 
 def wait_for(condition):
@@ -55,6 +59,43 @@ def test_stopping_a_hung_run(project, number):
     project.environment.clear()
     project.run()
     assert project.statuses() == {"hang": "ok"}
+
+
+@pytest.mark.parametrize("victims", ["all", "run", "workers"])
+def test_a_shutdown_is_not_remembered_as_the_documents_crash(project, victims):
+    write_pdf(project.pdfs / "hang.pdf")
+    project.environment["FAULTS"] = "on"
+    process = project.start()
+    wait_for(project.opened)
+    run = psutil.Process(process.pid)
+    workers = run.children(recursive=True)
+    for victim in {"all": [*workers, run], "run": [run], "workers": workers}[victims]:
+        with suppress(psutil.NoSuchProcess):
+            victim.terminate()
+    process.communicate(timeout=60)
+    assert process.returncode
+    project.environment.clear()
+    project.run()
+    assert project.statuses() == {"hang": "ok"}
+
+
+@pytest.mark.parametrize("send", [os.kill, os.killpg])
+def test_ctrl_c_ends_the_command_with_130(project, send):
+    write_pdf(project.pdfs / "hang.pdf")
+    project.log.touch()
+    path = os.pathsep.join([str(ROOT / "tests" / "faults"), str(ROOT / "src")])
+    process = subprocess.Popen(
+        [sys.executable, "-m", "pdfassay", "run", "data", "--quality", "fast"],
+        cwd=project.folder,
+        env=os.environ | {"FAULTS": "on", "FAULTS_LOG": str(project.log), "PYTHONPATH": path},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(project.opened)
+    children = psutil.Process(process.pid).children(recursive=True)
+    send(process.pid, signal.SIGINT)
+    assert process.wait(60) == 130
+    wait_for(lambda: not any(map(is_alive, children)))
 
 
 def test_killed_at_one_stage_after_another(project):

@@ -21,7 +21,7 @@ def done(project):
 
 def test_documents_come_and_go(done):
     idle = done.run()
-    assert "1 of 1 steps" in idle.output
+    assert "Nothing to be done" in idle.output
     assert "Documents: 3 (3 ok)" in idle.output
 
     write_pdf(done.pdfs / "d.PDF", PROSE)
@@ -74,11 +74,13 @@ def test_changed_code_and_tools(done, tmp_path):
     shutil.copytree(ROOT / "src", tmp_path / "src")
     done.python_path = [tmp_path / "src"]
     with (tmp_path / "src" / "pdfassay" / "layout" / "measure_lines.py").open("a") as module:
-        module.write("# edited\n")
+        module.write("EDITED = True\n")
+    with (tmp_path / "src" / "pdfassay" / "errors.py").open("a") as module:
+        module.write("# A comment changes nothing.\n")
     assert done.run().stages == {"line_lengths"}
 
     with (tmp_path / "src" / "pdfassay" / "layout" / "arrange.py").open("a") as module:
-        module.write("# edited\n")
+        module.write("EDITED = True\n")
     assert len(done.run().opened) == 3
 
     newer = tmp_path / "bin" / "pdfinfo"
@@ -110,6 +112,19 @@ def test_lost_and_damaged_output_is_rebuilt(done):
         entry.write_bytes(entry.read_bytes()[:-1] + b"?")
     assert len(done.run().opened) == 3
     assert done.published() == before
+
+
+def test_an_edit_of_the_same_size_does_not_stay(done):
+    before, table = done.published(), done.results / "tables" / "pages.csv"
+    stage_file = next(done.results.glob("stages/mark_pages/pages/1-*"))
+    for path, content in ((table, table.read_bytes().swapcase()), (stage_file, bytes(stage_file.stat().st_size))):
+        stat = path.stat()
+        path.write_bytes(content)
+        os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+        rebuilt = done.run()
+        assert done.published() == before
+    assert ("mark_pages", "1-of-2") in rebuilt.jobs
+    assert ("mark_pages", "2-of-2") not in rebuilt.jobs
 
 
 def test_cores_shards_and_place_change_nothing(done, tmp_path):

@@ -1,68 +1,72 @@
-import logging
-from pathlib import Path
-
-
 report: "../report/workflow.rst"
 
 
-# What `snakemake --report` takes in.
-REPORTED_TABLES = {
-    "documents.csv": "Quality of each report",
-    "pages.csv": "Scores of each page",
-    "anchors.csv": "Verdict on each anchor",
-    "figures.csv": "Numbers in the anchors",
-    "audit_pages.csv": "Audit of each converted page",
-    "converters.csv": "Ranking of converters",
-}
-
-# The profile drops Snakemake's job records on purpose, and --report would warn of that once for every file.
-logging.getLogger("snakemake.logging").addFilter(
-    lambda record: not str(record.msg).startswith("Missing metadata for file")
-)
-
-
 rule publish:
-    """The corpus-wide tables."""
+    """The corpus-wide tables, the summary, and the record of what made them."""
     input:
-        assay.inputs("publish"),
+        expand(rules.extract.output, shard=SHARDS),
+        expand(rules.mark_pages.output, shard=SHARDS),
+        expand(rules.check_page_counts.output, shard=SHARDS),
+        expand(rules.line_lengths.output, shard=SHARDS),
+        expand(rules.count_traps.output, shard=SHARDS),
+        expand(rules.audit_markdown.output, shard=SHARDS),
+        rules.verify_anchors.output,
+        rules.rank_converters.output,
+        stamp=assay.stamp("publish"),
     output:
-        [
-            (
-                report(
-                    path,
-                    "../report/table.rst",
-                    "Tables",
-                    labels={"Content": REPORTED_TABLES[Path(path).name]},
-                )
-                if Path(path).name in REPORTED_TABLES
-                else path
+        parquet=expand(RESULTS / "tables/{name}.parquet", name=PUBLISHED),
+        csv=[
+            report(
+                RESULTS / f"tables/{name}.csv",
+                caption="../report/table.rst",
+                category="Tables",
+                labels={"Content": table.title},
             )
-            for path in assay.outputs("publish")
+            for name, table in PUBLISHED.items()
         ],
+        summary=RESULTS / "summary.json",
+        provenance=RESULTS / "run.json",
+    log:
+        RESULTS / "logs/publish/all.log",
+    threads: 1
+    params:
+        settings=assay.settings_of("publish"),
     run:
-        assay.run("publish", wildcards, threads)
+        assay.run("publish", wildcards, output, log, threads)
 
 
 rule write_index:
     """INDEX.md beside the served text."""
     input:
-        assay.inputs("write_index"),
+        rules.publish.output,
+        stamp=assay.stamp("write_index"),
     output:
-        assay.outputs("write_index"),
+        RESULTS / "text/INDEX.md",
+    log:
+        RESULTS / "logs/write_index/all.log",
+    threads: 1
     run:
-        assay.run("write_index", wildcards, threads)
+        assay.run("write_index", wildcards, output, log, threads)
 
 
 rule render_report:
     """The HTML report."""
     input:
-        assay.inputs("render_report"),
+        expand(rules.extract.output, shard=SHARDS),
+        expand(rules.mark_pages.output, shard=SHARDS),
+        rules.publish.output,
+        stamp=assay.stamp("render_report"),
     output:
         report(
-            assay.outputs("render_report")[0],
+            RESULTS / "report/index.html",
             caption="../report/index.rst",
             category="Quality report",
             labels={"Report": "Which reports can be used"},
         ),
+    log:
+        RESULTS / "logs/render_report/all.log",
+    threads: assay.all_cores
+    params:
+        settings=assay.settings_of("render_report"),
     run:
-        assay.run("render_report", wildcards, threads)
+        assay.run("render_report", wildcards, output, log, threads)

@@ -4,72 +4,120 @@
 rule extract:
     """Words with their boxes, and image boxes, once per page."""
     input:
-        assay.inputs("extract"),
+        stamp=assay.stamp("extract"),
     output:
-        assay.outputs("extract"),
+        documents=RESULTS / "stages/extract/documents/{shard}.parquet",
+        pages=RESULTS / "stages/extract/pages/{shard}.parquet",
+    log:
+        RESULTS / "logs/extract/{shard}.log",
     priority: 4
+    threads: assay.all_cores
+    params:
+        settings=assay.settings_of("extract"),
     run:
-        assay.run("extract", wildcards, threads)
+        assay.run("extract", wildcards, output, log, threads)
 
 
 rule score_noise:
     """Noise, confidence and the estimated share of wrong words."""
     input:
-        assay.inputs("score_noise"),
+        rules.extract.output,
+        stamp=assay.stamp("score_noise"),
     output:
-        assay.outputs("score_noise"),
+        scores=RESULTS / "stages/score_noise/scores/{shard}.parquet",
+    log:
+        RESULTS / "logs/score_noise/{shard}.log",
     priority: 3
+    threads: 1
+    params:
+        settings=assay.settings_of("score_noise"),
     run:
-        assay.run("score_noise", wildcards, threads)
+        assay.run("score_noise", wildcards, output, log, threads)
 
 
 rule recover:
     """Read damaged and unread pages again, and keep the best reading."""
     input:
-        assay.inputs("recover"),
+        rules.extract.output,
+        rules.score_noise.output,
+        stamp=assay.stamp("recover"),
     output:
-        assay.outputs("recover"),
+        recoveries=RESULTS / "stages/recover/recoveries/{shard}.parquet",
+    log:
+        RESULTS / "logs/recover/{shard}.log",
     priority: 2
+    threads: assay.all_cores
+    params:
+        settings=assay.settings_of("recover"),
     run:
-        assay.run("recover", wildcards, threads)
+        assay.run("recover", wildcards, output, log, threads)
 
 
 rule mark_pages:
-    """The served text, with a marker for every page."""
+    """The best reading of every page, as rows and as text/<document>.txt."""
     input:
-        assay.inputs("mark_pages"),
+        rules.extract.output,
+        rules.score_noise.output,
+        rules.recover.output,
+        stamp=assay.stamp("mark_pages"),
     output:
-        assay.outputs("mark_pages"),
+        pages=RESULTS / "stages/mark_pages/pages/{shard}.parquet",
+        page_rows=RESULTS / "stages/mark_pages/page_rows/{shard}.parquet",
+        damage=RESULTS / "stages/mark_pages/damage/{shard}.parquet",
+        reviews=RESULTS / "stages/mark_pages/reviews/{shard}.parquet",
+        documents=RESULTS / "stages/mark_pages/documents/{shard}.parquet",
+    log:
+        RESULTS / "logs/mark_pages/{shard}.log",
     priority: 1
+    threads: 1
+    params:
+        settings=assay.settings_of("mark_pages"),
     run:
-        assay.run("mark_pages", wildcards, threads)
+        assay.run("mark_pages", wildcards, output, log, threads)
 
 
 rule check_page_counts:
     """Our page count against pdfinfo, and the markers against both."""
     input:
-        assay.inputs("check_page_counts"),
+        rules.extract.output,
+        rules.mark_pages.output,
+        stamp=assay.stamp("check_page_counts"),
     output:
-        assay.outputs("check_page_counts"),
+        counts=RESULTS / "stages/check_page_counts/counts/{shard}.parquet",
+    log:
+        RESULTS / "logs/check_page_counts/{shard}.log",
+    threads: 1
+    params:
+        settings=assay.settings_of("check_page_counts"),
     run:
-        assay.run("check_page_counts", wildcards, threads)
+        assay.run("check_page_counts", wildcards, output, log, threads)
 
 
 rule line_lengths:
     """Histograms of line lengths."""
     input:
-        assay.inputs("line_lengths"),
+        rules.mark_pages.output,
+        stamp=assay.stamp("line_lengths"),
     output:
-        assay.outputs("line_lengths"),
+        line_lengths=RESULTS / "stages/line_lengths/line_lengths/{shard}.parquet",
+        peaks=RESULTS / "stages/line_lengths/peaks/{shard}.parquet",
+    log:
+        RESULTS / "logs/line_lengths/{shard}.log",
+    threads: 1
     run:
-        assay.run("line_lengths", wildcards, threads)
+        assay.run("line_lengths", wildcards, output, log, threads)
 
 
 rule count_traps:
     """What would trip a quote: hyphens, ligatures, sentences that cross pages."""
     input:
-        assay.inputs("count_traps"),
+        rules.extract.output,
+        rules.mark_pages.output,
+        stamp=assay.stamp("count_traps"),
     output:
-        assay.outputs("count_traps"),
+        traps=RESULTS / "stages/count_traps/traps/{shard}.parquet",
+    log:
+        RESULTS / "logs/count_traps/{shard}.log",
+    threads: 1
     run:
-        assay.run("count_traps", wildcards, threads)
+        assay.run("count_traps", wildcards, output, log, threads)

@@ -1,8 +1,5 @@
 """Running the workflow on a corpus, and reading what it published."""
 
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
 import pandas as pd
@@ -11,33 +8,22 @@ import pyarrow as pa
 from pdfassay.api.frames import to_frame
 from pdfassay.api.scratch import File
 from pdfassay.errors import InputError, RunError
-from pdfassay.export.records import Summary
+from pdfassay.export.tables import PUBLISHED
 from pdfassay.runtime import parquet
 from pdfassay.runtime.format import FORMAT_VERSION
 from pdfassay.runtime.results import Results
-from pdfassay.runtime.workers import usable_cores
-from pdfassay.settings import load_settings
-from pdfassay.workflow.launch import check_ready
-from pdfassay.workflow.outcome import read_summary
-from pdfassay.workflow.stages import PUBLISHED
+from pdfassay.runtime.summary import Summary
+from pdfassay.workflow.launch import launch
 
 
 def run(data: File, results: File = "results", cores: int | None = None, **settings: object) -> Summary:
     """Bring `results` up to date. Raises RunError if the workflow stops, or if strict is on and anything failed."""
-    chosen = load_settings({**settings, "data": Path(data), "results": Path(results)})
-    check_ready(chosen)
-    # In a process of its own, since Snakemake takes over signals, logging and the working folder.
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".json") as config:
-        config.write(chosen.model_dump_json())
-        config.flush()
-        options = ["--configfile", config.name, "--cores", str(cores or usable_cores())]
-        code = subprocess.run(
-            [sys.executable, "-m", "pdfassay", "run", str(chosen.data.absolute()), *options]
-        ).returncode
-    if code:
-        cause = "Strict is on and something failed" if code == 1 else "The workflow did not finish"
-        raise RunError(f"{cause}. See its messages on standard error.")
-    return read_summary(Results(chosen.results))
+    outcome = launch({**settings, "data": Path(data), "results": Path(results)}, str(cores or "all"))
+    if outcome.summary is None:
+        raise RunError("The workflow did not finish. See its messages on standard error.")
+    if not outcome.passed:
+        raise RunError("Strict is on and something failed. See the summary on standard error.")
+    return outcome.summary
 
 
 def read_table(results: File, name: str) -> pd.DataFrame:

@@ -14,8 +14,8 @@ from pdfassay.runtime.lock import lock_results
 from pdfassay.runtime.results import WHOLE_CORPUS, Results
 from pdfassay.runtime.workers import close_shared_workers, usable_cores
 from pdfassay.settings import load_settings
-from pdfassay.workflow import jobs as plan
-from pdfassay.workflow import prepare
+from pdfassay.workflow.jobs import run_job
+from pdfassay.workflow.prepare import survey, update_stamps
 from pdfassay.workflow.stages import STAGES
 
 File: TypeAlias = str | os.PathLike[str]
@@ -66,9 +66,9 @@ def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: s
             (settings.data / name).symlink_to(path.absolute())
         try:
             with lock_results(Results(settings.results)):
-                prepare.update_stamps(settings, prepare.survey(settings))
+                update_stamps(settings, survey(settings))
                 for stage in STAGES.values():
-                    plan.run_job(stage.name, plan.shards_of(stage, settings)[0], settings, usable_cores())
+                    run_job(stage.name, stage.shards(settings)[0], settings, usable_cores())
                     if stage.name == last:
                         break
                 yield Job(last, WHOLE_CORPUS, settings, usable_cores())

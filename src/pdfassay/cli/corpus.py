@@ -35,10 +35,28 @@ def run(
     from pdfassay.workflow.launch import launch
 
     config |= {"data": data} | ({"results": results} if results else {}) | ({"strict": True} if strict else {})
-    settings, summary = launch(config, cores, options)
+    outcome = launch(config, cores, options)
     if as_json:
-        print_json(summary and asdict(summary))
-    finish(not (settings.strict and summary and summary.failures))
+        print_json(outcome.summary and asdict(outcome.summary))
+    finish(outcome.passed)
+
+
+@click.command()
+@click.argument("results", type=PATH, default="results")
+@click.option("--delete", is_flag=True, help="Delete them. Without this, nothing is changed.")
+@json_option
+def clean(results: Path, delete: bool, as_json: bool) -> None:
+    """List the cached readings and text kept for removed documents."""
+    leftovers = pdfassay.clean(results, delete=delete)
+    rows = list(map(asdict, leftovers))
+    if as_json:
+        print_json(rows)
+    elif leftovers:
+        print_table(rows, ["document", "bytes", "path"])
+        size = f"{sum(leftover.bytes for leftover in leftovers) / 2**20:,.1f} MB"
+        say(f"Freed {size}." if delete else f"Add --delete to free {size}.")
+    else:
+        say("Nothing to free.")
 
 
 @click.command()

@@ -47,6 +47,7 @@ class Commands(click.Group):
         corpus.run,
         corpus.init,
         corpus.diff,
+        corpus.clean,
         files.analyze,
         files.extract,
         files.verify,

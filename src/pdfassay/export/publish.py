@@ -1,6 +1,5 @@
 """Rule publish: the corpus-wide tables, the summary, and the record of what made them."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterable
@@ -13,26 +12,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pdfassay.export.summary import summarise
-from pdfassay.runtime.code import LIBRARIES, code_hash, package_version
+from pdfassay.export.tables import PUBLISHED
+from pdfassay.runtime.code import LIBRARIES, package_version
 from pdfassay.runtime.corpus import storable
-from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.files import sha256_of, write_atomically
 from pdfassay.runtime.format import FORMAT_VERSION
-from pdfassay.runtime.inventory import update_inventory
+from pdfassay.runtime.inventory import update_inventory, withdrawn
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.parquet import write_table
 from pdfassay.runtime.spreadsheet import csv_bytes
-from pdfassay.workflow.stages import PUBLISHED, STAGES
-from pdfassay.workflow.sweep import sweep_old_shards
+from pdfassay.runtime.stamps import read_stamp
 
 # A table is sorted by those of these that it has. Rows that tie keep the order in which they were found.
 SORT_COLUMNS = ("converter", "document", "page")
-# These come from one job, which puts them in order: anchors as the user listed them, converters by rank.
-IN_ORDER = ("anchors", "figures", "converters")
 RANKING = [("legibility", "descending"), ("est_word_error", "ascending"), ("junk_rate", "ascending")]
 
 
 def run(job: Job) -> None:
-    tables = {name: _sorted(name, job.read_table(*origin)) for name, origin in PUBLISHED.items()}
+    tables = {name: _gathered(job, name) for name in PUBLISHED}
     documents = tables["documents"]
     for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
         documents = _joined(documents, job.read_table(*origin))
@@ -40,15 +37,17 @@ def run(job: Job) -> None:
     for name, table in tables.items():
         write_table(job.results.table(name), table, job.results.scratch)
         write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
-    for path, content in ((job.results.summary, asdict(summarise(tables))), (job.results.run, _provenance(job))):
+    known = update_inventory(job.results, job.settings.data).documents
+    summary = summarise(tables, withdrawn(job.results, known))
+    for path, content in ((job.results.summary, asdict(summary)), (job.results.run, _provenance(job))):
         write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
-    update_inventory(job.results, job.settings.data)
-    sweep_old_shards(job.results, job.settings.shards)
 
 
-def _sorted(name: str, table: pa.Table) -> pa.Table:
+def _gathered(job: Job, name: str) -> pa.Table:
+    origin = PUBLISHED[name]
+    table = job.read_table(origin.stage, origin.table)
     keys = [(column, "ascending") for column in SORT_COLUMNS if column in table.column_names]
-    return (table if name in IN_ORDER else table.sort_by(keys)).combine_chunks()
+    return (table if origin.keeps_order else table.sort_by(keys)).combine_chunks()
 
 
 def _joined(documents: pa.Table, other: pa.Table) -> pa.Table:
@@ -68,21 +67,19 @@ def _ranked(documents: pa.Table) -> pa.Table:
 def _provenance(job: Job) -> dict[str, object]:
     stamp = job.stamp()
     packages = ("pdfassay", "snakemake", "pyarrow", *chain(*LIBRARIES.values()))
+    a_shard_of = {folder.parent.name: folder.name for folder in sorted(job.results.stamps.glob("*/*"))}
     return {
         "format_version": FORMAT_VERSION,
         "settings": stamp.settings,
         "versions": {package: package_version(package) for package in packages} | stamp.tools,
-        "code": {name: code_hash(stage.module) for name, stage in STAGES.items()},
+        "code": {stage: read_stamp(job.results, stage, shard).code for stage, shard in a_shard_of.items()},
         # The hashes of the documents are in their table.
         "inputs": _hashes(job.settings.data, (file.path for files in stamp.files.values() for file in files)),
     }
 
 
 def _hashes(data: Path, names: Iterable[str]) -> dict[str, str | None]:
-    hashes: dict[str, str | None] = {}
-    for name in names:
-        hashes[storable(name)] = None
-        if os.access(data / name, os.R_OK) and (data / name).is_file():
-            with (data / name).open("rb") as file:
-                hashes[storable(name)] = hashlib.file_digest(file, "sha256").hexdigest()
-    return hashes
+    return {
+        storable(name): sha256_of(data / name) if os.access(data / name, os.R_OK) and (data / name).is_file() else None
+        for name in names
+    }

@@ -1,20 +1,30 @@
-"""The published tables in a few lines, with every failure by name."""
+"""The published tables in a few lines, with every failed document and page by name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.export.records import Summary
+from pdfassay.page.reasons import Reason
+from pdfassay.runtime.summary import Summary
 
-# Notes name this many documents. The tables have the rest.
-NAMED_IN_NOTES = 10
+# A list of anchors, audited documents or quarantined documents stops after this many. The tables have the rest.
+MOST_NAMED = 10
+# A reader failed on the page. That is remembered, so the user must hear of it in every run.
+READER_FAULTS = (
+    Reason.OCR_CRASHED,
+    Reason.OCR_TIMED_OUT,
+    Reason.OCR_TOO_LARGE,
+    Reason.PAGE_NOT_DRAWN,
+    Reason.VISION_FAILED,
+)
 
 
-def summarise(tables: Mapping[str, pa.Table]) -> Summary:
+def summarise(tables: Mapping[str, pa.Table], withdrawn: Sequence[str] = ()) -> Summary:
+    """`withdrawn` names the documents that were served before and are not now."""
     documents, pages, anchors, audited = (tables[name] for name in ("documents", "pages", "anchors", "audit_pages"))
     totals = [_tally("Documents", documents["status"]), _tally("Pages", pages["quality"])]
     if len(pages):
@@ -26,6 +36,8 @@ def summarise(tables: Mapping[str, pa.Table]) -> Summary:
         if len(table)
     ]
     notes = [
+        *_withdrawal_notes(withdrawn, documents),
+        *_reader_faults(pages, tables["damage"]),
         *_quarantine_notes(pages),
         *_audit_notes(audited, tables["audit_findings"]),
         *(
@@ -37,7 +49,7 @@ def summarise(tables: Mapping[str, pa.Table]) -> Summary:
         *(f"{r['file']}: {r['status']}. {r['error']}" for r in _rows(documents, pc.field("status") != "ok")),
         *(f"{r['file']}: page count. {r['page_count_error']}" for r in _rows(documents, ~pc.field("page_count_ok"))),
         *_anchor_failures(anchors),
-        *_audit_lines(audited, "Fail"),
+        *_audit_failures(audited),
     ]
     return Summary(totals, notes, failures)
 
@@ -57,14 +69,47 @@ def _tally(name: str, column: pa.ChunkedArray) -> str:
     return f"{name}: {len(column):,}" + (f" ({counts})" if counts else "")
 
 
-def _quarantine_notes(pages: pa.Table) -> list[str]:
+def _some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
+
+
+def _pages_by_document(*tables: pa.Table) -> dict[str, list[int]]:
     by_document = defaultdict(list)
-    for row in _rows(pages.select(["document", "page", "quarantined"]), pc.field("quarantined")):
-        by_document[row["document"]].append(row["page"])
+    for table in tables:
+        for row in table.select(["document", "page"]).to_pylist():
+            by_document[row["document"]].append(row["page"])
+    return by_document
+
+
+def _withdrawal_notes(withdrawn: Sequence[str], documents: pa.Table) -> list[str]:
+    present = set(documents["document"].to_pylist())
+    groups = {
+        "cannot be read now": sorted(present.intersection(withdrawn)),
+        "no longer in the corpus": sorted(set(withdrawn) - present),
+    }
+    return [
+        f"Served before, but {why}: {_some(names)}. The earlier text is in withdrawn/text/."
+        for why, names in groups.items()
+        if names
+    ]
+
+
+def _reader_faults(pages: pa.Table, damage: pa.Table) -> list[str]:
+    lines = []
+    for fault in READER_FAULTS:
+        by_reason = pages.filter(pc.match_substring_regex(pages["reasons"], rf"\b{fault}\b"))
+        for name, numbers in _pages_by_document(by_reason, damage.filter(pc.field("kind") == fault.value)).items():
+            lines.append(f"{name} page {page_ranges(numbers)}: {fault}. {fault.explanation}")
+    return lines
+
+
+def _quarantine_notes(pages: pa.Table) -> list[str]:
+    by_document = _pages_by_document(pages.filter(pages["quarantined"]))
     worst = sorted(by_document, key=lambda name: -len(by_document[name]))
-    notes = [f"Quarantined in {name}: page {page_ranges(by_document[name])}" for name in worst[:NAMED_IN_NOTES]]
-    if len(worst) > NAMED_IN_NOTES:
-        notes.append(f"{len(worst) - NAMED_IN_NOTES:,} more documents have quarantined pages.")
+    notes = [f"Quarantined in {name}: page {page_ranges(by_document[name])}" for name in worst[:MOST_NAMED]]
+    if len(worst) > MOST_NAMED:
+        notes.append(f"{len(worst) - MOST_NAMED:,} more documents have quarantined pages.")
     return notes
 
 
@@ -82,17 +127,18 @@ def _anchor_failures(anchors: pa.Table) -> list[str]:
     by_status = defaultdict(list)
     for row in _rows(anchors.select(["id", "status"]), pc.field("status") != "verified"):
         by_status[row["status"]].append(str(row["id"]))
-    return [f"Anchors {status}: {', '.join(ids)}" for status, ids in sorted(by_status.items())]
+    return [f"Anchors {status}: {_some(ids)}" for status, ids in sorted(by_status.items())]
 
 
-def _audit_lines(audited: pa.Table, status: str) -> list[str]:
-    rows = _rows(audited.select(["converter", "document", "page", "status", "reason"]), pc.field("status") == status)
+def _audit_failures(audited: pa.Table) -> list[str]:
+    rows = _rows(audited.select(["converter", "document", "page", "status", "reason"]), pc.field("status") == "Fail")
     lines = []
     for (converter, document), group in groupby(rows, lambda row: (row["converter"], row["document"])):
         failed = list(group)
         pages = page_ranges(row["page"] for row in failed if row["page"] is not None)
         lines.append(
-            f"Audit of {converter}/{document}: {status}"
-            + (f" on page {pages}" if pages else f". {failed[0]['reason']}")
+            f"Audit of {converter}/{document}: Fail" + (f" on page {pages}" if pages else f". {failed[0]['reason']}")
         )
+    if len(lines) > MOST_NAMED:
+        lines[MOST_NAMED:] = [f"The audit failed for {len(lines) - MOST_NAMED:,} more conversions. See audit_pages."]
     return lines

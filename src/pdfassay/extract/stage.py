@@ -1,14 +1,11 @@
 """Rule extract: every page's text, words with their boxes, and image boxes. No content is read twice."""
 
-import hashlib
 import json
 import os
 import threading
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import cache
-from pathlib import Path
 from typing import TypeAlias
 
 import pyarrow as pa
@@ -22,7 +19,8 @@ from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.code import code_hash
 from pdfassay.runtime.corpus import Source, storable
 from pdfassay.runtime.documents import Document
-from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.files import sha256_of, write_atomically
+from pdfassay.runtime.inventory import read_hashes
 from pdfassay.runtime.job import Job
 
 MEGABYTE = 1 << 20
@@ -37,7 +35,7 @@ _turns = threading.Semaphore(2)
 def run(job: Job) -> None:
     documents = []
     with _turns, job.writer("pages", Page) as pages:
-        for document, first in _started(job):
+        for document, first in job.workers.ahead(_started(job)):
             documents.append(document)
             if first is None:
                 continue
@@ -48,22 +46,20 @@ def run(job: Job) -> None:
 
 
 def _started(job: Job) -> Iterator[tuple[Document, Part | None]]:
-    """Each document with its first part, a few ahead of the caller so that the workers never wait."""
+    """Each document with its first part, which is None if the document has already failed."""
     memo = job.results.hashes(job.shard)
-    known, hashes = _read_memo(memo), {}
-    ahead: deque[tuple[Document, Part | None]] = deque()
+    known, hashes = read_hashes(memo), {}
     for source in job.stamp().sources:
         document, identity = _unread(source), json.dumps(source.file)
         try:
             _check_file(job, document)
             document.sha256 = hashes[identity] = known.get(identity) or _sha256(job, document)
             _recall_failure(job, document)
-            ahead.append((document, _part(job, document, 1)))
+            first = _part(job, document, 1)
         except DocumentError as error:
-            ahead.append((_failed(document, error), None))
-        if len(ahead) > 2 * job.workers.size:
-            yield ahead.popleft()
-    yield from ahead
+            yield _failed(document, error), None
+        else:
+            yield document, first
     write_atomically(memo, json.dumps(hashes).encode(), job.results.scratch)
 
 
@@ -140,7 +136,7 @@ def _failure_entry(job: Job, document: Document) -> str:
 
 
 def _remember_failure(job: Job, document: Document, error: DocumentError) -> None:
-    """So that a new neighbour in the shard does not cost this document's time-out again."""
+    """Cache a time-out or crash, so that a new neighbour in the shard does not cost it again."""
     if error.status in ("timed_out", "crashed", "too_large"):
         job.cache.put(document.sha256 or "", _failure_entry(job, document), json.dumps(error.args).encode())
 
@@ -185,14 +181,6 @@ def _sha256(job: Job, document: Document) -> str:
     if not path.is_file():
         raise DocumentError("corrupt", "It is not a regular file.")
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256_of(path)
     except OSError as error:
         raise DocumentError("corrupt", f"The file cannot be read: {error.strerror}.") from None
-
-
-def _read_memo(path: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError):
-        return {}

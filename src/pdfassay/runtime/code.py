@@ -8,16 +8,26 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 IMPORT = re.compile(rb"^ *(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+))", re.MULTILINE)
+# A string in the kind of quotes that Q stands for, with its escapes.
+QUOTED = rb"Q{3}[^Q\\]*(?:(?:\\.|Q(?!QQ))[^Q\\]*)*Q{3}|Q[^Q\\]*(?:\\.[^Q\\]*)*Q"
+# Python's own tokeniser would add a third of a second to every start. A test holds this pattern against the parser.
+STRING_OR_COMMENT = re.compile(
+    rb"(%b|%b|#[^\n]*)" % (QUOTED.replace(b"Q", b'"'), QUOTED.replace(b"Q", b"'")), re.DOTALL
+)
+BLANK_ENDS = re.compile(rb"\s*\n")
 # The libraries that can change a result, by the module through which they are used.
 LIBRARIES = {
+    "cv2": ["opencv-python-headless"],
     "markdown_it": ["markdown-it-py"],
     "numpy": ["numpy"],
+    "onnxruntime": ["onnxruntime"],
     "pdfassay.text.lexicon": ["pyspellchecker", "wordfreq"],  # It reads their data files.
     "PIL": ["pillow"],
     "pymupdf": ["pymupdf"],
     "pytesseract": ["pytesseract"],
     "python_calamine": ["python-calamine"],
     "rapidfuzz": ["rapidfuzz"],
+    "rapidocr": ["rapidocr"],
     "regex": ["regex"],
     "yaml": ["pyyaml"],
 }
@@ -25,13 +35,35 @@ LIBRARIES = {
 
 @cache
 def code_hash(module: str) -> str:
-    """A digest of the module, all of ours that it imports, the data files beside them, and its libraries' versions."""
+    """A digest of the module, all of ours that it imports, the data files beside them, and its libraries' versions.
+
+    Comments, docstrings and blank lines do not count.
+    """
     if _source_file(module) is None:
         raise ModuleNotFoundError(f"{module} has no source to hash.")
     files = {path for name in _imported(module) if (path := _source_file(name))}
     files.update(*(_data_files(folder) for folder in {path.parent for path in files} - {PACKAGE}))
     parts = [*(_file_hash(path) for path in sorted(files)), *library_versions(module).values()]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:20]
+
+
+def bare_code(source: bytes) -> bytes:
+    """Python source without comments, docstrings and blank lines."""
+    pieces = STRING_OR_COMMENT.split(source)
+    kept: list[bytes] = []
+    code = pieces[0]
+    for literal, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        # A docstring has its lines to itself, at the top of the file or of a block.
+        opens_block = code.rstrip(b" ").endswith(b"\n") and code.rstrip().endswith(b":")
+        is_docstring = (
+            literal.startswith(b'"""') and after.startswith(b"\n") and (opens_block or not (kept or code.strip()))
+        )
+        if literal.startswith(b"#") or is_docstring:
+            code += after
+        else:
+            kept += [BLANK_ENDS.sub(b"\n", code), literal]
+            code = after
+    return b"".join([*kept, BLANK_ENDS.sub(b"\n", code)]).strip()
 
 
 def library_versions(module: str) -> dict[str, str]:
@@ -61,7 +93,7 @@ def _imported(module: str) -> frozenset[str]:
 def _direct_imports(module: str) -> frozenset[str]:
     path = _source_file(module)
     names = set()
-    for package, members, plain in IMPORT.findall(path.read_bytes()) if path else ():
+    for package, members, plain in IMPORT.findall(_content(path)) if path else ():
         name = (package or plain).decode()
         names.add(name)
         if (source := _source_file(name)) and source.name == "__init__.py":
@@ -90,5 +122,10 @@ def _data_files(folder: Path) -> frozenset[Path]:
 
 
 @cache
+def _content(path: Path) -> bytes:
+    return bare_code(path.read_bytes()) if path.suffix == ".py" else path.read_bytes()
+
+
+@cache
 def _file_hash(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    return hashlib.sha256(_content(path)).hexdigest()

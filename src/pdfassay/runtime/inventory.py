@@ -72,6 +72,14 @@ def withdrawn(results: Results, documents: Iterable[str]) -> list[str]:
     return [name for name in documents if text_file(name) in files] if files else []
 
 
+def read_hashes(path: Path) -> dict[str, str]:
+    """One of `Results.hashes`. A missing or damaged file is an empty one."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
 def _recorded(results: Results) -> Inventory | None:
     try:
         data, documents = json.loads(results.inventory.read_bytes())

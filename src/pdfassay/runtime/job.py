@@ -23,7 +23,6 @@ from pdfassay.runtime.shards import shard_names
 from pdfassay.runtime.stamps import Stamp, read_stamp
 from pdfassay.runtime.workers import Workers, shared_workers
 from pdfassay.settings import Settings
-from pdfassay.workflow.stages import STAGES
 
 R = TypeVar("R")
 
@@ -60,7 +59,7 @@ class Job:
         return shard_names(self.settings.shards) if self.shard == WHOLE_CORPUS else [self.shard]
 
     def stamp(self) -> Stamp:
-        return read_stamp(self.results.stamp(self.stage, self.shard))
+        return read_stamp(self.results, self.stage, self.shard)
 
     def input_files(self, name: str) -> list[Path]:
         """The files of one of the stage's `inputs`, sorted. They lie under settings.data."""
@@ -112,12 +111,13 @@ class Job:
     def write_file(self, name: str, content: str | bytes) -> None:
         """Write any other file, named relative to the results folder, also from a task.
 
-        It is deleted when the job runs again without writing it, and the job runs again if it goes missing.
+        It is removed when the job runs again without writing it, and the job runs again if it is lost or changed.
         """
         Ledger(self.results, self.stage, self.shard).write(
             name, content.encode() if isinstance(content, str) else content
         )
 
     def _table_files(self, stage: str, table: str, shard: str | None) -> list[Path]:
-        shards = ([shard] if shard else self.shards) if STAGES[stage].sharded else [WHOLE_CORPUS]
-        return [self.results.stage_table(stage, table, name) for name in shards]
+        if (whole := self.results.stage_table(stage, table, WHOLE_CORPUS)).exists():
+            return [whole]
+        return [self.results.stage_table(stage, table, name) for name in ([shard] if shard else self.shards)]

@@ -44,17 +44,24 @@ class Results:
     def run(self) -> Path:
         return self.root / "run.json"
 
+    @property
+    def stamps(self) -> Path:
+        return self.private / "stamps"
+
+    @property
+    def finished(self) -> Path:
+        """An empty file that exists from the end of a whole run to the start of the next."""
+        return self.private / "finished"
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
     def hashes(self, shard: str) -> Path:
+        """The sha256 of the shard's files by path, size and times, so that no file is read twice for it."""
         return self.private / "hashes" / f"{shard}.json"
 
-    def stamp(self, stage: str, shard: str) -> Path:
-        return self.private / "stamps" / stage / f"{shard}.json"
-
-    def ledger(self, stage: str, shard: str) -> Path:
-        return self.ledgers / stage / f"{shard}.json"
-
-    def log(self, stage: str, shard: str) -> Path:
-        return self.root / "logs" / stage / f"{shard}.log"
+    def all_hashes(self) -> list[Path]:
+        return list(self.private.glob("hashes/*.json"))
 
     def stage_table(self, stage: str, table: str, shard: str) -> Path:
         return self.root / "stages" / stage / table / f"{shard}.parquet"

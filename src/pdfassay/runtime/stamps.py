@@ -1,18 +1,18 @@
 """A job's stamp holds all that decides its result, apart from earlier stages' tables.
 
-It is the job's input in Snakemake's graph, and is rewritten only when its content changes. That catches what
-modification times miss: a file replaced by an older one, an edited module, a new version of a program.
+It is the job's input in Snakemake's graph, and gets a new file name whenever the job must run again. That catches
+what modification times miss: a file replaced by an older one, an edited module, a new version of a program.
 """
 
 import json
-import time
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
+from pdfassay.errors import RunError
 from pdfassay.inputs.review_records import Review
 from pdfassay.runtime.corpus import InputFile, Source
-from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.results import Results
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +24,20 @@ class Stamp:
     sources: list[Source]  # for extract
     reviews: list[Review]  # for mark_pages
 
-
-def update_stamp(path: Path, stamp: Stamp, *, force: bool, scratch: Path) -> None:
-    reviews = list(map(astuple, stamp.reviews))
-    content = json.dumps([stamp.code, stamp.settings, stamp.tools, stamp.files, stamp.sources, reviews]).encode()
-    if force or not path.exists() or path.read_bytes().partition(b"\n")[0] != content:
-        # Snakemake skips a job whose small inputs have their old checksum, so every version must differ.
-        write_atomically(path, b"%b\n%d\n" % (content, time.time_ns()), scratch)
+    def to_bytes(self) -> bytes:
+        reviews = list(map(astuple, self.reviews))
+        return json.dumps([self.code, self.settings, self.tools, self.files, self.sources, reviews]).encode()
 
 
-def read_stamp(path: Path) -> Stamp:
-    code, settings, tools, files, sources, reviews = json.loads(path.read_bytes().partition(b"\n")[0])
+def find_stamp(results: Results, stage: str, shard: str) -> Path | None:
+    return next(results.stamps.joinpath(stage, shard).glob("*.json"), None)
+
+
+def read_stamp(results: Results, stage: str, shard: str) -> Stamp:
+    path = find_stamp(results, stage, shard)
+    if path is None:
+        raise RunError(f"The job {stage} {shard} was started without the rule prepare.")
+    code, settings, tools, files, sources, reviews = json.loads(path.read_bytes())
     return Stamp(
         code,
         settings,

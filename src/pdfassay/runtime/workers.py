@@ -180,12 +180,15 @@ class _Process:
 
 _shared: dict[int, Workers] = {}
 _shared_lock = threading.RLock()
+_stopped = threading.Event()
 
 
 def shared_workers(cores: int) -> Workers:
     """The pool of this size that the jobs of this process share."""
     size = max(1, min(cores, usable_cores()))
     with _shared_lock:
+        if _stopped.is_set():
+            raise StoppedError(STOPPED)
         if size not in _shared:
             _shared[size] = Workers(size)
         return _shared[size]
@@ -196,6 +199,12 @@ def close_shared_workers() -> None:
     with _shared_lock:
         while _shared:
             _shared.popitem()[1].close()
+
+
+def stop_shared_workers() -> None:
+    """Stop the work under way, and refuse any more in this process."""
+    _stopped.set()
+    close_shared_workers()
 
 
 def usable_cores() -> int:

@@ -20,6 +20,9 @@ class RunSettings(Section):
         8, ge=1, le=4096, description="Jobs per stage. Scoring uses one core for each; extraction and OCR use all."
     )
     retry: bool = Field(False, description="Try again the documents and pages that timed out or crashed.")
+    allow_missing: bool = Field(
+        False, description="Go on although all or most of the documents in the results are gone from the corpus."
+    )
 
 
 class EffortSettings(Section):

@@ -1,1 +1,1 @@
-"""What connects the stages to Snakemake: their list, their stamps, and the start and end of a run."""
+"""Orchestration: the list of stages, which of their jobs are stale, and the start and end of a run."""

@@ -1,77 +1,94 @@
-"""Before any job runs: find the input, check that the run can succeed, and bring the stamps up to date."""
+"""Before any job runs: find the input, check that the run can succeed, and work out which jobs are stale."""
 
-from pdfassay.audit.settings import AuditSettings
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
 from pdfassay.errors import SettingsError
 from pdfassay.inputs.conversions.discovery import conversions_by_shard
 from pdfassay.runtime.code import code_hash
-from pdfassay.runtime.corpus import Corpus, Source, describe_file, scan_corpus
+from pdfassay.runtime.corpus import Corpus, scan_corpus
+from pdfassay.runtime.files import PARTIAL_PREFIX, remove, write_atomically
 from pdfassay.runtime.inventory import seed_inventory
-from pdfassay.runtime.ledger import Ledger, written_files
-from pdfassay.runtime.results import Results, text_file
-from pdfassay.runtime.shards import shard_of
-from pdfassay.runtime.stamps import Stamp, update_stamp
-from pdfassay.section import Section
+from pdfassay.runtime.ledger import Ledger, all_ledgers
+from pdfassay.runtime.results import Results
+from pdfassay.runtime.shards import shard_names, shard_of
+from pdfassay.runtime.stamps import Stamp, find_stamp
 from pdfassay.settings import Settings
-from pdfassay.workflow.jobs import shards_of
+from pdfassay.workflow.guards import check_nothing_is_lost
 from pdfassay.workflow.reviews import reviews_by_shard
 from pdfassay.workflow.stages import STAGES
-from pdfassay.workflow.sweep import sweep_partial_files
 from pdfassay.workflow.tools import tool_versions
 
-# These say where and how a run happens, and change no result.
-NOT_RECORDED = {"data", "results", "strict", "retry"}
+logger = logging.getLogger(__name__)
 
 
-def survey(settings: Settings) -> Corpus:
-    """Find the input, and check the settings against it."""
-    corpus = scan_corpus(settings.data, settings.results)
+class Plan(NamedTuple):
+    corpus: Corpus
+    stamps: dict[tuple[str, str], Path]  # of every job, by stage and shard
+    new_stamps: dict[Path, bytes]  # those of the stale jobs, with their content
+
+
+def survey(settings: Settings, targets: Iterable[Path | str] = ()) -> Plan:
+    """Plan a run without changing anything. `targets` are the files with fixed names that it would write."""
+    results, corpus = Results(settings.results), scan_corpus(settings.data, settings.results)
     if unknown := settings.text_modes.keys() - {source.document for source in corpus.sources}:
         raise SettingsError(f"Setting 'text_modes' names {min(unknown)!r}, which is not a document of the corpus.")
-    _check_nothing_is_overwritten(settings, corpus)
-    return corpus
+    # A job may have failed on a file that decayed without a trace in its size or ctime.
+    read_all = any(ledger.is_unfinished() for ledger in all_ledgers(results))
+    plan = Plan(corpus, {}, {})
+    for stage, shard, stamp in _stamps(settings, corpus):
+        content, path = stamp.to_bytes(), find_stamp(results, stage, shard)
+        if (
+            path is None
+            or settings.retry
+            or path.read_bytes() != content
+            or not Ledger(results, stage, shard).is_intact(results.name_of(path), read_all=read_all)
+        ):
+            # The former name goes into the new one, which so differs even where the content is the same.
+            digest = hashlib.sha256(content + (path.name.encode() if path else b"")).hexdigest()
+            path = results.stamps / stage / shard / f"{digest[:16]}.json"
+            plan.new_stamps[path] = content
+        plan.stamps[stage, shard] = path
+    if plan.new_stamps:
+        check_nothing_is_lost(settings, corpus, targets)
+    return plan
 
 
-def update_stamps(settings: Settings, corpus: Corpus) -> None:
-    """Bring every job's stamp up to date. The caller holds the lock."""
+def update_stamps(settings: Settings, plan: Plan) -> None:
+    """Write the new stamps, and remove what killed runs and former jobs left behind. The caller holds the lock."""
     results = Results(settings.results)
-    sweep_partial_files(results)
+    for path in results.scratch.glob(f"{PARTIAL_PREFIX}*"):
+        path.unlink()
     seed_inventory(results)
+    for ledger in all_ledgers(results):
+        if (ledger.stage, ledger.shard) not in plan.stamps:
+            ledger.retire()
+    current = {*plan.stamps.values(), *map(results.hashes, shard_names(settings.shards))}
+    for path in {*results.stamps.rglob("*.json"), *results.all_hashes()} - current:
+        remove(path)
+    for path, content in plan.new_stamps.items():
+        write_atomically(path, content, results.scratch)
+        logger.info("Stale: %s", path.parent.relative_to(results.stamps))
+
+
+def _stamps(settings: Settings, corpus: Corpus) -> Iterator[tuple[str, str, Stamp]]:
     tools = tool_versions(settings, audits=bool(corpus.others["markdown"]))
-    values = settings.model_dump(mode="json", exclude=NOT_RECORDED)
     conversions = conversions_by_shard(corpus.others["markdown"], corpus.sources, settings.shards)
     reviews = reviews_by_shard(corpus, settings)
-    sources: dict[str, list[Source]] = {}
+    sources = defaultdict(list)
     for source in corpus.sources:
-        sources.setdefault(shard_of(source.document, settings.shards), []).append(source)
+        sources[shard_of(source.document, settings.shards)].append(source)
     for stage in STAGES.values():
-        audits = stage.audits_when_high and settings.quality == "high"
-        sections: list[type[Section]] = [*stage.settings, *[AuditSettings] * audits]
-        own_settings = {name: values[name] for part in sections for name in part.model_fields if name in values}
-        own_tools = {name: tools[name] for name in stage.tools}
-        for shard in shards_of(stage, settings):
+        own_settings, own_tools = stage.own_settings(settings), {name: tools[name] for name in stage.tools}
+        for shard in stage.shards(settings):
             files = {name: corpus.others[name] for name in stage.inputs}
             if stage.sharded and "markdown" in files:
-                files["markdown"] = [] if stage.audits_when_high and not audits else conversions.get(shard, [])
-            listed = sources.get(shard, []) if stage.takes_sources else []
+                unused = stage.audits_when_high and settings.quality != "high"
+                files["markdown"] = [] if unused else conversions.get(shard, [])
+            listed = sources[shard] if stage.takes_sources else []
             reviewed = reviews.get(shard, []) if stage.takes_reviews else []
-            stamp = Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, reviewed)
-            again = settings.retry or not Ledger(results, stage.name, shard).is_intact()
-            update_stamp(results.stamp(stage.name, shard), stamp, force=again, scratch=results.scratch)
-
-
-def _check_nothing_is_overwritten(settings: Settings, corpus: Corpus) -> None:
-    results = Results(settings.results)
-    if not results.ledgers.exists() and results.run.is_file() and b'"format_version"' in results.run.read_bytes():
-        return  # Ours, but copied without its records.
-    copies = [file.path.partition("/")[2] for file in corpus.others["anchors"]]
-    wanted = {
-        *(name for stage in STAGES.values() for name in stage.files),
-        *(text_file(source.document) for source in corpus.sources),
-        *(f"anchors/{name.rpartition('.')[0]}.{kind}" for name in copies for kind in ("csv", "json")),
-    }
-    for name in sorted(wanted - written_files(results)):
-        if describe_file(results.root, name).size >= 0:
-            raise SettingsError(
-                f"The run would overwrite {results.root / name}, which it has no record of writing. "
-                "Move that file, or choose another folder for the setting 'results'."
-            )
+            yield stage.name, shard, Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, reviewed)

@@ -4,93 +4,178 @@ import atexit
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
+from typing import Any, BinaryIO
 
 from snakemake.exceptions import WorkflowError
 from snakemake.workflow import Workflow
 
 from pdfassay.errors import PdfassayError, SettingsError
 from pdfassay.runtime.lock import lock_results
+from pdfassay.runtime.logs import log_to
 from pdfassay.runtime.results import WHOLE_CORPUS, Results
-from pdfassay.runtime.workers import close_shared_workers
+from pdfassay.runtime.shards import shard_names
+from pdfassay.runtime.stamps import find_stamp
+from pdfassay.runtime.summary import read_summary, summary_text
+from pdfassay.runtime.workers import stop_shared_workers, usable_cores
 from pdfassay.settings import load_settings
 from pdfassay.settings.files import check_no_repeats
 from pdfassay.text.terminal import plain_lines
-from pdfassay.workflow import jobs as plan
-from pdfassay.workflow import prepare
-from pdfassay.workflow.outcome import read_summary, summary_text
+from pdfassay.workflow.jobs import run_job
+from pdfassay.workflow.launch import connect_to_launcher, interrupt_when_closed
+from pdfassay.workflow.prepare import Plan, survey, update_stamps
 from pdfassay.workflow.stages import STAGES
+
+Wildcards = Mapping[str, str]
 
 # Snakemake reads these in a path as wildcards and path variables.
 RESERVED = "{}<>"
 
 
-class Rules:
-    """Inputs, outputs and actions for the rules. The main process also locks the results and writes the stamps."""
+class Assay:
+    """One run of the workflow. Nothing is written or locked before `start` or the first job."""
 
     def __init__(self, config: Mapping[str, object], workflow: Workflow) -> None:
         self._workflow = workflow
-        self._strays: list[str] = []
-        with _as_workflow_error():
+        self._launcher = connect_to_launcher()
+        self._plan: Plan | None = None
+        self._lock: BinaryIO | None = None
+        self._is_finished = False
+        with self._explaining():
             self.settings = load_settings(config)
             if set(RESERVED) & set(str(self.settings.results)):
                 raise SettingsError(f"Setting 'results' cannot hold any of {RESERVED}.")
-            if workflow.is_main_process:
-                for path in filter(Path.is_file, map(Path, workflow.configfiles)):
+        self.results = Results(self.settings.results)
+        self.shards = shard_names(self.settings.shards)
+
+    def survey(self, targets: Iterable[Path | str]) -> None:
+        """Plan the run. A process that Snakemake starts for a single job goes by the stamps that are there."""
+        if self._workflow.is_main_process:
+            with self._explaining():
+                for path in filter(Path.is_file, map(Path, self._workflow.configfiles)):
                     check_no_repeats(path)
-                corpus = prepare.survey(self.settings)
-                self._lock = lock_results(Results(self.settings.results))
-                prepare.update_stamps(self.settings, corpus)
-                self._strays = corpus.strays
-        atexit.register(close_shared_workers)
+                self._plan = survey(self.settings, targets)
+
+    @property
+    def new_stamps(self) -> list[Path]:
+        return list(self._plan.new_stamps) if self._plan else []
+
+    @property
+    def finished(self) -> list[Path]:
+        """The output of the rule all. A rule without one always runs, as it must to ask for new stamps or to judge."""
+        return [] if self.new_stamps or self.settings.strict else [self.results.finished]
+
+    def stamp(self, stage: str) -> Callable[[Wildcards], list[Path]]:
+        """An input function for the stage's stamp."""
+
+        def of_shard(wildcards: Wildcards) -> list[Path]:
+            job = stage, wildcards.get("shard", WHOLE_CORPUS)
+            path = self._plan.stamps.get(job) if self._plan else find_stamp(self.results, *job)
+            if path is None:
+                raise WorkflowError(f"This run has no shard {job[1]}. See the setting 'shards'.")
+            return [path]
+
+        return of_shard
+
+    def all_stamps(self, wildcards: Wildcards) -> list[Path]:
+        """The input function of the rule all, which Snakemake calls only when the whole run is asked for."""
+        if self._plan is None:
+            return []
+        # With nothing to do, Snakemake runs no job and no handler, and the summary is still due.
+        self._is_finished = self._lock is None and not self._plan.new_stamps and self.results.finished.exists()
+        self._summarise_at_exit()
+        return list(self._plan.stamps.values())
+
+    def settings_of(self, stage: str) -> Callable[[Wildcards], dict[str, Any]]:
+        """A params function. Snakemake would read braces in plain values as wildcards."""
+        return lambda wildcards: STAGES[stage].own_settings(self.settings)
+
+    def all_cores(self, wildcards: Wildcards) -> int:
+        """The threads of a job that spreads its tasks over every core.
+
+        Where all rules are ours, their jobs share one pool of workers, and that is what limits the load. Each then
+        claims one thread, so that several feed the pool and no core waits for the last page of a shard.
+        """
+        return 1 if self._has_all_rules() else usable_cores()
+
+    def start(self) -> None:
+        """Lock the results, and have Ctrl-C and SIGTERM stop the workers that Snakemake would wait for."""
+        self._lock_results()
         if threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGINT, _interrupt)
+            signal.signal(signal.SIGINT, _stopping_workers(signal.default_int_handler))
+            if callable(snakemakes_own := signal.getsignal(signal.SIGTERM)):
+                signal.signal(signal.SIGTERM, _stopping_workers(snakemakes_own))
+        if self._launcher:
+            interrupt_when_closed(self._launcher)
 
-    def inputs(self, stage: str) -> list[str]:
-        return list(map(str, plan.inputs(STAGES[stage], _shard_pattern(stage), self.settings)))
-
-    def outputs(self, stage: str) -> list[str]:
-        return list(map(str, plan.outputs(STAGES[stage], _shard_pattern(stage), self.settings)))
-
-    def targets(self) -> list[str]:
-        return [path for stage in STAGES.values() if stage.files for path in self.outputs(stage.name)]
-
-    def run(self, stage: str, wildcards: Mapping[str, str], threads: int) -> None:
-        # Jobs in the main process share one pool of all cores. A job elsewhere has only its own threads.
-        cores = self._workflow.cores if self._workflow.is_main_process else threads
+    def prepare(self, log: Sequence[str]) -> None:
+        log_to(Path(log[0]))
+        if self._plan:
+            self._lock_results()  # Snakemake skips `onstart` in a module.
         with _as_workflow_error():
-            plan.run_job(stage, wildcards.get("shard", WHOLE_CORPUS), self.settings, cores)
+            self.results.scratch.mkdir(parents=True, exist_ok=True)
+            update_stamps(self.settings, self._plan or survey(self.settings))
 
-    def conclude(self) -> None:
-        """Print the summary, after whatever Snakemake has left to say."""
-        results = Results(self.settings.results)
-        summary = read_summary(results)
-        summary.notes += [f"{name} was not read, because it is not in pdfs/." for name in self._strays]
-        atexit.register(print, summary_text(summary, results), file=sys.stderr)
-        if self.settings.strict and summary.failures:
+    def run(self, stage: str, wildcards: Wildcards, output: Iterable[str], log: Sequence[str], threads: int) -> None:
+        # A job that does not fan out is a single task, which keeps to one thread in a pool of any size.
+        shares_pool = self._plan is not None and (self._has_all_rules() or not STAGES[stage].fans_out)
+        cores = self._workflow.cores if shares_pool else threads
+        with _as_workflow_error():
+            run_job(stage, wildcards.get("shard", WHOLE_CORPUS), self.settings, cores, output, Path(log[0]))
+
+    def conclude(self, log: Sequence[str]) -> None:
+        summary = read_summary(self.results)
+        Path(log[0]).write_text(f"{summary_text(summary, self.results)}\n", "utf-8")
+        self.results.finished.touch()
+        self._is_finished = True
+        self._summarise_at_exit()
+        if self.settings.strict and summary.failures and not self._launcher:
             raise WorkflowError("The tables are published, but strict is on and the summary names failures.")
 
+    def _has_all_rules(self) -> bool:
+        return {rule.name for rule in self._workflow.rules} <= {*STAGES, "prepare", "all"}
 
-def cancel_scheduler_timers() -> None:
-    """Snakemake's rate limiter leaves a timer running, and the process would wait a second for it before it exits."""
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer) and str(getattr(thread.function, "__module__", "")).startswith(
-            "snakemake."
-        ):
-            thread.cancel()
+    def _lock_results(self) -> None:
+        self._is_finished = False
+        with self._explaining():
+            self._lock = self._lock or lock_results(self.results)
+            self.results.finished.unlink(missing_ok=True)
+
+    def _summarise_at_exit(self) -> None:
+        """Once, and after whatever Snakemake has left to say."""
+        atexit.unregister(self._summarise)
+        atexit.register(self._summarise)
+
+    def _summarise(self) -> None:
+        if self._is_finished:
+            summary = read_summary(self.results)
+            strays = self._plan.corpus.strays if self._plan else []
+            summary.notes += [f"{name} was not read, because it is not in pdfs/." for name in strays]
+            print(summary_text(summary, self.results), file=sys.stderr)
+            if self._launcher:
+                self._launcher.send((summary, self.settings.strict))
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        """Pass a refusal on to `pdfassay run`, which exits with its code."""
+        with _as_workflow_error():
+            try:
+                yield
+            except PdfassayError as error:
+                if self._launcher:
+                    self._launcher.send(error)
+                raise
 
 
-def _shard_pattern(stage: str) -> str:
-    return "{shard}" if STAGES[stage].sharded else WHOLE_CORPUS
+def _stopping_workers(handler: Callable[[int, FrameType | None], object]) -> Callable[[int, FrameType | None], None]:
+    def stop_then_handle(number: int, frame: FrameType | None) -> None:
+        stop_shared_workers()
+        handler(number, frame)
 
-
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    # Snakemake waits for its threads, and they wait for our workers.
-    close_shared_workers()
-    raise KeyboardInterrupt
+    return stop_then_handle
 
 
 @contextmanager

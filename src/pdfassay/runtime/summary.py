@@ -1,10 +1,17 @@
 """The summary that ends every run, also one with nothing to do."""
 
 import json
+from dataclasses import dataclass
 
-from pdfassay.export.records import Summary
 from pdfassay.runtime.results import Results
 from pdfassay.text.terminal import plain
+
+
+@dataclass(slots=True)
+class Summary:
+    totals: list[str]
+    notes: list[str]  # worth a look, but no failure
+    failures: list[str]  # each names a document, page count, anchor or audited page
 
 
 def read_summary(results: Results) -> Summary:
