@@ -94,6 +94,13 @@ def page_of(record: Record) -> tuple[str, int]:
     return record["document"], record["page"]
 
 
+def whole_documents(texts: Texts) -> dict[str, str]:
+    documents: dict[str, str] = {}
+    for (document, _), text in sorted(texts.items()):
+        documents[document] = documents.get(document, "") + text
+    return documents
+
+
 def group_by(records: Sequence[Record], key: str) -> dict[Any, list[Record]]:
     """In sorted order of the key's values."""
     return {value: [one for one in records if one[key] == value] for value in sorted({one[key] for one in records})}

@@ -75,13 +75,12 @@ def ocrmypdf(pdf: str) -> list[str]:
 
 
 def pdfmux(pdf: str) -> list[str]:
+    """It does not keep pages apart, so the whole document is one string."""
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "output.json")
         program = Path(sys.executable).with_name("pdfmux")
         output_of(program, "convert", pdf, "--format=json", "--output", output, "--no-cache")
-        converted = json.loads(output.read_bytes())
-    texts = {page["page"]: page["text"] for page in converted["pages"]}
-    return [texts.get(number, "") for number in range(1, converted["page_count"] + 1)]
+        return [json.loads(output.read_bytes())["content"]]
 
 
 def pdfmux_verify(pdf: str, conversion: dict[str, str]) -> list[str]:
