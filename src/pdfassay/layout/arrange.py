@@ -1,6 +1,7 @@
 """Words with boxes become text: prose in reading order, and tables with one row to a line."""
 
 from collections import Counter
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes, Span
 from pdfassay.layout.flow import in_flow, runs_on
+from pdfassay.layout.gutter_score import log_odds
+from pdfassay.layout.gutters import Judge
 from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
-from pdfassay.layout.regions import find_regions
+from pdfassay.layout.regions import Regions, split_piece
 from pdfassay.layout.scripts import has_letters, has_right_to_left, mostly_right_to_left, reading_order
 from pdfassay.layout.typeset import Table, typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
@@ -29,19 +32,22 @@ class _Arranged(NamedTuple):
     spans: Indexes  # of the words, in that order
     cells: list[Span]
     tables: list[Span]
+    doubtful: Indexes = np.empty(0, np.intp)  # the words whose order is in doubt
 
 
-def lay_out(words: Words, source: Source) -> Reading:
+def lay_out(words: Words, source: Source, judge: Judge = log_odds) -> Reading:
     """Every word stands in the text once and unchanged. Text at another angle follows the main text, then overlays."""
     if not words.text:
         return Reading("", source, "auto")
     text, orders, spans, cells = "", [], [], []
     known: list[Block] = []
+    doubtful = []
     for chosen, turn, role in _groups(words):
-        part = _arrange(words if len(chosen) == len(words.text) else words.take(chosen), turn, source)
+        part = _arrange(words if len(chosen) == len(words.text) else words.take(chosen), turn, source, judge)
         text += "\n\n" if text else ""
         offset, text = len(text), text + part.text
         orders.append(chosen[part.order])
+        doubtful.append(chosen[part.doubtful])
         spans.append(part.spans + offset)
         cells.append(np.array(part.cells, np.int32).reshape(-1, 2) + offset)
         for start, end in [(0, len(part.text))] if role in OVERLAYS else part.tables:
@@ -59,6 +65,7 @@ def lay_out(words: Words, source: Source) -> Reading:
         confidences=None if words.confidences is None else words.confidences[order],
         block_lines=make_blocks(text.split("\n"), known),
         cells=np.concatenate(cells),
+        unordered=words.boxes[np.concatenate(doubtful)],
         bold=None if words.bold is None else words.bold[order],
     )
 
@@ -75,7 +82,7 @@ def _groups(words: Words) -> list[tuple[Indexes, int, Role]]:
     return [(np.flatnonzero((roles == role) & (turns == turn)), turn, Role(role)) for role, turn in keys]
 
 
-def _arrange(words: Words, turn: int, source: Source) -> _Arranged:
+def _arrange(words: Words, turn: int, source: Source, judge: Judge) -> _Arranged:
     """Set out words that share a direction."""
     order = np.arange(len(words.text))
     joined = " ".join(words.text)
@@ -102,9 +109,11 @@ def _arrange(words: Words, turn: int, source: Source) -> _Arranged:
     spans[:, 1] = spans[:, 0] + lengths
 
     pieces = make_pieces(boxes, breaks, joined, spans)
-    regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else in_flow(find_regions(make_rows(pieces)))
+    cutter = Regions(judge, partial(split_piece, boxes, joined, spans))
+    regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else in_flow(cutter.cut(make_rows(pieces)))
     written = _write(regions, spans)
-    return written._replace(order=order[written.order])
+    doubtful = order[[word for piece in cutter.doubtful for word in range(piece.first, piece.stop)]]
+    return written._replace(order=order[written.order], doubtful=doubtful)
 
 
 def _bidirectional(words: Words, boxes: Boxes, backward: bool) -> tuple[Indexes, Boxes, NDArray[np.bool_]]:

@@ -1,101 +1,105 @@
 """Cutting a page into regions, in reading order. Gutters between columns of prose cut; those of a table do not."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median_low
 
-from pdfassay.layout.gutters import Slab, find_sections
-from pdfassay.layout.pieces import WIDE, Piece, Row, make_rows
+import numpy as np
+
+from pdfassay.arrays import Boxes
+from pdfassay.layout.gutter_score import features_of, sides
+from pdfassay.layout.gutters import Judge, Section, Splitter, Strip, find_sections
+from pdfassay.layout.pieces import WIDE, Piece, Row, make_pieces, make_rows
+from pdfassay.layout.upright import Indexes
 
 NARROWEST_GUTTER = 0.5  # heights
+SPLIT_SPACE = 0.8  # heights; a line with such a space in a gutter is two lines
 MOST_GUTTERS = 6  # candidates tried in one region
 DEEPEST = 40  # cuts within cuts; a real page needs under ten
-FEWEST_VOTES = 2
+VOTE = 3  # of a gap between two wide pieces
+FEWEST_VOTES = 2 * VOTE
+DOUBT = 1.5  # log odds either way, which is a chance between 18% and 82%
+DOUBTFUL_PROSE = 0.5  # share of the lines on each side
 FAR_IN_STREAM = 30  # words; neighbours that the engine gave further apart than this may be in different columns
 
 
 @dataclass(slots=True)
-class Cut:
-    start: int  # the rows from start to stop - 1 are two columns
-    stop: int
-    left: list[Piece]
-    right: list[Piece]
+class Regions:
+    """A recursive XY-cut."""
 
+    judge: Judge
+    split: Splitter
+    doubtful: list[Piece] = field(default_factory=list)  # text that may have been cut, or left whole, wrongly
 
-def find_regions(rows: list[Row], depth: int = 0) -> list[list[Row]]:
-    cuts = _best_cuts(rows) if depth < DEEPEST else []
-    if not cuts:
-        return [rows] if rows else []
-    regions: list[list[Row]] = []
-    done = 0
-    for cut in cuts:
-        for part in (rows[done : cut.start], make_rows(cut.left), make_rows(cut.right)):
-            regions += find_regions(part, depth + 1)
-        done = cut.stop
-    regions += find_regions(rows[done:], depth + 1)
-    return regions
+    def cut(self, rows: list[Row], depth: int = 0) -> list[list[Row]]:
+        sections = self._best_sections(rows) if depth < DEEPEST else []
+        if not sections:
+            return [rows] if rows else []
+        regions: list[list[Row]] = []
+        done = 0
+        for slabs, _ in sections:
+            left, right = (make_rows([piece for row in side for piece in row]) for side in sides(slabs))
+            for part in (rows[done : slabs[0].start], left, right):
+                regions += self.cut(part, depth + 1)
+            done = slabs[-1].stop
+        return regions + self.cut(rows[done:], depth + 1)
 
-
-def _best_cuts(rows: list[Row]) -> list[Cut]:
-    """The cuts along the gutter that runs furthest."""
-    best: list[Cut] = []
-    longest = 0.0
-    for x, edge in _candidates(rows):
-        for place in _places(rows, x, edge):
-            cuts = [_cut(section) for section in find_sections(rows, place)]
-            length = max((rows[cut.stop - 1][0].middle - rows[cut.start][0].middle for cut in cuts), default=0)
+    def _best_sections(self, rows: list[Row]) -> list[Section]:
+        """The stretches of columns along the gutter that runs furthest."""
+        best: list[Section] = []
+        rejected: list[Section] = []
+        longest = 0.0
+        for strip in _candidates(rows):
+            sections = list(find_sections(rows, strip, self.judge, self.split))
+            rejected += [section for section in sections if section.log_odds <= 0]
+            columns = [section for section in sections if section.log_odds > 0]
+            length = max((_length(rows, section) for section in columns), default=0)
             if length > longest:
-                best, longest = cuts, length
-            if not cuts:
+                best, longest = columns, length
+            if longest > 0.7 * (rows[-1][0].middle - rows[0][0].middle):
                 break
-        if longest > 0.7 * (rows[-1][0].middle - rows[0][0].middle):
-            break
-    return best
+        # What is rejected beside a cut is judged again in its own part.
+        for section in filter(_is_doubtful, best or rejected):
+            self.doubtful += [piece for side in sides(section.slabs) for row in side for piece in row]
+        return best
 
 
-def _places(rows: list[Row], x: float, edge: float) -> Iterator[float]:
-    """x, and then a place beyond the lines that reach past it but stop short of the next column's `edge`."""
-    yield x
-    ends = [p.right for row in rows for p in row if p.left < x < p.right < edge - NARROWEST_GUTTER * p.height]
-    if ends:
-        yield max(ends)
+def split_piece(boxes: Boxes, text: str, spans: Indexes, piece: Piece, x: float) -> tuple[Piece, Piece] | None:
+    """The two parts of a piece that has a space as wide as a gutter at x. The other arguments are make_pieces'."""
+    words = slice(piece.first, piece.stop)
+    own = boxes[words]
+    count = int(np.count_nonzero(own[:, 2] <= x))
+    if not 0 < count < len(own) or own[count, 0] < x or own[count, 0] - own[count - 1, 2] < SPLIT_SPACE * piece.height:
+        return None
+    breaks = np.zeros(len(own), bool)
+    breaks[[count - 1, -1]] = True
+    left, right = make_pieces(own, breaks, text, spans[words])
+    left.first, left.stop, right.first, right.stop = piece.first, piece.first + count, piece.first + count, piece.stop
+    return left, right
 
 
-def _cut(section: list[Slab]) -> Cut:
-    left = [piece for slab in section for row in slab.left for piece in row]
-    right = [piece for slab in section for row in slab.right for piece in row]
-    return Cut(section[0].start, section[-1].stop, left, right)
+def _length(rows: list[Row], section: Section) -> float:
+    return rows[section.slabs[-1].stop - 1][0].middle - rows[section.slabs[0].start][0].middle
 
 
-def _candidates(rows: list[Row]) -> Iterator[tuple[float, float]]:
-    """Where white space most often parts two wide pieces, or two that the engine did not give together.
+def _is_doubtful(section: Section) -> bool:
+    """Only running text on both sides can be spliced into a sentence that was never printed."""
+    if abs(section.log_odds) > DOUBT:
+        return False
+    features = features_of(section.slabs)
+    engine_agrees = section.log_odds > 0 and features.one_pass
+    return not engine_agrees and features.least_prose >= DOUBTFUL_PROSE and features.flowing > 0
 
-    With each place comes the usual right edge of that white space.
-    """
-    gaps = []
-    above: Row = []
-    for row in rows:
-        if len(row) > 1:
-            for a, b in pairwise(row):
-                if b.first != a.stop:
-                    if abs(b.first - a.stop) > FAR_IN_STREAM or a.wide or b.wide:
-                        gaps.append((a, b))
-                elif b.right - b.left > WIDE * b.height and a.right - a.left > WIDE * a.height:
-                    gaps.append((a, b))
-        # Columns need not share baselines.
-        if above:
-            if above[-1].right < row[0].left:
-                if above[-1].wide or row[0].wide:
-                    gaps.append((above[-1], row[0]))
-            elif row[-1].right < above[0].left and (row[-1].wide or above[0].wide):
-                gaps.append((row[-1], above[0]))
-        above = row
-    spaces = [(a.right, b.left) for a, b in gaps if b.left - a.right > NARROWEST_GUTTER * min(a.height, b.height)]
+
+def _candidates(rows: list[Row]) -> Iterator[Strip]:
+    """The strips that most gaps vote for, the best first."""
+    gaps = [
+        (a.right, b.left, vote)
+        for a, b, vote in _gaps(rows)
+        if b.left - a.right > NARROWEST_GUTTER * min(a.height, b.height)
+    ]
     for _ in range(MOST_GUTTERS):
-        if len(spaces) < FEWEST_VOTES:
-            return
-        edges = sorted([(start, 1) for start, _ in spaces] + [(end, -1) for _, end in spaces])
+        edges = sorted([(start, vote) for start, _, vote in gaps] + [(end, -vote) for _, end, vote in gaps])
         votes, most, x = 0, 0, 0.0
         for (here, change), (there, _) in pairwise(edges):
             votes += change
@@ -103,5 +107,33 @@ def _candidates(rows: list[Row]) -> Iterator[tuple[float, float]]:
                 most, x = votes, (here + there) / 2
         if most < FEWEST_VOTES:
             return
-        yield x, median_low(end for start, end in spaces if start <= x <= end)
-        spaces = [(start, end) for start, end in spaces if not start <= x <= end]
+        starts, ends, _ = map(sorted, zip(*[gap for gap in gaps if gap[0] <= x <= gap[1]], strict=True))
+        # The edges are taken a little inside, so that the lines which stand on them are clear of the strip.
+        left, right = starts[len(starts) * 3 // 4], ends[len(ends) // 4]
+        yield Strip(left + (x - left) / 4, right - (right - x) / 4)
+        gaps = [gap for gap in gaps if not gap[0] <= x <= gap[1]]
+
+
+def _gaps(rows: list[Row]) -> list[tuple[Piece, Piece, int]]:
+    """Neighbours that may be in different columns, with their vote: wide ones, or ones that the engine gave apart."""
+    gaps = []
+    above: Row = []
+    for row in rows:
+        if len(row) > 1:
+            for a, b in pairwise(row):
+                if b.first != a.stop:
+                    if abs(b.first - a.stop) > FAR_IN_STREAM or a.wide or b.wide:
+                        gaps.append((a, b, VOTE))
+                elif b.right - b.left > WIDE * b.height and a.right - a.left > WIDE * a.height:
+                    gaps.append((a, b, VOTE))
+                elif b.text[0].islower() and min(a.right - row[0].left, row[-1].right - b.left) > WIDE * b.height:
+                    gaps.append((a, b, 1))  # a ragged OCR layer has words on both sides, but no wide pieces
+        # Columns need not share baselines.
+        if above:
+            if above[-1].right < row[0].left:
+                if above[-1].wide or row[0].wide:
+                    gaps.append((above[-1], row[0], VOTE))
+            elif row[-1].right < above[0].left and (row[-1].wide or above[0].wide):
+                gaps.append((row[-1], above[0], VOTE))
+        above = row
+    return gaps

@@ -7,7 +7,7 @@ from pdfassay.layout.broken_tables import find_broken_tables
 from pdfassay.layout.edges import edge_lines
 from pdfassay.layout.furniture import find_furniture
 from pdfassay.layout.margins import marginal_lines
-from pdfassay.layout.merges import column_width, find_merges
+from pdfassay.layout.merges import Range, column_width, find_merges, runs
 from pdfassay.layout.page_numbers import find_page_numbers
 from pdfassay.layout.roles import Sheet, assign_roles
 from pdfassay.layout.settings import StructureSettings
@@ -64,7 +64,11 @@ def describe(
         broken = find_broken_tables(reading, lines, settings.broken_table_rows)
         damage = [
             Damage(kind, lines[first].strip()[:EXCERPT], first + 1, last + 1)
-            for kind, ranges in ((Reason.MERGED_COLUMNS, merges), (Reason.BROKEN_TABLE, broken))
+            for kind, ranges in (
+                (Reason.MERGED_COLUMNS, merges),
+                (Reason.DOUBTFUL_ORDER, _unordered(reading)),
+                (Reason.BROKEN_TABLE, broken),
+            )
             for first, last in ranges
         ]
         figure_page = _is_figure_page(reading, lines, surface, settings)
@@ -78,6 +82,15 @@ def describe(
         structure.tables = [table for table in structure.tables if reading.role_of(table.first_line) == Role.TABLE]
     mark_continued([one.reading for one in structures], [one.tables for one in structures])
     return structures
+
+
+def _unordered(reading: Reading) -> list[Range]:
+    """The lines whose order layout could not settle. They are kept as boxes, which outlast any mending of the text."""
+    if not len(reading.unordered):
+        return []
+    doubtful = set(map(tuple, reading.unordered.tolist()))
+    words = [tuple(box) in doubtful for box in reading.boxes.tolist()]
+    return [(run[0] - 1, run[-1] - 1) for run in runs(sorted(set(reading.word_lines[words].tolist())), 1)]
 
 
 def _is_figure_page(reading: Reading, lines: list[str], surface: Surface | None, settings: StructureSettings) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pdfassay.layout.grid import Cell, align
 from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, by_left, usual_drop
+from pdfassay.layout.spaces import is_one_line
 from pdfassay.layout.wrapped import unwrap
 
 # In heights of the type.
@@ -35,7 +36,9 @@ def typeset(rows: list[Row]) -> Typeset:
         drop = below[0].middle - above[0].middle
         ends.append("\n\n" if drop > blank and drop > LEAST_BLANK * below[0].height else "\n")
     celled = {
-        number: cells for number, row in enumerate(rows) if len(row) > 1 and len(cells := _cells(rows, number)) > 1
+        number: cells
+        for number, row in enumerate(rows)
+        if len(row) > 1 and len(cells := _cells(rows, number)) > 1 and not is_one_line(rows, number)
     }
 
     pieces: list[Piece] = []

@@ -102,6 +102,7 @@ class Reading:
     cells: Spans = field(default_factory=no_spans)  # of the lines that have several
     bold: Ints | None = None  # as in Words
     typed: Spans = field(default_factory=no_spans)  # what a person corrected or confirmed
+    unordered: Boxes = field(default_factory=no_boxes)  # of the words whose reading order is in doubt
 
     @cached_property
     def lines(self) -> list[str]:

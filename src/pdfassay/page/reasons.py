@@ -128,6 +128,7 @@ class Reason(StrEnum):
     DAMAGED_WORD = ("damaged_word", "A word is misread.")
     DAMAGED_LINE = ("damaged_line", "A line is mostly misread.")
     MERGED_COLUMNS = ("merged_columns", "Lines run across two columns.")
+    DOUBTFUL_ORDER = ("doubtful_order", "Lines may be two columns or one, so their order is in doubt.")
     BROKEN_TABLE = ("broken_table", "A table has lost its rows or cells.")
     BROKEN_CHUNK = ("broken_chunk", "A chunk can be found by grep, but not by a JSON loader.")
     WRONG_GLYPH = ("wrong_glyph", "A character of the text layer is not what the page shows.")
@@ -149,6 +150,7 @@ DAMAGE_NAMES = {
     Reason.CORRUPTED_NUMERAL: "corrupted numerals",
     Reason.UNCONFIRMED_NUMBER: "unconfirmed numbers",
     Reason.MERGED_COLUMNS: "merged columns",
+    Reason.DOUBTFUL_ORDER: "lines in doubtful order",
     Reason.BROKEN_TABLE: "broken tables",
     Reason.BROKEN_CHUNK: "chunks that a JSON loader cannot read",
     Reason.DAMAGED_LINE: "damaged lines",
