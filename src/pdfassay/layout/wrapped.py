@@ -79,6 +79,7 @@ def _merge(rows: list[list[Cell]]) -> list[Cell] | None:
             or not _are_flush(list(lines.values()))
             or sum(len(piece.text) for piece in cell) > LONGEST_CELL
             or not all(any(WORD.search(piece.text) for piece in part) for part in lines.values())
+            or all(part[0].text[0].isdigit() for part in lines.values())
             or any(lines[line][-1].text[-1].isdigit() for line in sorted(lines)[:-1])
         ):
             return None

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from pdfassay.layout.pieces import make_rows
 from pdfassay.layout.tables.areas import Area
-from pdfassay.layout.tables.fragments import Fragment, Line
-from pdfassay.text.captions import has_table_label, opens_caption
+from pdfassay.layout.tables.fragments import Fragment, Line, is_caption
+from pdfassay.text.captions import has_table_label
 
 LINES = 5  # of a caption, at most
 PROSE_LINES = 3  # between an area and a caption, which show that it is not the area's
 # In heights of the type, between middles.
-NEAR = 4.0  # from a table to its caption, and between the lines of a caption above it
+NEAR = 5.0  # from a table to its caption, and between the lines of a caption above it
 NEXT_LINE = 1.6  # between the lines of a caption below it
 FAR = 30.0  # from the labels of a figure to its caption
 PROSE = 20.0  # the length of a line of prose
@@ -66,13 +66,13 @@ def _below(lines: list[Line], edge: float) -> Caption | None:
         return caption._replace(adjoins=False)
     # A caption that has rows right below it is theirs.
     following = lines[index + len(own) :][:3]
-    return caption if caption.adjoins and all(len(line) == 1 for line in following) else None
+    return caption if caption.adjoins and sum(len(line) > 1 for line in following) < 2 else None
 
 
 def _first_caption(lines: list[Line]) -> int | None:
     prose = 0
     for index, line in enumerate(lines):
-        if opens_caption(_text([line])):
+        if is_caption(line):
             return index
         prose += line[0].right - line[0].left > PROSE * line[0].height
         if prose > (LINES if index < LINES else PROSE_LINES):
@@ -84,7 +84,9 @@ def _run(lines: list[Line], edge: float, step: float) -> list[Line]:
     """The first lines from an edge that follow closely on each other, and are no rows."""
     run: list[Line] = []
     for line in lines[:LINES]:
-        if len(line) > 2 or abs(line[0].middle - edge) > (step if run else NEAR) * line[0].height:
+        if (len(line) > 2 and not is_caption(line)) or abs(line[0].middle - edge) > (step if run else NEAR) * line[
+            0
+        ].height:
             break
         run.append(line)
         edge = line[0].middle

@@ -142,7 +142,7 @@ def _cut(sheet: Sheet, fragment: Fragment, borders: list[float]) -> list[Fragmen
         reach = fragment.height / 2
         if start < fragment.end and any(boxes[index][2] - reach < x < boxes[index + 1][0] + reach for x in crossed):
             rest = sheet.reading.text[start : fragment.end]
-            is_wide = gap > WIDE_SPACE * fragment.height and gap > 1.3 * min(gaps)
+            is_wide = gap > WIDE_SPACE * fragment.height and (gap > 1.3 * min(gaps) or len(gaps) == len(crossed))
             is_number = is_value(rest) and rest[-1].isdigit() and (fragment.is_value or "." in rest or "," in rest)
             if is_wide or is_number:
                 head, tail = (

@@ -1,8 +1,10 @@
 """The tables of a page, from the places of its words and from its rules."""
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 
-from pdfassay.layout.tables.areas import Area, framed_areas, join_areas, open_areas
+from pdfassay.layout.tables.areas import Area, find_areas
 from pdfassay.layout.tables.captions import find_caption
 from pdfassay.layout.tables.columns import find_columns
 from pdfassay.layout.tables.fragments import Fragment, find_fragments
@@ -11,7 +13,7 @@ from pdfassay.layout.tables.lookalikes import is_table
 from pdfassay.layout.tables.rows import find_rows
 from pdfassay.layout.tables.rules import SNAP, Rule, Ruling
 from pdfassay.layout.tables.sheet import Sheet, make_sheet
-from pdfassay.layout.tables.slots import Slot, body_slots, join_down, widen_to_rules
+from pdfassay.layout.tables.slots import Slot, body_slots, join_down, span_groups, widen_to_rules
 from pdfassay.page.model import Reading, Role, Surface
 from pdfassay.page.tables import Table
 
@@ -27,9 +29,7 @@ def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
     if len(sheet.spans) < 4:
         return []
     fragments = find_fragments(sheet)
-    framed = framed_areas(sheet, fragments)
-    taken = {one for area in framed for one in area.fragments}
-    areas = join_areas(framed + open_areas(sheet, [one for one in fragments if one not in taken]), fragments)
+    areas = find_areas(sheet, fragments)
     tables = [table for area in areas if len(area.lines) > 1 and (table := _table(sheet, area, fragments))]
     tables.sort(key=lambda table: table.first_line)
     _note_words_beside(tables, fragments)
@@ -63,8 +63,13 @@ def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:
     widen_titles(lines[count:], columns)
     head = heading_slots(lines[:count], columns, level)
     heading_rows = max((slot.last_row + 1 for slot in head), default=0)
-    rows = find_rows(lines[count:], columns, [rule.place for rule in level])
-    slots = head + join_down(body_slots(rows, heading_rows), rows, heading_rows, columns, level)
+    bands = find_rows(lines[count:], columns, [rule.place for rule in level])
+    rows = [row for band in bands for row in band]
+    body = join_down(body_slots(rows, heading_rows), rows, heading_rows, columns, level)
+    if len(bands) < len(rows):
+        starts = accumulate(map(len, bands), initial=heading_rows)
+        span_groups(body, [range(start, stop) for start, stop in pairwise(starts) if stop - start > 1])
+    slots = head + body
     caption = find_caption(area, fragments)
     if not is_table(area, columns, slots, ruling, caption):
         return None

@@ -12,8 +12,10 @@ from pdfassay.layout.pieces import SAME_LINE, Piece
 from pdfassay.layout.tables.rules import Rule
 from pdfassay.layout.tables.sheet import Sheet
 from pdfassay.page.model import OVERLAYS, Role
+from pdfassay.text.captions import opens_caption
 from pdfassay.text.unspaced import UNSPACED
 
+CELL_GAP = 0.9  # heights; in a row, a wider space parts two values even if all its spaces are alike
 TYPED_RULE = 4.0  # heights; a shorter run of dashes stands for a missing value
 
 _DASHES = re.compile(r"[-=_—─]+")
@@ -50,6 +52,11 @@ def box_around(fragments: list[Fragment]) -> Box:
     return left, top.middle - top.height / 2, right, bottom.middle + bottom.height / 2
 
 
+def is_caption(line: Line) -> bool:
+    """Whether a line opens with a label, and has no values but the label's number and that of a page."""
+    return not any(one.is_value for one in line[2:-1]) and opens_caption(" ".join([one.text for one in line[:3]]))
+
+
 def find_fragments(sheet: Sheet) -> list[Fragment]:
     """In the order of the text, without running heads, overlays and leaders. Typed rules join the sheet's."""
     reading, (starts, ends) = sheet.reading, sheet.spans.T
@@ -61,6 +68,10 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
         abs(middle[1:] - middle[:-1]) > 1.2 * SAME_LINE * np.maximum(height[1:], height[:-1])
     )
     opens[starts.searchsorted(reading.cells[:, 0]).clip(max=len(starts) - 1)] = True
+    in_rows = np.bincount(lines[opens], minlength=lines[-1] + 1)[lines[1:]] > 1
+    wide = ~opens[1:] & in_rows & (left[1:] - right[:-1] > CELL_GAP * height[1:])
+    for word in wide.nonzero()[0].tolist():
+        opens[word + 1] = is_value(reading.text[starts[word] : ends[word + 1]])
     if sheet.ruling.upright:
         x, start, end = np.array(sheet.ruling.upright, np.float32).T[..., None]
         after = (~opens).nonzero()[0]

@@ -1,16 +1,20 @@
 """The head of a table: where it ends, which columns each heading spans, and on which level it stands."""
 
+import re
 from bisect import bisect_left
 from itertools import pairwise
 
 from pdfassay.layout.tables.columns import Columns
 from pdfassay.layout.tables.fragments import Fragment, Line
+from pdfassay.layout.tables.rows import BLANK
 from pdfassay.layout.tables.rules import Rule
 from pdfassay.layout.tables.slots import Slot, is_under
 from pdfassay.text.quantities import YEAR
 
 MOST_LINES = 12  # in a head
 LABEL_LINES = 3  # in the heading of the first column; more are rows without numbers
+
+_NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w(])*\d")
 
 
 def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> int:
@@ -19,34 +23,53 @@ def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> 
     Without such a rule, it ends before the first line of data.
     """
     data = [number for number, line in enumerate(lines[: MOST_LINES + 2]) if _is_data(line)]
-    if data[:2] == [0, 1] and not _rule_between(lines[0], lines[1], columns, level) and _is_like(lines[0], lines[1]):
+    # A few numbers without a label are the last line of some headings.
+    if len(data) > 1 and lines[data[0]][0].first_column > 0 and len(lines[data[0]]) < len(lines[data[1]]) - 1:
+        del data[0]
+    opens_with_data = len(data) > 1 and data[0] == 0 and _is_like(lines[0], lines[data[1]])
+    if opens_with_data and not _rule_between(lines[0], lines[1], columns, level):
         return 0
     limit = min(data[1] if len(data) > 1 else MOST_LINES, len(lines) - 1)
-    ruled = [n for n in range(1, limit + 1) if _rule_between(lines[n - 1], lines[n], columns, level)]
+    titles = next((number for number, line in enumerate(lines) if len(line) > 1), 0)
+    ruled = [n for n in range(titles + 1, limit + 1) if _rule_between(lines[n - 1], lines[n], columns, level)]
     for end, following in pairwise([*ruled, 0]):
         if not following or end in data or not _needs_more(lines[:end], lines[end:following]):
             return end
     end = next((number for number in data if number), 0)
     if not end or sum(line[0].first_column == 0 and len(line) > 1 for line in lines[:end]) > LABEL_LINES:
-        end = 1
+        end = min(titles + 1, len(lines) - 1)
         while end < len(lines) - 1 and _needs_more(lines[:end], lines[end : end + 1]):
             end += 1
     # The title of a first section, or the first line of a label, is part of the body.
-    while end > 1 and len(lines[end - 1]) == 1 and lines[end - 1][0].first_column == 0:
+    while end > titles + 1 and _is_title(lines[end - 1], lines[end - 2]):
         end -= 1
     return end
 
 
+def _is_title(line: Line, above: Line) -> bool:
+    one = line[0]
+    if one.first_column == 0:
+        return len(line) == 1
+    headings = sum(other.first_column <= one.last_column and one.first_column <= other.last_column for other in above)
+    return len(line) == 1 and (headings > 1 or one.middle - above[0].middle > BLANK * one.height)
+
+
 def _is_data(line: Line) -> bool:
     """Whether a line is mostly numbers, other than years and units."""
-    values = [one.text for one in line[1:] if one.is_value and one.text[0] != "(" and any(map(str.isdigit, one.text))]
+    values = [one.text for one in line[1:] if one.is_value and _NUMBER.match(one.text)]
     marks = sum(one.is_value and not any(map(str.isalnum, one.text)) and one.text not in "%#$" for one in line[1:])
     return bool(values) and 2 * (len(values) + marks) >= len(line) - 1 and not all(map(YEAR.search, values))
 
 
 def _is_like(first: Line, second: Line) -> bool:
     """Whether the first line is data like the second, and no row of numbered headings."""
-    return [(one.first_column, one.is_value) for one in first] == [(one.first_column, one.is_value) for one in second]
+    numbers = [int(one.text) for one in first[1:] if one.text.isdecimal() and len(one.text) < 5]
+    if len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
+        return False
+    kinds = {one.first_column: one.is_value for one in second}
+    return first[0].first_column == second[0].first_column and all(
+        kinds.get(one.first_column, one.is_value) == one.is_value for one in first
+    )
 
 
 def _rule_between(above: Line, below: Line, columns: Columns, level: list[Rule]) -> bool:
@@ -68,7 +91,7 @@ def _needs_more(head: list[Line], following: list[Line]) -> bool:
 def widen_headings(head: list[Line], columns: Columns, level: list[Rule]) -> None:
     """A heading spans the columns that a short rule under it covers, or else those on which it is centred."""
     for number, line in enumerate(head[:-1]):
-        if not any(columns.rules) and _share_columns(line, head[number + 1 :], columns):
+        if not any(_is_walled(one, columns) for one in line[-1:]) and _share_columns(line, head[number + 1 :], columns):
             continue
         for index, one in enumerate(line):
             low = line[index - 1].last_column + 1 if index else min(one.first_column, 1)

@@ -10,6 +10,8 @@ from pdfassay.layout.tables.columns import Columns
 from pdfassay.layout.tables.rules import Ruling
 from pdfassay.layout.tables.slots import Slot
 
+FEWEST_ROWS = 3  # of aligned cells, where neither a caption nor rules show a table
+FORMULA = 0.3  # share of cells with an operator, from which they are the parts of a formula
 MOST = 0.7  # the share of a column's cells that gives it its character
 FLUSH = 0.35  # heights by which the edges or the middles of aligned fragments differ, at most
 FILLED = 0.3  # share of a grid that is not empty, at least
@@ -17,7 +19,9 @@ FULL = 0.8  # and in a figure
 
 _MARKER = re.compile(r"\W|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2}){2,}\.?")
 _NUMBERING = re.compile(r"[A-Z]?[\d.]+|[a-z]|\W+")
-_PAGE = re.compile(r"(?:\w{1,2}-)?(\d{1,4})")
+_OPERATOR = re.compile(r"=.|^[=+]$|[∂∑∫√⎛-⎭]")
+_EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:[-–.]\d{1,2})?[a-zA-Z]?\)")
+_PAGE = re.compile(r"(?:\w{1,2}-)?(\d{1,3})")
 _TICK = re.compile(r"[$€£]?([-−]?[\d,]*\.?\d+)%?")
 
 
@@ -39,16 +43,23 @@ def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, ca
     is_drawn = area.is_framed and _fills_its_rules(columns, len(per_row), ruling)
     if caption and caption.names_figure and not _is_table_in_figure(by_column, filled, rows, is_drawn):
         return False
-    if is_drawn:
-        return has_caption or filled >= FILLED or rows > 4
     if has_caption:
-        return not _is_contents(by_column)
+        return is_drawn or not _is_contents(by_column)
+    if filled < FILLED and not (is_drawn and rows > FEWEST_ROWS):
+        return False
+    flush = _flush(by_column)
+    if is_drawn:
+        return 2 * len(flush) >= len(slots) or filled >= FULL
+    regular = sum(count > 1 for count in Counter([slot.first_row for slot in flush]).values())
+    spanning = sum(
+        [len(one.text) for s in slots if s.first_column < s.last_column and s.first_row for one in s.fragments]
+    )
     return (
-        (rows > 2 or (len(columns) > 2 and len(ruling.level) > 1))
+        regular >= FEWEST_ROWS - (len(columns) > 2 and len(ruling.level) > 1)
         and 2 * rows >= len(per_row)
-        and filled >= FILLED
-        and _flush_share(by_column) >= MOST
-        and not (_is_list(by_column) or _is_contents(by_column) or _is_prose(by_column))
+        and len(flush) >= MOST * len(slots)
+        and spanning <= (1 - MOST) * sum([len(one.text) for one in area.fragments])
+        and not (_is_list(by_column) or _is_contents(by_column) or _is_prose(by_column) or _is_formula(slots))
         and not (_is_axis(by_column[0]) or _is_axis(by_column[-1]))
     )
 
@@ -67,8 +78,8 @@ def _fills_its_rules(columns: Columns, rows: int, ruling: Ruling) -> bool:
     return 2 * drawn >= len(columns) - 1 and upright <= 2 * drawn + 3 and level <= 2 * rows + 3
 
 
-def _flush_share(by_column: list[list[Slot]]) -> float:
-    """The share of cells that are aligned with the one above or below them."""
+def _flush(by_column: list[list[Slot]]) -> set[Slot]:
+    """The cells that are aligned with the one above or below them."""
     flush: set[Slot] = set()
     for column in by_column:
         for above, below in pairwise(column):
@@ -76,7 +87,7 @@ def _flush_share(by_column: list[list[Slot]]) -> float:
             left, right = a.left - b.left, a.right - b.right
             if min(abs(left), abs(right), abs(left + right) / 2) < FLUSH * max(a.height, b.height):
                 flush.update((above, below))
-    return len(flush) / sum(map(len, by_column))
+    return flush
 
 
 def _mostly(pattern: re.Pattern[str], column: list[Slot]) -> bool:
@@ -88,29 +99,37 @@ def _is_wordy(column: list[Slot]) -> bool:
 
 
 def _is_list(by_column: list[list[Slot]]) -> bool:
-    """Markers or numbers, and one column of text."""
+    """Markers or numbers and one column of text, or markers and text that wide spaces cut up."""
     *markers, text = by_column
+    if _mostly(_MARKER, by_column[0]) and all(map(_is_wordy, by_column[1:])):
+        return len(by_column) == 2 or any(len(column) < MOST * len(by_column[0]) for column in by_column)
     return _is_wordy(text) and all(_mostly(_MARKER, column) or _mostly(_NUMBERING, column) for column in markers)
 
 
 def _is_contents(by_column: list[list[Slot]]) -> bool:
-    """Titles, numbered or not, and page numbers that rise."""
+    """Titles, numbered or not, and small numbers that rise, or start again with a chapter."""
     *titles, last = by_column
     pages = [int(page[1]) for slot in last if (page := _PAGE.fullmatch(slot.fragments[0].text))]
-    rising = sum(a <= b for a, b in pairwise(pages))
+    rising = sum(a <= b or b == 1 for a, b in pairwise(pages))
     return (
         len(titles) <= 3
-        and len(pages) >= MOST * len(last)
-        and rising >= 0.9 * (len(pages) - 1) > 1
+        and len(pages) >= max(MOST * len(last), 3)
+        and rising >= 0.9 * (len(pages) - 1)
         and _is_wordy(titles[-1])
     )
 
 
+def _is_formula(slots: list[Slot]) -> bool:
+    operators = sum(any(_OPERATOR.search(one.text) for one in slot.fragments) for slot in slots)
+    is_numbered = any(_EQUATION_NUMBER.fullmatch(slot.fragments[-1].text) for slot in slots)
+    return operators >= (1 if is_numbered else FORMULA * len(slots))
+
+
 def _is_prose(by_column: list[list[Slot]]) -> bool:
-    """Columns of long lines, most of which go on with a sentence."""
+    """In every column, most lines go on with a sentence."""
     for column in by_column:
         lines = [one for slot in column for one in slot.fragments]
-        if 2 * sum(one.wide and one.text[0].islower() for one in lines) < len(lines):
+        if 2 * sum(one.text[0].islower() and (one.wide or " " in one.text) for one in lines) < len(lines):
             return False
     return True
 

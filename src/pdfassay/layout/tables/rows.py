@@ -23,17 +23,16 @@ class Seam(Enum):
     VALUES = 3  # both are values
 
 
-def find_rows(lines: list[Line], columns: Columns, rules: list[float]) -> list[list[Line]]:
-    """`rules` are the places of the level rules."""
+def find_rows(lines: list[Line], columns: Columns, rules: list[float]) -> list[list[list[Line]]]:
+    """The rows of each band between the level rules at these places, each as its lines."""
     bands = [list(band) for _, band in groupby(lines, lambda line: bisect_left(rules, line[0].middle))]
-    if len(bands) == len(lines):
-        return bands
     is_ruled = len(bands) >= RULED_BANDS - any(columns.rules)
-    rows = []
-    for band in bands:
-        is_one_row = len(band) == 1 or (is_ruled and not _has_several_rows(band, columns))
-        rows += [band] if is_one_row else _unruled_rows(band, columns)
-    return rows
+    return [
+        [band]
+        if len(band) == 1 or (is_ruled and not _has_several_rows(band, columns))
+        else _unruled_rows(band, columns)
+        for band in bands
+    ]
 
 
 def seam(above: Fragment, below: Fragment, columns: Columns) -> Seam:
@@ -75,7 +74,11 @@ def _has_several_rows(band: list[Line], columns: Columns) -> bool:
 
 
 def _unruled_rows(lines: list[Line], columns: Columns) -> list[list[Line]]:
-    drops = [(below[0].middle - above[0].middle) for above, below in pairwise(lines)]
+    if all(
+        _repeats_values({above[-1].first_column: above[-1]}, below[-1:], columns) for above, below in pairwise(lines)
+    ):
+        return [[line] for line in lines]
+    drops = [_drop(above, below) for above, below in pairwise(lines)]
     height = sorted(line[0].height for line in lines)[len(lines) // 2]
     loose = min(LOOSE * _leading(lines, height), BLANK * height)
     # Where white space parts all rows that are sure, lines without it between them are one row.
@@ -96,6 +99,13 @@ def _unruled_rows(lines: list[Line], columns: Columns) -> list[list[Line]]:
         rows[-1].append(line)
         last.update((one.first_column, one) for one in line)
     return rows
+
+
+def _drop(above: Line, below: Line) -> float:
+    """Measured within a column where possible, since columns in different type drift apart."""
+    middles = {one.first_column: one.middle for one in above}
+    drops = [one.middle - middles[one.first_column] for one in below if one.first_column in middles]
+    return min(drops, default=below[0].middle - above[0].middle)
 
 
 def _leading(lines: list[Line], height: float) -> float:

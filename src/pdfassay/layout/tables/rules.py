@@ -61,6 +61,26 @@ def _join(strokes: Boxes) -> list[Rule]:
     return sorted(map(Rule, *(values.tolist() for values in joined)))
 
 
+def find_stacks(ruling: Ruling) -> list[list[Rule]]:
+    """Sets of three or more level rules that start and end together, and make no frame."""
+    stacks: dict[tuple[int, int], list[Rule]] = {}
+    for rule in ruling.level:
+        start, end = round(rule.start / SNAP), round(rule.end / SNAP)
+        near = ((start + a, end + b) for a in (0, -1, 1) for b in (0, -1, 1))
+        stacks.setdefault(next((key for key in near if key in stacks), (start, end)), []).append(rule)
+    return [stack for stack in stacks.values() if len(stack) > 2 and not _is_framed(stack, ruling.upright)]
+
+
+def _is_framed(stack: list[Rule], upright: list[Rule]) -> bool:
+    """Whether an upright rule closes a stack at the side, or runs all through it."""
+    (first, left, right), last = stack[0], stack[-1].place
+    return any(
+        (abs(x - left) < 2 * SNAP and top < last and first < bottom and bottom - top > 3 * SNAP)
+        or (left < x < right and top - SNAP < first and last < bottom + SNAP)
+        for x, top, bottom in upright
+    )
+
+
 def find_frames(ruling: Ruling) -> list[Box]:
     """The box around each connected set of rules that has an upright one inside it, smallest first."""
     if not ruling.level or not ruling.upright:

@@ -101,6 +101,20 @@ def join_down(
     return [slot for slot in slots if slot.fragments]
 
 
+def span_groups(slots: list[Slot], groups: list[range]) -> None:
+    """A label that is centred on a group of rows between two rules, and alone in its column, spans the group."""
+    labels = [slot for slot in slots if slot.last_column == 0]
+    rows = [slot.first_row for slot in labels]
+    crossed = {slot.first_row for slot in slots if slot.first_column == 0 < slot.last_column}
+    for group in groups:
+        own = labels[bisect_left(rows, group.start) : bisect_left(rows, group.stop)]
+        if len(own) == 1 and own[0].first_row == own[0].last_row and crossed.isdisjoint(group):
+            inside = [one.middle for slot in slots if slot.first_row in group for one in slot.fragments]
+            first, last = own[0].fragments[0], own[0].fragments[-1]
+            if abs(first.middle + last.middle - min(inside) - max(inside)) < first.height * 2 / 3:
+                own[0].first_row, own[0].last_row = group.start, group.stop - 1
+
+
 def _is_one_cell(slots: list[Slot], columns: Columns) -> bool:
     """Texts in several rows are one only in a ruled column, and if they follow each other like the lines of a cell."""
     for above, below in pairwise(slots):
