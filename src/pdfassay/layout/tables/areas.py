@@ -188,6 +188,8 @@ def _goes_on(lines: list[Line], run: list[int], number: int) -> bool:
     """Whether a row belongs to the run of rows before it."""
     last, row = lines[run[-1]], lines[number]
     between = lines[run[-1] + 1 : number]
+    if not between and 0 < row[0].middle - last[0].middle < NEXT_LINE * row[0].height:
+        return True
     drops = [_drop(above, below) for above, below in pairwise([last, *between, row])]
     if len(between) > LONE_LINES or not -2 < min(drops) <= max(drops) < NEXT_ROW or any(map(is_caption, between)):
         return False

@@ -36,8 +36,10 @@ def find_columns(sheet: Sheet, lines: list[Line], upright: list[Rule]) -> Column
     drawn = _drawn_borders(lines, upright)
     borders = sorted([*drawn, *_white_borders(lines, sorted(drawn))])
     for line in lines:
-        if any(" " in one.text and bisect_right(borders, one.left) < bisect_left(borders, one.right) for one in line):
-            line[:] = [part for one in line for part in _cut(sheet, one, borders)]
+        for one in [one for one in line if " " in one.text]:
+            if len(parts := _cut(sheet, one, borders)) > 1:
+                index = line.index(one)
+                line[index : index + 1] = parts
     borders = _without_empty_columns(lines, borders, drawn)
     lefts, rights = [np.inf] * (len(borders) + 1), [-np.inf] * (len(borders) + 1)
     crossing = []
@@ -79,46 +81,43 @@ def _drawn_borders(lines: list[Line], upright: list[Rule]) -> dict[float, list[R
 
 def _white_borders(lines: list[Line], drawn: list[float]) -> list[float]:
     """Greedy interval stabbing: the next border goes where the open gaps most outnumber the lines that cross."""
-    gaps = [
-        (a.right, b.left, 1 if a.is_value or b.is_value else WORD_GAP)
-        for line in lines
-        for a, b in pairwise(line)
-        if a.right < b.left
-    ]
-    if not gaps:
-        return []
-    starts, ends, worth = np.array(gaps).T
+    fragments = [one for line in lines for one in line]
+    lefts, rights = np.array([one.left for one in fragments]), np.array([one.right for one in fragments])
+    sizes = np.array(list(map(len, lines)))
+    is_gap = rights[:-1] < lefts[1:]
+    is_gap[sizes.cumsum()[:-1] - 1] = False
+    starts, ends = rights[:-1][is_gap], lefts[1:][is_gap]
     is_open = np.searchsorted(drawn, starts - 1) == np.searchsorted(drawn, ends + 1)
     if not is_open.any():
         return []
     # A table that draws its columns has gaps inside them too: in justified text, or after the number of an item.
     is_drawn = is_open.mean() < 1 - RULED_SHARE
-    starts, ends, worth = starts[is_open], ends[is_open], worth[is_open]
-    lefts, rights, weights = np.array(
-        [(one.left, one.right, 1 if len(line) > 1 else LONE_LINE) for line in lines for one in line]
-    ).T
+    values = np.array([one.is_value for one in fragments])
+    starts, ends = starts[is_open], ends[is_open]
+    worth = np.where(values[:-1] | values[1:], 1, WORD_GAP)[is_gap][is_open]
+    weights = np.where(sizes > 1, 1, LONE_LINE).repeat(sizes)
     edges = np.unique(np.concatenate((lefts, rights)))
-    crossed = _cover(edges, lefts, rights, weights)
+    crossed = _cover(len(edges), edges.searchsorted(lefts), edges.searchsorted(rights), weights)
+    # From here on a gap is a range of the stretches between edges. Of equal stretches the widest is taken.
+    starts, ends, widths = edges.searchsorted(starts), edges.searchsorted(ends), 1e-6 * np.diff(edges)
     borders: list[float] = []
     while len(starts) and len(borders) < MOST_COLUMNS:
-        votes = _cover(edges, starts, ends, worth)
-        scores = votes - crossed
-        # Of equal places the widest is taken.
-        best = int((scores + 1e-6 * np.diff(edges) - 1e6 * (votes == 0)).argmax())
-        if scores[best] < 0:
+        votes = _cover(len(edges), starts, ends, worth)
+        best = int(np.where(votes, votes - crossed + widths, -1).argmax())
+        if not 0 < votes[best] >= crossed[best]:
             break
         border = float(edges[best] + edges[best + 1]) / 2
         if not (is_drawn and _is_minor(border, drawn, lefts, rights, votes[best])):
             borders.append(border)
-        elsewhere = (starts > border) | (ends < border)
+        elsewhere = (starts > best) | (ends <= best)
         starts, ends, worth = starts[elsewhere], ends[elsewhere], worth[elsewhere]
     return borders
 
 
-def _cover(edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _cover(edges: int, starts: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The weight of the intervals over each stretch between two edges."""
-    opened, closed = (np.bincount(edges.searchsorted(places), weights, len(edges)) for places in (starts, ends))
-    return (opened - closed).cumsum()[:-1].round(3)
+    changes = np.bincount(starts, weights, edges) - np.bincount(ends, weights, edges)
+    return changes.cumsum()[:-1].round(3)
 
 
 def _is_minor(border: float, drawn: list[float], lefts: np.ndarray, rights: np.ndarray, votes: float) -> bool:
@@ -155,14 +154,15 @@ def _cut(sheet: Sheet, fragment: Fragment, borders: list[float]) -> list[Fragmen
 
 def _without_empty_columns(lines: list[Line], borders: list[float], drawn: dict[float, list[Rule]]) -> list[float]:
     """A column that holds nothing, or one stray word, loses a border: a white one, or else the shorter."""
-    texts: dict[int, str] = {}
-    for line in lines:
-        for one in line:
-            column = bisect_right(borders, (one.left + one.right) / 2)
-            texts[column] = "" if column in texts else one.text
-    filled = [column for column, text in texts.items() if not (text.isalpha() and text.islower() and not drawn)]
+    fragments = [one for line in lines for one in line]
+    columns = np.searchsorted(borders, [(one.left + one.right) / 2 for one in fragments], "right")
+    counts = np.bincount(columns)
+    for column in () if drawn else np.flatnonzero(counts == 1).tolist():
+        text = fragments[int((columns == column).argmax())].text
+        counts[column] = not (text.isalpha() and text.islower())
+    filled = np.flatnonzero(counts).tolist()
     lengths = {x: sum(rule.end - rule.start for rule in drawn.get(x, ())) for x in borders}
-    return [max(borders[a:b], key=lengths.__getitem__) for a, b in pairwise(sorted(filled))]
+    return [max(borders[a:b], key=lengths.__getitem__) for a, b in pairwise(filled)]
 
 
 def _keep_apart(line: Line) -> None:

@@ -1,8 +1,11 @@
 """The tables of a page, from the places of its words and from its rules."""
 
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.layout.tables.areas import Area, find_areas
 from pdfassay.layout.tables.captions import find_caption
@@ -11,7 +14,7 @@ from pdfassay.layout.tables.fragments import Fragment, find_fragments
 from pdfassay.layout.tables.headings import count_head_lines, heading_slots, widen_headings, widen_titles
 from pdfassay.layout.tables.lookalikes import is_table
 from pdfassay.layout.tables.rows import find_rows
-from pdfassay.layout.tables.rules import SNAP, Rule, Ruling
+from pdfassay.layout.tables.rules import SNAP, Rule, Ruling, find_frames, find_stacks
 from pdfassay.layout.tables.sheet import Sheet, make_sheet
 from pdfassay.layout.tables.slots import Slot, body_slots, join_down, span_groups, widen_to_rules
 from pdfassay.page.model import Reading, Role, Surface
@@ -19,14 +22,16 @@ from pdfassay.page.tables import Table
 
 FEWEST_RULES = 5  # strokes that it takes to frame two rows of two cells
 
+by_place = attrgetter("first_row", "first_column")
+
 
 def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
     """In reading order. Text without boxes is read by the places of its characters."""
-    has_rules = surface is not None and len(surface.rules) >= FEWEST_RULES
-    if not (has_rules or any(block.role == Role.TABLE for block in reading.blocks)):
+    has_rows = bool(reading.lines_of(Role.TABLE))
+    if not has_rows and (surface is None or len(surface.rules) < FEWEST_RULES):
         return []
     sheet = make_sheet(reading, surface)
-    if len(sheet.spans) < 4:
+    if len(sheet.spans) < 4 or not (has_rows or find_frames(sheet.ruling) or find_stacks(sheet.ruling)):
         return []
     fragments = find_fragments(sheet)
     areas = find_areas(sheet, fragments)
@@ -40,9 +45,13 @@ def _note_words_beside(tables: list[Table], fragments: list[Fragment]) -> None:
     """Give each fragment that is in no table, on a line that holds cells, to a table on that line."""
     if not tables:
         return
-    starts, ends, lines = np.array([(one.start, one.end, one.line) for one in fragments], np.int32).T
+    first, last = tables[0].first_line, max(table.last_line for table in tables)
+    near = [one for one in fragments if first <= one.line <= last]
+    if len(near) == sum(len(table.parts) for table in tables):
+        return
+    starts, ends, lines = _array(near, "start", "end", "line").T
     inside = [starts.searchsorted(table.parts[:, 1], "right") - 1 for table in tables]
-    free = np.ones(len(fragments), bool)
+    free = np.ones(len(near), bool)
     free[np.concatenate(inside)] = False
     for table, own in zip(tables, inside, strict=True):
         beside = free & np.bincount(lines[own], minlength=lines[-1] + 1).astype(bool)[lines]
@@ -69,7 +78,7 @@ def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:
     if len(bands) < len(rows):
         starts = accumulate(map(len, bands), initial=heading_rows)
         span_groups(body, [range(start, stop) for start, stop in pairwise(starts) if stop - start > 1])
-    slots = head + body
+    slots = sorted(head + body, key=by_place)
     caption = find_caption(area, fragments)
     if not is_table(area, columns, slots, ruling, caption):
         return None
@@ -87,17 +96,20 @@ def _without_underlines(ruling: Ruling, area: Area) -> list[Rule]:
 
 
 def _pack(slots: list[Slot], heading_rows: int, caption: str | None) -> Table:
-    slots.sort(key=lambda slot: (slot.first_row, slot.first_column))
-    texts = []
-    for slot in slots:
-        if len(slot.fragments) == 1:
-            texts.append(slot.fragments[0].text)
-        else:
-            if any(one.height > one.right - one.left and len(one.text) > 3 for one in slot.fragments):
-                slot.fragments.sort(key=lambda one: one.start)  # it is written sideways
-            texts.append(" ".join([one.text for one in slot.fragments]))
-    places = np.array([(s.first_row, s.first_column, s.last_row + 1, s.last_column + 1) for s in slots], np.int32)
-    places[:, 2:] -= places[:, :2]
-    parts = [(index, one.start, one.end) for index, slot in enumerate(slots) for one in slot.fragments]
-    lines = [one.line for slot in slots for one in slot.fragments]
-    return Table(min(lines), max(lines), heading_rows, places, texts, np.array(parts, np.int32), caption)
+    texts = [slot.fragments[0].text if len(slot.fragments) == 1 else _text(slot.fragments) for slot in slots]
+    places = _array(slots, "first_row", "first_column", "last_row", "last_column")
+    places[:, 2:] += 1 - places[:, :2]
+    spans = _array([one for slot in slots for one in slot.fragments], "line", "start", "end")
+    first_line, last_line = int(spans[:, 0].min()), int(spans[:, 0].max())
+    spans[:, 0] = np.arange(len(slots)).repeat([len(slot.fragments) for slot in slots])
+    return Table(first_line, last_line, heading_rows, places, texts, spans, caption)
+
+
+def _text(fragments: list[Fragment]) -> str:
+    if any(one.height > one.right - one.left and len(one.text) > 3 for one in fragments):
+        fragments.sort(key=attrgetter("start"))  # they are written sideways
+    return " ".join([one.text for one in fragments])
+
+
+def _array(records: Sequence[object], *fields: str) -> NDArray[np.int32]:
+    return np.fromiter(chain.from_iterable(map(attrgetter(*fields), records)), np.int32).reshape(-1, len(fields))

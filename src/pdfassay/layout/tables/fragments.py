@@ -3,7 +3,7 @@
 import re
 from bisect import insort
 from dataclasses import dataclass
-from functools import lru_cache
+from operator import not_
 
 import numpy as np
 
@@ -21,6 +21,7 @@ TYPED_RULE = 4.0  # heights; a shorter run of dashes stands for a missing value
 _DASHES = re.compile(r"[-=_—─]+")
 _WORDY = re.compile(rf"[^\W\d_]{{3}}|^[a-z]{{2}}|{UNSPACED.pattern}")
 _LEADER = re.compile(r" ?(?:[.·…_] ?){4,}|(?<=[\w.]) ?-{3,} ?")
+_LEADER_SIGNS = ("....", ". . .", "···", "· · ·", "……", "___", "---", "===", "———", "───")
 _TWO_NUMBERS = re.compile(r"(?<=[\d%]) (?=[-−$]?\.?\d)(?!\d+/)")
 _ONE_VALUE = re.compile(r".*[^\W\d].*|\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
 # Bullets and currency signs often stand apart from what they belong to.
@@ -41,7 +42,6 @@ class Fragment(Piece):
 Line = list[Fragment]
 
 
-@lru_cache(maxsize=1 << 14)
 def is_value(text: str) -> bool:
     return _WORDY.search(text) is None
 
@@ -54,6 +54,8 @@ def box_around(fragments: list[Fragment]) -> Box:
 
 def is_caption(line: Line) -> bool:
     """Whether a line opens with a label, and has no values but the label's number and that of a page."""
+    if line[0].is_value and not line[0].text[0].isalpha():
+        return False
     return not any(one.is_value for one in line[2:-1]) and opens_caption(" ".join([one.text for one in line[:3]]))
 
 
@@ -92,7 +94,7 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
         texts,
         *spans,
         lines[firsts].tolist(),
-        map(is_value, texts),
+        map(not_, map(_WORDY.search, texts)),
     )
     apart = set(reading.lines_of(Role.FURNITURE, *OVERLAYS))
     return _tidy(sheet, [fragment for fragment in fragments if fragment.line not in apart])
@@ -101,9 +103,10 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
 def _tidy(sheet: Sheet, fragments: list[Fragment]) -> list[Fragment]:
     """Drop leaders, part numbers that only a space separates, and join signs to what they belong to."""
     tidy: list[Fragment] = []
+    has_leaders = any(sign in sheet.reading.text for sign in _LEADER_SIGNS)
     for fragment in fragments:
         text = fragment.text
-        if len(text) < 4 or not (fragment.is_value or text[-1].isdigit() or not text[-1].isalnum()):
+        if not ((fragment.is_value and " " in text) or (has_leaders and not text[-1].isalpha() and len(text) > 3)):
             tidy.append(fragment)
         elif _DASHES.fullmatch(text) and fragment.right - fragment.left > TYPED_RULE * fragment.height:
             insort(sheet.ruling.level, Rule(fragment.middle, fragment.left, fragment.right))
@@ -120,7 +123,6 @@ def _tidy(sheet: Sheet, fragments: list[Fragment]) -> list[Fragment]:
     return tidy
 
 
-@lru_cache(maxsize=1 << 14)
 def _parts(text: str) -> list[Span]:
     """The spans between a text's leaders, and of its numbers if it has only those. Empty if it is all one."""
     edges = [0, *(edge for leader in _LEADER.finditer(text) for edge in leader.span()), len(text)]

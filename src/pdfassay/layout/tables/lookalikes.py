@@ -1,6 +1,7 @@
 """Telling a table from what looks like one: a list, a table of contents, the labels of a chart, or prose in columns."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from pdfassay.layout.tables.columns import Columns
 from pdfassay.layout.tables.rules import Ruling
 from pdfassay.layout.tables.slots import Slot
 
+SAMPLE = 16  # rows, by which a long table is judged
 FEWEST_ROWS = 3  # of aligned cells, where neither a caption nor rules show a table
 FORMULA = 0.3  # share of cells with an operator, from which they are the parts of a formula
 MOST = 0.7  # the share of a column's cells that gives it its character
@@ -27,6 +29,8 @@ _TICK = re.compile(r"[$€£]?([-−]?[\d,]*\.?\d+)%?")
 
 def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, caption: Caption | None) -> bool:
     """A caption that calls it a table, or rules that part its cells, leave little doubt. Else it must be regular."""
+    all_rows = slots[-1].first_row + 1
+    slots = slots[: bisect_left(slots, SAMPLE, key=lambda slot: slot.first_row)] if all_rows > SAMPLE else slots
     per_row = Counter([slot.first_row for slot in slots])
     rows = sum(count > 1 for count in per_row.values())
     if rows < 2 or len(columns) < 2:
@@ -40,7 +44,7 @@ def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, ca
     filled = sum([(s.last_row - s.first_row + 1) * (s.last_column - s.first_column + 1) for s in slots]) / (
         (max(slot.last_row for slot in slots) + 1) * len(columns)
     )
-    is_drawn = area.is_framed and _fills_its_rules(columns, len(per_row), ruling)
+    is_drawn = area.is_framed and _fills_its_rules(columns, all_rows, ruling)
     if caption and caption.names_figure and not _is_table_in_figure(by_column, filled, rows, is_drawn):
         return False
     if has_caption:
@@ -58,7 +62,7 @@ def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, ca
         regular >= FEWEST_ROWS - (len(columns) > 2 and len(ruling.level) > 1)
         and 2 * rows >= len(per_row)
         and len(flush) >= MOST * len(slots)
-        and spanning <= (1 - MOST) * sum([len(one.text) for one in area.fragments])
+        and spanning <= (1 - MOST) * sum([len(one.text) for slot in slots for one in slot.fragments])
         and not (_is_list(by_column) or _is_contents(by_column) or _is_prose(by_column) or _is_formula(slots))
         and not (_is_axis(by_column[0]) or _is_axis(by_column[-1]))
     )
@@ -120,9 +124,9 @@ def _is_contents(by_column: list[list[Slot]]) -> bool:
 
 
 def _is_formula(slots: list[Slot]) -> bool:
-    operators = sum(any(_OPERATOR.search(one.text) for one in slot.fragments) for slot in slots)
-    is_numbered = any(_EQUATION_NUMBER.fullmatch(slot.fragments[-1].text) for slot in slots)
-    return operators >= (1 if is_numbered else FORMULA * len(slots))
+    texts = [one.text for slot in slots for one in slot.fragments]
+    operators = sum(map(bool, map(_OPERATOR.search, texts)))
+    return operators >= FORMULA * len(slots) or (operators > 0 and any(map(_EQUATION_NUMBER.fullmatch, texts)))
 
 
 def _is_prose(by_column: list[list[Slot]]) -> bool:
