@@ -249,6 +249,8 @@ def _is_part(sheet: Sheet, line: Line, neighbour: Line, fullest: Line, box: Box)
 
 def _joined(areas: list[Area], free: list[Fragment]) -> list[Area]:
     """Join areas that touch and share their columns, as do a boxed head and its open body, or rows shaded in turn."""
+    if not any(area.is_framed for area in areas):
+        return areas
     joined: list[Area] = []
     for area in sorted(areas, key=lambda area: area.lines[0][0].middle):
         above = next((other for other in reversed(joined) if _touch(other, area)), None)

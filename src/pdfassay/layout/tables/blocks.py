@@ -18,9 +18,10 @@ def with_tables(reading: Reading, tables: list[Table]) -> Reading:
         role = Role.PARAGRAPH if block.role in (Role.TABLE, Role.CAPTION) else block.role
         keys |= dict.fromkeys(range(block.first_line, block.last_line + 1), (block, role))
     group = reach = 0
+    line_starts = np.array(reading.line_starts)
     for table in tables:
         group, reach = group + (table.first_line > reach), max(reach, table.last_line)
-        own = set(np.searchsorted(reading.line_starts, table.parts[:, 1], "right").tolist())
+        own = set(line_starts.searchsorted(table.parts[:, 1], "right").tolist())
         # Typed rules and bare leaders are in no cell.
         others = set(range(table.first_line, table.last_line + 1)) - own
         own |= {line for line in others if not any(map(str.isalnum, reading.lines[line - 1]))}

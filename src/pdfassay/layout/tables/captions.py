@@ -1,8 +1,9 @@
 """Finding the caption that an area stands under or over."""
 
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from pdfassay.layout.pieces import make_rows
+from pdfassay.layout.pieces import by_middle, make_rows
 from pdfassay.layout.tables.areas import Area
 from pdfassay.layout.tables.fragments import Fragment, Line, is_caption
 from pdfassay.text.captions import has_table_label
@@ -31,18 +32,21 @@ class Caption(NamedTuple):
 
 
 def find_caption(area: Area, fragments: list[Fragment]) -> Caption | None:
-    """The nearest labelled text above an area, unless that is far off and one below is near or names a figure."""
+    """The nearest labelled text above an area, unless that is far off and one below is near or names a figure.
+
+    `fragments` are those of the page, from the top down.
+    """
     left, top, right, bottom = area.box
     height = area.lines[0][0].height
-    above: list[Fragment] = []
-    below: list[Fragment] = []
-    for one in fragments:
-        if not top <= one.middle <= bottom and one.left < right and one.right > left - PROSE / 2 * height:
-            (above if one.middle < top else below).append(one)
-    upper = _above(make_rows([one for one in above if one.middle > top - FAR * height])[::-1], top)
+
+    def lines_between(start: float, end: float) -> list[Line]:
+        near = fragments[bisect_right(fragments, start, key=by_middle) : bisect_left(fragments, end, key=by_middle)]
+        return make_rows([one for one in near if one.left < right and one.right > left - PROSE / 2 * height])
+
+    upper = _above(lines_between(top - FAR * height, top)[::-1], top)
     if upper and upper.adjoins and upper.names_table:
         return upper
-    lower = _below(make_rows([one for one in below if one.middle < bottom + FAR * height]), bottom)
+    lower = _below(lines_between(bottom, bottom + FAR * height), bottom)
     if upper and upper.adjoins and not (lower and lower.adjoins and lower.names_table):
         return upper
     return lower or upper

@@ -7,6 +7,7 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfassay.layout.pieces import by_middle
 from pdfassay.layout.tables.areas import Area, find_areas
 from pdfassay.layout.tables.captions import find_caption
 from pdfassay.layout.tables.columns import find_columns
@@ -34,29 +35,28 @@ def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
     if len(sheet.spans) < 4 or not (has_rows or find_frames(sheet.ruling) or find_stacks(sheet.ruling)):
         return []
     fragments = find_fragments(sheet)
-    areas = find_areas(sheet, fragments)
-    tables = [table for area in areas if len(area.lines) > 1 and (table := _table(sheet, area, fragments))]
+    areas = [area for area in find_areas(sheet, fragments) if _may_be_table(area)]
+    from_top = sorted(fragments, key=by_middle)
+    tables = [table for area in areas if (table := _table(sheet, area, from_top))]
     tables.sort(key=lambda table: table.first_line)
     _note_words_beside(tables, fragments)
     return tables
 
 
+def _may_be_table(area: Area) -> bool:
+    """Within rules, cells that are centred need not share a line."""
+    return sum(area.is_framed or len(line) > 1 for line in area.lines) > 1
+
+
 def _note_words_beside(tables: list[Table], fragments: list[Fragment]) -> None:
-    """Give each fragment that is in no table, on a line that holds cells, to a table on that line."""
-    if not tables:
-        return
-    first, last = tables[0].first_line, max(table.last_line for table in tables)
-    near = [one for one in fragments if first <= one.line <= last]
-    if len(near) == sum(len(table.parts) for table in tables):
-        return
-    starts, ends, lines = _array(near, "start", "end", "line").T
-    inside = [starts.searchsorted(table.parts[:, 1], "right") - 1 for table in tables]
-    free = np.ones(len(near), bool)
-    free[np.concatenate(inside)] = False
-    for table, own in zip(tables, inside, strict=True):
-        beside = free & np.bincount(lines[own], minlength=lines[-1] + 1).astype(bool)[lines]
-        table.beside = np.stack((starts[beside], ends[beside]), axis=1)
-        free &= ~beside
+    """Give each fragment that is in no table, on a line that holds cells, to the first table on that line."""
+    owners = {start: table for table in tables for start in table.parts[:, 1].tolist()}
+    free = [one for one in fragments if one.start not in owners] if tables else []
+    lines = {one.line for one in free}
+    on_line = {one.line: owners[one.start] for one in reversed(fragments) if one.line in lines and one.start in owners}
+    for one in free:
+        if table := on_line.get(one.line):
+            table.beside = np.append(table.beside, np.array([(one.start, one.end)], np.int32), axis=0)
 
 
 def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:

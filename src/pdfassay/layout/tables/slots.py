@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from pdfassay.layout.pieces import make_rows
 from pdfassay.layout.tables.columns import Columns
@@ -55,7 +56,9 @@ def body_slots(rows: list[list[Line]], first_row: int) -> list[Slot]:
     """The fragments of a row that share a column are one cell."""
     slots: list[Slot] = []
     for number, row in enumerate(rows, first_row):
-        fragments = row[0] if len(row) == 1 else sorted([one for line in row for one in line], key=_first_column)
+        fragments = (
+            row[0] if len(row) == 1 else sorted([one for line in row for one in line], key=attrgetter("first_column"))
+        )
         reach, done = -1, len(slots)
         for one in fragments:
             if one.first_column > reach:
@@ -67,10 +70,6 @@ def body_slots(rows: list[list[Line]], first_row: int) -> list[Slot]:
             if slot.first_column < slot.last_column:
                 slot.fragments = [one for line in make_rows(slot.fragments) for one in line]
     return slots
-
-
-def _first_column(fragment: Fragment) -> int:
-    return fragment.first_column
 
 
 def join_down(
@@ -109,7 +108,8 @@ def span_groups(slots: list[Slot], groups: list[range]) -> None:
     for group in groups:
         own = labels[bisect_left(rows, group.start) : bisect_left(rows, group.stop)]
         if len(own) == 1 and own[0].first_row == own[0].last_row and crossed.isdisjoint(group):
-            inside = [one.middle for slot in slots if slot.first_row in group for one in slot.fragments]
+            start, stop = (bisect_left(slots, row, key=attrgetter("first_row")) for row in (group.start, group.stop))
+            inside = [one.middle for slot in slots[start:stop] for one in slot.fragments]
             first, last = own[0].fragments[0], own[0].fragments[-1]
             if abs(first.middle + last.middle - min(inside) - max(inside)) < first.height * 2 / 3:
                 own[0].first_row, own[0].last_row = group.start, group.stop - 1
