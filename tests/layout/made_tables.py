@@ -2,8 +2,6 @@
 
 from layout.made_pages import blank_page, layer_of
 
-from pdfassay.engines.mupdf.marks import read_marks
-from pdfassay.engines.mupdf.rules import find_rules
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
@@ -59,8 +57,6 @@ class Drawing:
 
 def structures(*drawings):
     layers = [layer_of(drawing.page) for drawing in drawings]
-    for layer, drawing in zip(layers, drawings, strict=True):
-        layer.surface.rules = find_rules(read_marks(drawing.page.this))
     readings = [lay_out(layer.words, "text_layer") for layer in layers]
     return describe(readings, [layer.surface for layer in layers], StructureSettings())
 

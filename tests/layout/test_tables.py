@@ -15,7 +15,7 @@ from pdfassay.page.model import Role, Surface
 from pdfassay.page.plain import from_plain_text
 
 PROSE = "The holes were drilled in the first season, and all of their core was split and sent for assay."
-TYPED = "Hole      From    To      Grade\nDDH-01    12.5    14.0    3.21\nDDH-02    101.0   108.5   0.87\nDDH-03    7.0     9.5     12.40"
+TYPED = "\n".join("".join(f"{cell:9}" for cell in row).rstrip() for row in ASSAYS)
 
 
 def only(tables):

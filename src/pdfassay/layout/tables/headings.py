@@ -14,6 +14,7 @@ from pdfassay.text.quantities import YEAR
 MOST_LINES = 12  # in a head
 LABEL_LINES = 3  # in the heading of the first column; more are rows without numbers
 
+_FRACTION = re.compile(r"\d[.,]\d")
 _NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w(])*\d")
 
 
@@ -26,8 +27,7 @@ def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> 
     # A few numbers without a label are the last line of some headings.
     if len(data) > 1 and lines[data[0]][0].first_column > 0 and len(lines[data[0]]) < len(lines[data[1]]) - 1:
         del data[0]
-    opens_with_data = len(data) > 1 and data[0] == 0 and _is_like(lines[0], lines[data[1]])
-    if opens_with_data and not _rule_between(lines[0], lines[1], columns, level):
+    if len(data) > 1 and data[0] == 0 and _is_like(lines[0], lines[data[1]]) and not _is_set_off(lines, columns, level):
         return 0
     limit = min(data[1] if len(data) > 1 else MOST_LINES, len(lines) - 1)
     titles = next((number for number, line in enumerate(lines) if len(line) > 1), 0)
@@ -70,6 +70,14 @@ def _is_like(first: Line, second: Line) -> bool:
     return first[0].first_column == second[0].first_column and all(
         kinds.get(one.first_column, one.is_value) == one.is_value for one in first
     )
+
+
+def _is_set_off(lines: list[Line], columns: Columns, level: list[Rule]) -> bool:
+    """Whether a rule makes headings of a first line of numbers. Where each row has one, they must be whole numbers."""
+    if not _rule_between(lines[0], lines[1], columns, level):
+        return False
+    is_whole = not any(_FRACTION.search(one.text) for one in lines[0][1:])
+    return is_whole or len(lines) < 3 or not _rule_between(lines[1], lines[2], columns, level)
 
 
 def _rule_between(above: Line, below: Line, columns: Columns, level: list[Rule]) -> bool:

@@ -24,6 +24,7 @@ _NUMBERING = re.compile(r"[A-Z]?[\d.]+|[a-z]|\W+")
 _OPERATOR = re.compile(r"=.|^[=+]$|[∂∑∫√⎛-⎭]")
 _EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:[-–.]\d{1,2})?[a-zA-Z]?\)")
 _PAGE = re.compile(r"(?:\w{1,2}-)?(\d{1,3})")
+_PAGE_HEADING = re.compile(r"(?i)p[aá]g|seite|стр|[ivx]+$")
 _TICK = re.compile(r"[$€£]?([-−]?[\d,]*\.?\d+)%?")
 
 
@@ -117,6 +118,7 @@ def _is_contents(by_column: list[list[Slot]]) -> bool:
     rising = sum(a <= b or b == 1 for a, b in pairwise(pages))
     return (
         len(titles) <= 3
+        and (last[0].fragments[0].is_value or _PAGE_HEADING.match(last[0].fragments[0].text) is not None)
         and len(pages) >= max(MOST * len(last), 3)
         and rising >= 0.9 * (len(pages) - 1)
         and _is_wordy(titles[-1])
