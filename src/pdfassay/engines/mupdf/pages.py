@@ -18,6 +18,7 @@ from pdfassay.engines.mupdf.hidden import Painter, off_page, unpainted, unseen
 from pdfassay.engines.mupdf.marks import Marks, read_marks
 from pdfassay.engines.mupdf.overlaps import Speller, find_neighbours, join_parts, repeated, torn_words
 from pdfassay.engines.mupdf.render import render
+from pdfassay.engines.mupdf.rules import find_rules
 from pdfassay.engines.mupdf.surface import judge_scan, survey
 from pdfassay.engines.mupdf.words import Found, find_words
 from pdfassay.errors import DocumentError
@@ -160,6 +161,7 @@ def _layers(pdf: pymupdf.Document, batch: list[Painted], speller: Speller | None
 
 def _layer(pdf: pymupdf.Document, page: Painted, found: Found, speller: Speller | None) -> Layer:
     surface = survey(page.marks, page.width, page.height)
+    surface.rules = find_rules(page.marks)
     paint = partial(render, pdf, page.number, color=True)
     words, hidden, stacked = _sort_words(page.marks, found, surface, paint, speller)
     unserved = (Reason.HIDDEN_TEXT, hidden + page.cropped), (Reason.STACKED_TEXT, stacked)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -65,7 +66,7 @@ def _stacked_areas(sheet: Sheet, fragments: list[Fragment]) -> list[Area]:
             Area(lines[bisect_left(middles, above) : bisect_left(middles, below)], (left, above, right, below), True)
             for above, below in pairwise(places)
         ]
-        for is_tabular, group in groupby(strips, lambda strip: _is_tabular(strip, fullest)):
+        for is_tabular, group in groupby(strips, partial(_is_tabular, fullest=fullest)):
             run = list(group)
             filled = [number for number, strip in enumerate(run) if _reaches_past_labels(strip)]
             if is_tabular and len(filled) > 1:

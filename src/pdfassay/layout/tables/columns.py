@@ -99,18 +99,18 @@ def _white_borders(lines: list[Line], drawn: list[float]) -> list[float]:
     edges = np.unique(np.concatenate((lefts, rights)))
     crossed = _cover(len(edges), edges.searchsorted(lefts), edges.searchsorted(rights), weights)
     # From here on a gap is a range of the stretches between edges. Of equal stretches the widest is taken.
-    starts, ends, widths = edges.searchsorted(starts), edges.searchsorted(ends), 1e-6 * np.diff(edges)
+    firsts, stops, widths = edges.searchsorted(starts), edges.searchsorted(ends), 1e-6 * np.diff(edges)
     borders: list[float] = []
-    while len(starts) and len(borders) < MOST_COLUMNS:
-        votes = _cover(len(edges), starts, ends, worth)
+    while len(firsts) and len(borders) < MOST_COLUMNS:
+        votes = _cover(len(edges), firsts, stops, worth)
         best = int(np.where(votes, votes - crossed + widths, -1).argmax())
         if not 0 < votes[best] >= crossed[best]:
             break
         border = float(edges[best] + edges[best + 1]) / 2
         if not (is_drawn and _is_minor(border, drawn, lefts, rights, votes[best])):
             borders.append(border)
-        elsewhere = (starts > best) | (ends <= best)
-        starts, ends, worth = starts[elsewhere], ends[elsewhere], worth[elsewhere]
+        elsewhere = (firsts > best) | (stops <= best)
+        firsts, stops, worth = firsts[elsewhere], stops[elsewhere], worth[elsewhere]
     return borders
 
 

@@ -56,9 +56,7 @@ def body_slots(rows: list[list[Line]], first_row: int) -> list[Slot]:
     """The fragments of a row that share a column are one cell."""
     slots: list[Slot] = []
     for number, row in enumerate(rows, first_row):
-        fragments = (
-            row[0] if len(row) == 1 else sorted([one for line in row for one in line], key=attrgetter("first_column"))
-        )
+        fragments = sorted(chain.from_iterable(row), key=attrgetter("first_column"))
         reach, done = -1, len(slots)
         for one in fragments:
             if one.first_column > reach:
