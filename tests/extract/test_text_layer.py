@@ -2,16 +2,13 @@ import zlib
 
 import pymupdf
 import pytest
+from extract.made_pdfs import line, with_unicode
 from layout.made_pages import LEFT, RIGHT, blank_page, column, drawn, flat, layer_of, served
 
 from pdfassay.engines.mupdf.pages import read_pages
 from pdfassay.text.lexicon import is_one_word
 
 RAISE, LOWER, BACK = "/helv 7 Tf 4 Ts", "/helv 7 Tf -2 Ts", "/helv 11 Tf 0 Ts"
-
-
-def line(operators):
-    return drawn(f"BT /helv 11 Tf 72 700 Td {operators} ET")
 
 
 def hidden(page):
@@ -95,7 +92,7 @@ def test_text_on_a_panel_needs_contrast(panel, ink, seen):
     page = blank_page()
     page.draw_rect((60, 80, 300, 120), color=None, fill=[panel] * 3)
     page.insert_text((72, 100), "grade", color=[ink] * 3)
-    assert (served(page), hidden(page)) == (("grade", []) if seen else ("", ["grade"]))
+    assert (served(page), hidden(page)) == (("grade", []) if seen else ("", ["grade"] if panel else []))
 
 
 def test_a_figure_that_was_blanked_out_and_retyped_is_the_new_one():
@@ -103,7 +100,7 @@ def test_a_figure_that_was_blanked_out_and_retyped_is_the_new_one():
     page.insert_text((72, 100), "41.91")
     page.draw_rect((60, 80, 300, 120), color=None, fill=(1, 1, 1))
     page.insert_text((74, 101), "47.91")
-    assert (served(page), hidden(page)) == ("47.91", ["41.91"])
+    assert (served(page), [found.kind for found in layer_of(page).damage]) == ("47.91", ["covered_text"])
 
 
 def test_highlighted_text_is_seen():
@@ -161,17 +158,6 @@ def test_form_fields_and_annotations_are_served():
     page.add_widget(field)
     page.add_freetext_annot((72, 200, 300, 230), "checked")
     assert served(page).split() == ["Name", "Granite", "checked"]
-
-
-def with_unicode(mapping, operators):
-    page = line(operators)
-    pdf, table = page.parent, page.parent.get_new_xref()
-    pairs = " ".join(f"<{ord(code):02x}> <{target}>" for code, target in mapping.items())
-    pdf.update_object(table, "<<>>")
-    codes = "1 begincodespacerange <00> <ff> endcodespacerange"
-    pdf.update_stream(table, f"begincmap {codes} {len(mapping)} beginbfchar {pairs} endbfchar endcmap".encode())
-    pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{table} 0 R")
-    return page
 
 
 def test_half_characters_and_controls_are_never_served():
@@ -261,6 +247,17 @@ def test_images_are_located_without_being_encoded(monkeypatch):
     monkeypatch.setattr(pymupdf.TextPage, "extractRAWDICT", lambda text: blocks.append(rawdict(text)) or blocks[-1])
     assert layer_of(page).surface.images.tolist() == [[10, 20, 30, 40]]
     assert blocks[0]["blocks"] == []
+
+
+def test_a_font_that_misstates_its_height_keeps_its_spaces():
+    page = blank_page()
+    page.insert_font("own", fontbuffer=pymupdf.Font("cjk").buffer)
+    page.insert_text((72, 100), "安徽安利合成革股份有限公司年度报告 股票", fontname="own")
+    pdf = page.parent
+    (descriptor,) = (xref for xref in range(1, pdf.xref_length()) if "Ascent" in pdf.xref_get_keys(xref))
+    pdf.xref_set_key(descriptor, "Ascent", "220")
+    pdf.xref_set_key(descriptor, "Descent", "-36")
+    assert served(page) == "安徽安利合成革股份有限公司年度报告 股票"
 
 
 def test_a_drop_capital_begins_its_word():

@@ -8,7 +8,9 @@ import pyarrow as pa
 
 from pdfassay.engines import poppler
 from pdfassay.engines.mupdf import pages as mupdf
+from pdfassay.engines.mupdf.layer import Layer, Prover
 from pdfassay.errors import DocumentError, InputError
+from pdfassay.extract.line_numbers import with_line_numbers
 from pdfassay.extract.settings import TextMode
 from pdfassay.extract.tasks import PART_PAGES, Header
 from pdfassay.inputs.chunk_files import read_chunk_file
@@ -29,10 +31,17 @@ POINTS_PER_INCH = 72
 SUPPLIED_CHARACTERS = 25
 
 
-def read_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitSettings) -> pa.Table:
-    """A table of Page with the Header as metadata. It holds no document name, since copies share it."""
+def read_part(
+    path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitSettings, prove: bool = False
+) -> pa.Table:
+    """A table of Page with the Header as metadata. It holds no document name, since copies share it.
+
+    `prove` checks the glyphs of typeset pages against their print.
+    """
     try:
-        header, pages = _read_pdf(path, first, mode, limits) if kind == "pdf" else _read_supplied(path, kind, limits)
+        header, pages = (
+            _read_pdf(path, first, mode, limits, prove) if kind == "pdf" else _read_supplied(path, kind, limits)
+        )
         if kind != "pdf":
             _check_lengths(pages, limits)
         return to_table(Page, pages).replace_schema_metadata({"header": json.dumps(asdict(header))})
@@ -46,7 +55,7 @@ def read_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitS
         raise DocumentError("crashed", f"The reader failed ({type(error).__name__}: {error!a}).") from None
 
 
-def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings) -> tuple[Header, list[Page]]:
+def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings, prove: bool) -> tuple[Header, list[Page]]:
     with mupdf.open_pdf(path) as pdf:
         if pdf.page_count > limits.max_pages:
             raise DocumentError(
@@ -54,11 +63,13 @@ def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings) -> 
             )
         numbers = range(first, min(first + PART_PAGES, pdf.page_count + 1))
         texts = [] if mode == "auto" else poppler.page_texts(path, mode, first, numbers[-1], limits.timeout)
+        # The text of pdftotext is served as it is, so there is nothing to prove.
+        prover = _prover() if prove and mode == "auto" else None
         pages = []
-        for number, layer in zip(numbers, mupdf.read_pages(pdf, numbers, is_one_word), strict=True):
+        for number, layer in zip(numbers, mupdf.read_pages(pdf, numbers, is_one_word, prover), strict=True):
             _check_size(number, layer, limits)
             reading = (
-                lay_out(layer.words, "text_layer")
+                lay_out(with_line_numbers(layer.words), "text_layer")
                 if mode == "auto"
                 else place_words(texts[number - first], layer.words, mode)
             )
@@ -70,7 +81,14 @@ def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings) -> 
         return Header(pdf.page_count, title or None, producer or None, bool(about.get("encryption"))), pages
 
 
-def _check_size(number: int, layer: mupdf.Layer, limits: LimitSettings) -> None:
+def _prover() -> Prover:
+    # OpenCV and the rest take a tenth of a second to load, which quality=fast is spared.
+    from pdfassay.extract.proof.document import DocumentProver
+
+    return DocumentProver()
+
+
+def _check_size(number: int, layer: Layer, limits: LimitSettings) -> None:
     if max(layer.surface.width, layer.surface.height) > limits.max_page_inches * POINTS_PER_INCH:
         raise DocumentError("too_large", f"Page {number} is over {limits.max_page_inches:g} inches (max_page_inches).")
     if len(layer.words.text) > limits.max_page_words:

@@ -209,6 +209,18 @@ class Damage:
 
 
 @dataclass(slots=True)
+class DoubtedWord:
+    """A word of the text layer that the print does not bear out. Its box finds it in any reading that keeps it."""
+
+    kind: Reason
+    left: float
+    top: float
+    right: float
+    bottom: float
+    alternative: str | None = None
+
+
+@dataclass(slots=True)
 class Surface:
     """What a PDF page holds, whatever was read from it."""
 
@@ -220,6 +232,8 @@ class Surface:
     drawn: bool = False  # it has enough vector graphics to be a figure or text in outlines
     glyphs: int = 0  # glyphs in the text layer, spaces aside, whether or not they map to characters
     unmapped_glyphs: int = 0
+    proved_glyphs: int = 0  # those that were seen to draw their character
+    doubts: list[DoubtedWord] = field(default_factory=list)
     proof: Proof | None = None  # None for a page without typeset text
     rules: Boxes = field(default_factory=no_boxes)  # level and upright lines, and the edges of filled boxes
 

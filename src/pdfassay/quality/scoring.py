@@ -45,7 +45,7 @@ def _score(
         return score_empty(surface, context.language, ink)
     origin = origin_of(reading, surface)
     score = Score("GOOD", False, tally.words, context.language)
-    checks = check_words(score, reading, tally, context, origin, unconfirmed)
+    checks = check_words(score, reading, surface, tally, context, unconfirmed)
     checks += check_page(score, reading, surface, tally, context.settings, ink)
     score.confidence, failures = combine(checks, origin)
     if score.confidence < context.settings.min_confidence or Reason.WORD_ERRORS in failures:

@@ -12,6 +12,7 @@ SPACE, UNMAPPED = 0x20, 0xFFFD
 FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
 # Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
 LETTER_WIDTHS = (0.12, 2.0)
+FULL_WIDTH = 1.1
 INITIAL = 2.0  # a drop capital is at least this many times the size of its text
 MOST_SIZES = 20
 FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
@@ -106,7 +107,11 @@ def _true_size(stated: Lengths, height: Lengths, width: Lengths, codes: NDArray[
         sizes, counts = np.unique(stated[(ems > widest) | (ems < narrowest)], return_counts=True)
         for suspect in sizes[counts.argsort(kind="stable")[-MOST_SIZES:]]:
             alike = (stated == suspect) & (width > 0)
-            if np.count_nonzero(alike) > 2 and not narrowest < np.median(ems[alike]) < widest:
+            if np.count_nonzero(alike) <= 2 or narrowest < np.median(ems[alike]) < widest:
+                continue
+            if narrowest * suspect < np.median(width[alike]) < FULL_WIDTH * suspect:
+                size[stated == suspect] = suspect  # it is the font's height that is misstated
+            else:
                 size[stated == suspect] = 2 * np.median(width[alike])
                 spaces = alike & (codes == SPACE)
                 if np.count_nonzero(spaces) < FEW_SPACES * np.count_nonzero(alike):

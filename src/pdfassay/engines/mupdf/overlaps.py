@@ -71,20 +71,24 @@ def _level(words: Words, first: Indexes, second: Indexes) -> Pairs:
     return list(zip(first[level].tolist(), second[level].tolist(), strict=True))
 
 
-def repeated(words: Words, overlapping: Pairs, blank: Flags, shown: int) -> tuple[Flags, Flags]:
-    """Copies of a word in the same place, and words of a second layer that differ. `shown` words were compared."""
-    copies, stacked = np.zeros(len(blank), bool), np.zeros(len(blank), bool)
+def repeated(words: Words, overlapping: Pairs, blank: Flags, shown: int) -> tuple[Flags, dict[int, int]]:
+    """Copies of a word in the same place, and words of a second layer that differ, each with the word that stays.
+
+    `shown` words were compared.
+    """
+    copies = np.zeros(len(blank), bool)
+    stacked: dict[int, int] = {}
     layered = len(overlapping) >= max(STACKED_WORDS, STACKED_SHARE * shown)
     for earlier, later in overlapping:
         # Ink outranks a layer that has none, and otherwise the first stays.
         kept, other = (later, earlier) if blank[earlier] > blank[later] else (earlier, later)
-        if copies[kept] or stacked[kept]:
+        if copies[kept] or kept in stacked:
             continue
         if words.text[other] == words.text[kept]:
             copies[other] = True
         elif blank[other] > blank[kept] or (layered and blank[other] and words.lines[other] != words.lines[kept]):
-            stacked[other] = True
-    return copies, stacked & ~copies
+            stacked[other] = kept
+    return copies, {other: kept for other, kept in stacked.items() if not copies[other]}
 
 
 def torn_words(found: Found, is_one_word: Speller) -> Pairs:
@@ -100,10 +104,13 @@ def torn_words(found: Found, is_one_word: Speller) -> Pairs:
     return [(a, b) for a, b in _level(words, first, first + 1) if is_one_word(words.text[a], words.text[b])]
 
 
-def join_parts(words: Words, pairs: Pairs, dropped: Flags) -> None:
-    """Append the second word of each pair to the first, and mark it as dropped."""
+def join_parts(words: Words, pairs: Pairs, dropped: Flags) -> Pairs:
+    """Append the second word of each pair to the first, and mark it as dropped. Returns the pairs that were joined."""
+    joined = []
     for a, b in sorted(pairs, key=lambda pair: -words.boxes[pair[0], 0]):
         if not (dropped[a] or dropped[b]):
             words.text[a] += words.text[b]
             words.boxes[a, 2] = words.boxes[b, 2]
             dropped[b] = True
+            joined.append((a, b))
+    return joined

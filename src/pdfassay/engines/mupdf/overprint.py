@@ -32,7 +32,8 @@ def undo_overprinting(glyphs: Glyphs) -> Glyphs:
         for twin in range(i - 1, max(i - LONGEST_REPEAT, 0) - 1, -1):
             if start[twin] < place - reach:
                 break
-            if codes[twin] == code and start[twin] < place + reach and abs(base[twin] - base[i]) < reach:
+            is_twin = codes[twin] == code and end[twin] > start[twin]  # not the further letter of a ligature
+            if is_twin and start[twin] < place + reach and abs(base[twin] - base[i]) < reach:
                 if codes[twin:i] == codes[i : 2 * i - twin]:
                     dropped += range(i, 2 * i - twin)
                 break

@@ -4,53 +4,23 @@ import mmap
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from itertools import compress
 from pathlib import Path
 
-import numpy as np
 import pymupdf
 from pymupdf import mupdf
 
-from pdfassay.arrays import no_boxes
-from pdfassay.engines.mupdf.hidden import Painter, off_page, unpainted, unseen
-from pdfassay.engines.mupdf.marks import Marks, read_marks
-from pdfassay.engines.mupdf.overlaps import Speller, find_neighbours, join_parts, repeated, torn_words
-from pdfassay.engines.mupdf.render import render
-from pdfassay.engines.mupdf.rules import find_rules
-from pdfassay.engines.mupdf.surface import judge_scan, survey
-from pdfassay.engines.mupdf.words import Found, find_words
+from pdfassay.engines.mupdf.forms import placeholder
+from pdfassay.engines.mupdf.layer import Layer, Prover, Sheet, read_sheet, to_layer
+from pdfassay.engines.mupdf.overlaps import Speller
+from pdfassay.engines.mupdf.words import find_words
 from pdfassay.errors import DocumentError
-from pdfassay.page.model import Damage, Surface, Words
+from pdfassay.page.model import Damage
 from pdfassay.page.reasons import Reason
 
 PASSWORDS = "PDFASSAY_PASSWORDS"
 MUPDF_ERRORS = (mupdf.FzErrorBase, RuntimeError, ValueError)
 HEADER_BYTES = 1 << 16  # viewers allow other bytes before the header
-LEAST_CROP = 12  # points; a narrower strip holds no text
 BATCH_MARKS = 100_000  # glyphs and shapes, which is some 40 pages and 6 MB
-
-
-@dataclass(slots=True)
-class Layer:
-    """A page's text layer."""
-
-    words: Words
-    surface: Surface
-    damage: list[Damage]
-
-
-@dataclass(slots=True)
-class Painted:
-    """What MuPDF gave for a page."""
-
-    number: int
-    marks: Marks
-    width: float
-    height: float
-    damage: list[Damage]
-    cropped: list[str]  # words that the crop box cuts off
 
 
 def open_pdf(path: Path) -> pymupdf.Document:
@@ -126,76 +96,29 @@ def read_page(pdf: pymupdf.Document, number: int) -> Layer:
     return next(read_pages(pdf, [number]))
 
 
-def read_pages(pdf: pymupdf.Document, numbers: Iterable[int], speller: Speller | None = None) -> Iterator[Layer]:
+def read_pages(
+    pdf: pymupdf.Document, numbers: Iterable[int], speller: Speller | None = None, prover: Prover | None = None
+) -> Iterator[Layer]:
     """Each step is done for a batch of pages, which keeps its code in the processor's cache."""
-    batch: list[Painted] = []
+    stands_for = placeholder(pdf)
+    for batch in _batches(pdf, numbers, prover):
+        found = [find_words(sheet.marks) for sheet in batch]
+        for layer in [to_layer(sheet, words, speller) for sheet, words in zip(batch, found, strict=True)]:
+            if stands_for:
+                layer.damage.append(Damage(Reason.PLACEHOLDER, stands_for))
+            yield layer
+
+
+def _batches(pdf: pymupdf.Document, numbers: Iterable[int], prover: Prover | None) -> Iterator[list[Sheet]]:
+    batch: list[Sheet] = []
     size = 0
     for number in numbers:
-        batch.append(_paint(pdf, number))
+        try:
+            batch.append(read_sheet(mupdf.fz_load_page(pdf.this, number - 1), prover))
+        except mupdf.FzErrorBase as error:
+            raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
         size += len(batch[-1].marks.codes) + len(batch[-1].marks.shapes)
         if size > BATCH_MARKS:
-            yield from _layers(pdf, batch, speller)
+            yield batch
             batch, size = [], 0
-    if batch:
-        yield from _layers(pdf, batch, speller)
-
-
-def _paint(pdf: pymupdf.Document, number: int) -> Painted:
-    try:
-        page = mupdf.fz_load_page(pdf.this, number - 1)
-        bounds = mupdf.fz_bound_page(page)
-        marks = read_marks(page)
-    except MUPDF_ERRORS as error:
-        raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
-    damage = (
-        [Damage(Reason.LOST_CONTENT, f"Part of the page could not be decoded: {marks.fault}")] if marks.fault else []
-    )
-    width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
-    return Painted(number, marks, width, height, damage, _cropped_away(page, width, height))
-
-
-def _layers(pdf: pymupdf.Document, batch: list[Painted], speller: Speller | None) -> list[Layer]:
-    found = [find_words(page.marks) for page in batch]
-    return [_layer(pdf, page, words, speller) for page, words in zip(batch, found, strict=True)]
-
-
-def _layer(pdf: pymupdf.Document, page: Painted, found: Found, speller: Speller | None) -> Layer:
-    surface = survey(page.marks, page.width, page.height)
-    surface.rules = find_rules(page.marks)
-    paint = partial(render, pdf, page.number, color=True)
-    words, hidden, stacked = _sort_words(page.marks, found, surface, paint, speller)
-    unserved = (Reason.HIDDEN_TEXT, hidden + page.cropped), (Reason.STACKED_TEXT, stacked)
-    served = "".join(words.text)
-    surface.glyphs, surface.unmapped_glyphs = len(served), served.count("\ufffd")
-    return Layer(words, surface, page.damage + [Damage(kind, " ".join(text)) for kind, text in unserved if text])
-
-
-def _sort_words(
-    marks: Marks, found: Found, surface: Surface, paint: Painter, speller: Speller | None
-) -> tuple[Words, list[str], list[str]]:
-    """The words to serve, those that are hidden, and those of a second layer."""
-    words = found.words
-    if not words.text:
-        return words, [], []
-    blank = unpainted(marks, found)
-    judge_scan(surface, marks, found, blank)
-    outside = off_page(words.boxes, surface.width, surface.height)
-    hidden = outside | unseen(marks, found, blank, outside, surface.images if surface.scanned else no_boxes(), paint)
-    shown = (~hidden).nonzero()[0]
-    overlapping, parts = find_neighbours(words, shown)
-    copies, stacked = repeated(words, overlapping, blank, len(shown))
-    dropped = hidden | copies | stacked
-    if not surface.scanned:  # the boxes of an OCR layer touch and part by chance
-        join_parts(words, parts + (torn_words(found, speller) if speller else []), dropped)
-    if not np.count_nonzero(dropped):
-        return words, [], []
-    return words.take((~dropped).nonzero()[0]), list(compress(words.text, hidden)), list(compress(words.text, stacked))
-
-
-def _cropped_away(page: mupdf.FzPage, width: float, height: float) -> list[str]:
-    """Words on the part of the sheet that a crop box cuts off. They take a second reading, without clipping."""
-    sheet = mupdf.fz_bound_page_box(page, mupdf.FZ_MEDIA_BOX)
-    if sheet.x1 - sheet.x0 + sheet.y1 - sheet.y0 < width + height + LEAST_CROP:
-        return []
-    words = find_words(read_marks(page, 0)).words
-    return list(compress(words.text, off_page(words.boxes, width, height)))
+    yield batch

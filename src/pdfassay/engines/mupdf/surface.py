@@ -1,13 +1,11 @@
 """What a page holds besides text: images, drawings, or a picture of the whole page."""
 
-from itertools import compress
-
 import numpy as np
 
 from pdfassay.arrays import Boxes
-from pdfassay.engines.mupdf.hidden import on_any
-from pdfassay.engines.mupdf.marks import Flags, Marks
-from pdfassay.engines.mupdf.words import Found
+from pdfassay.engines.mupdf.glyphs import SPACE
+from pdfassay.engines.mupdf.hidden import inkless, on_any
+from pdfassay.engines.mupdf.marks import Marks
 from pdfassay.page.model import Surface
 
 FULL_PAGE = 0.8  # share of a page that a picture of the whole page covers, margins aside
@@ -31,7 +29,7 @@ def survey(marks: Marks, width: float, height: float) -> Surface:
         images = np.minimum(np.maximum(images, 0), corner)
         surface.images = images[(images[:, 2] > images[:, 0]) & (images[:, 3] > images[:, 1])]
         surface.image_ratio = _cover(surface.images / corner)
-        surface.scanned = surface.image_ratio >= FULL_PAGE
+        surface.scanned = _is_scan(surface, marks)
     return surface
 
 
@@ -46,14 +44,13 @@ def _cover(shares: Boxes) -> float:
     return float(np.count_nonzero(grid) / grid.size)
 
 
-def judge_scan(surface: Surface, marks: Marks, found: Found, blank: Flags) -> None:
+def _is_scan(surface: Surface, marks: Marks) -> bool:
     """Tell a scan with a layer or a stamp from a page that has a picture behind its text."""
     if surface.image_ratio < LAYERED_PAGE:
-        return
-    box = marks.shape_boxes
+        return False
+    box, glyphs = marks.shape_boxes, (marks.codes != SPACE).nonzero()[0]
     areas = (box[:, 2] - box[:, 0]) * (box[:, 3] - box[:, 1]) * marks.shapes["image"]
-    last_picture = marks.shapes["order"][areas >= areas.max() / 2].max()
-    beneath = marks.style("order", found.glyphs) < last_picture
-    layer = blank | (beneath & on_any(found.words.boxes, surface.images))
-    visible = sum(map(len, compress(found.words.text, (~layer).tolist())))
-    surface.scanned = bool(2 * np.count_nonzero(layer) > len(layer)) or (surface.scanned and visible <= STAMP_GLYPHS)
+    beneath = marks.style("order", glyphs) < marks.shapes["order"][areas >= areas.max() / 2].max()
+    in_layer = inkless(marks)[marks.span[glyphs]] | (beneath & on_any(marks.centres[glyphs], surface.images))
+    layer, visible = np.count_nonzero(in_layer), np.count_nonzero(~in_layer)
+    return bool(layer > visible or (surface.image_ratio >= FULL_PAGE and visible <= STAMP_GLYPHS))

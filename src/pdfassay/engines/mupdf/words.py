@@ -22,7 +22,7 @@ from pdfassay.engines.mupdf.glyphs import (
 from pdfassay.engines.mupdf.marks import Flags, Indexes, Lengths, Marks
 from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
 from pdfassay.engines.mupdf.overprint import undo_overprinting
-from pdfassay.engines.mupdf.rtl import logical_word, right_to_left, visual_order
+from pdfassay.engines.mupdf.rtl import further_thousands, logical_words, right_to_left, visual_order
 from pdfassay.page.model import Words
 from pdfassay.text.unspaced import UNSPACED
 
@@ -30,6 +30,7 @@ from pdfassay.text.unspaced import UNSPACED
 WORD_GAP = 0.15  # a wider gap ends a word
 LOOSE_LETTERS = 0.22  # but between letters in a line that draws its spaces, it takes this
 LOOSEST = 0.6  # or even this, in letterspaced lines and in scripts that stretch between letters to justify
+KERN = 0.03
 OVERLAP = 0.3  # glyphs that overlap by more are not simply kerned
 BACK_STEP = 1.0  # and a step back of this much starts something else
 NEW_LINE = 0.7
@@ -43,13 +44,28 @@ NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 @dataclass(slots=True)
 class Found:
     words: Words
-    glyphs: Indexes  # each word's first glyph in Marks
+    heads: Indexes  # each word's first glyph in Marks
     spaceless: Indexes  # the words that the next one follows without a drawn space
+    kept: Indexes  # the glyphs of Marks that are in the text, in its order
+    opens: Flags  # for each of those, whether it begins a word
+    count: int  # of the glyphs in Marks
+
+    def owners(self) -> Indexes:
+        """The word of each glyph in Marks. A space, or a glyph that was dropped, goes with the word before it."""
+        owners = np.full(self.count, -1)
+        owners[self.kept] = np.maximum(self.opens.cumsum() - 1, 0)
+        owned: Indexes = owners[np.maximum.accumulate(np.where(owners < 0, 0, np.arange(self.count)))].clip(0)
+        return owned
+
+    def glyphs_of(self, words: Flags) -> Flags:
+        """For each glyph in Marks, whether it is in one of these words."""
+        return words[self.owners()] if len(words) else np.zeros(self.count, bool)
 
 
 def find_words(marks: Marks) -> Found:
     if not len(marks.codes):
-        return Found(Words([], no_boxes(), np.empty(0, np.int32)), np.empty(0, np.intp), np.empty(0, np.intp))
+        nothing = np.empty(0, np.intp)
+        return Found(Words([], no_boxes(), np.empty(0, np.int32)), nothing, nothing, nothing, np.empty(0, bool), 0)
     upright = is_upright(marks)
     glyphs = along_baselines(marks, upright)
     rare = rare_characters(glyphs)
@@ -64,6 +80,8 @@ def find_words(marks: Marks) -> Found:
     joined = _joined(glyphs, inked, marks, [character for character in rare if UNSPACED.match(character)])
     if not upright:
         joined &= _keeps_direction(_angles(marks, glyphs.mark))
+    if marks.roles.any():
+        joined &= np.diff(marks.roles[glyphs.mark]) == 0
     opens, closes = inked.copy(), inked.copy()
     opens[1:] &= ~joined
     closes[:-1] &= ~joined
@@ -74,8 +92,12 @@ def find_words(marks: Marks) -> Found:
     spaced[(last - first + 2).cumsum() - 1] = SPACE
     text = _decode(spaced).split(" ")[:-1]
     if backward:
-        for word in set((opens.cumsum()[among(glyphs, backward)] - 1).tolist()):
-            text[word] = logical_word(text[word], glyphs, np.arange(first[word], last[word] + 1))
+        text = logical_words(text, glyphs, first, last, backward)
+        further = np.array(further_thousands(text, glyphs, first, last), np.intp)
+        for word in further[::-1].tolist():
+            text[word - 1] += " " + text.pop(word)
+        opens[first[further]] = False
+        first, last = np.delete(first, further), np.delete(last, further - 1)
     if rare and max(map(ord, rare)) >= 0xD800:
         # MuPDF may give a character beyond the basic plane as two halves. A half alone is no character.
         text = [word.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for word in text]
@@ -85,7 +107,7 @@ def find_words(marks: Marks) -> Found:
     if not upright:
         boxes = _turn_back(boxes, marks.style("dx", heads), marks.style("dy", heads))
     words = Words(text, boxes, glyphs.line[first], None, angles)
-    return Found(words, heads, (first[1:] - last[:-1] == 1).nonzero()[0])
+    return Found(words, heads, (first[1:] - last[:-1] == 1).nonzero()[0], glyphs.mark, opens, len(marks.codes))
 
 
 def _angles(marks: Marks, chosen: Indexes) -> Lengths:
@@ -142,6 +164,10 @@ def _only_loose(glyphs: Glyphs, inked: Flags, gap: Lengths, loose: Indexes, pain
     np.minimum.at(narrowest, glyphs.line[spaces], np.where(widths > 0, widths, np.inf))
     letters = ((glyphs.codes[[loose, loose + 1]] | 0x20) - ord("a") < 26).all(axis=0)
     letterspaced = 4 * np.bincount(line)[line] > np.bincount(glyphs.line)[line]
+    # Digits and signs are letterspaced too, where they stand no further apart than the letters of their line.
+    widest = np.zeros(lines, np.float32)
+    np.maximum.at(widest, line[letters], gap[loose[letters]])
+    letters |= letterspaced & (gap[loose] < widest[line] + KERN)
     space = narrowest[line]
     # An OCR layer spreads the glyphs of a word to fit the print, and draws every space that it read.
     spread = ~painted | (letters & (letterspaced | (gap[loose] < LOOSE_LETTERS)))

@@ -1,0 +1,1 @@
+"""Checking a text layer against what its glyphs draw."""
