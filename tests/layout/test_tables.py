@@ -209,6 +209,12 @@ def test_what_only_looks_like_a_table_is_none(rows):
     assert (structure.tables, structure.reading.lines_of(Role.TABLE)) == ([], [])
 
 
+def test_even_steps_and_rising_numbers_under_headings_are_tables():
+    falling = [["Cutoff", "Grade"], ["4.0", "9.1"], ["3.0", "7.4"], ["2.0", "6.6"], ["1.0", "4.0"]]
+    rising = [["Zone", "Holes"], ["North", "3"], ["South", "8"], ["East", "21"]]
+    assert [grid(only(Drawing().rows(rows).tables())) for rows in (falling, rising)] == [falling, rising]
+
+
 def test_prose_in_columns_is_no_table():
     pairs = zip(column(LEFT, 0, 0), column(RIGHT, 0, 0), strict=False)
     assert typed("\n".join(f"{left[2]:44}{right[2]}" for left, right in pairs))[0].tables == []

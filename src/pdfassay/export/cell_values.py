@@ -11,7 +11,7 @@ import numpy as np
 from pdfassay.text.quantities import UNITS, parse_quantity
 
 AGREED = 0.9  # share of the telling numbers that must use one decimal mark
-FEWEST_TELLING = 3  # numbers that it takes for a column or a table to differ from its document
+FEWEST_TELLING = 3  # numbers that it takes to show a habit
 LONGEST = 40  # characters
 EXACT_DIGITS = 15  # a float keeps so many
 MULTIPLIERS = ("thousand", "million", "billion")
@@ -36,12 +36,17 @@ def cell_values(texts: Sequence[str], tables: np.ndarray, columns: np.ndarray, i
     """
     point, comma = np.fromiter(map(_readings, texts), (float, 2), len(texts)).T
     only_point, only_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)
-    values = np.where(only_comma, comma, np.where(only_point | (point == comma), point, point if is_english else _NAN))
+    is_ambiguous = ~(only_point | only_comma | (point == comma))
+    values = point if is_english else np.where(is_ambiguous, _NAN, np.fmax(point, comma))
     in_column = np.unique(tables * (columns.max() + 1) + columns, return_inverse=True)[1]
-    for groups, fewest in ((0 * tables, 1), (tables, FEWEST_TELLING), (in_column, FEWEST_TELLING)):
+    for groups in (0 * tables, tables, in_column):
         points, commas = (np.bincount(groups, votes)[groups] for votes in (only_point, only_comma))
-        for votes, reading in ((points, point), (commas, comma)):
-            values = np.where((votes >= fewest) & (votes >= AGREED * (points + commas)), reading, values)
+        is_telling = points + commas >= FEWEST_TELLING
+        values = np.where(is_ambiguous & (commas >= FEWEST_TELLING), _NAN, values)
+        values = np.where(is_telling & (points >= AGREED * (points + commas)), point, values)
+        # In English, 1,2 and 3,4 may be lists, so only their own column makes 1,234 a fraction.
+        is_open = is_ambiguous & is_english & (groups is not in_column)
+        values = np.where(is_telling & (commas >= AGREED * (points + commas)) & ~is_open, comma, values)
     # One 1.234 in a column of 1,234 is more likely a misprint or a misreading than a thousand times smaller.
     small, large = abs(point) < abs(comma), abs(point) > abs(comma)
     smalls, larges = (np.bincount(in_column, kind)[in_column] for kind in (small, large))

@@ -21,6 +21,7 @@ TYPED_RULE = 4.0  # heights; a shorter run of dashes stands for a missing value
 _DASHES = re.compile(r"[-=_—─]+")
 _WORDY = re.compile(rf"[^\W\d_]{{3}}|^[a-z]{{2}}|{UNSPACED.pattern}")
 _LEADER = re.compile(r" ?(?:[.·…_] ?){4,}|(?<=[\w.]) ?-{3,} ?")
+_SPACED_DOTS = frozenset((".", ". .", ". . ."))
 _LEADER_SIGNS = ("....", ". . .", "···", "· · ·", "……", "___", "---", "===", "———", "───")
 _TWO_NUMBERS = re.compile(r"(?<=[\d%]) (?=[-−$]?\.?\d)(?!\d+/)")
 _ONE_VALUE = re.compile(r".*[^\W\d].*|\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
@@ -106,6 +107,8 @@ def _tidy(sheet: Sheet, fragments: list[Fragment]) -> list[Fragment]:
     has_leaders = any(sign in sheet.reading.text for sign in _LEADER_SIGNS)
     for fragment in fragments:
         text = fragment.text
+        if text in _SPACED_DOTS and tidy and not tidy[-1].is_value and tidy[-1].line == fragment.line:
+            continue
         if not ((fragment.is_value and " " in text) or (has_leaders and not text[-1].isalpha() and len(text) > 3)):
             tidy.append(fragment)
         elif _DASHES.fullmatch(text) and fragment.right - fragment.left > TYPED_RULE * fragment.height:

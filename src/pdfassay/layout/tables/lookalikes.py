@@ -19,7 +19,7 @@ FLUSH = 0.35  # heights by which the edges or the middles of aligned fragments d
 FILLED = 0.3  # share of a grid that is not empty, at least
 FULL = 0.8  # and in a figure
 
-_MARKER = re.compile(r"\W|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2}){2,}\.?")
+_MARKER = re.compile(r"\W|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]|\d{1,2}(?:\.\d{1,2}){2,}\.?")
 _NUMBERING = re.compile(r"[A-Z]?[\d.]+|[a-z]|\W+")
 _OPERATOR = re.compile(r"=.|^[=+]$|[∂∑∫√⎛-⎭]")
 _EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:[-–.]\d{1,2})?[a-zA-Z]?\)")
@@ -65,7 +65,7 @@ def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, ca
         and len(flush) >= MOST * len(slots)
         and spanning <= (1 - MOST) * sum([len(one.text) for slot in slots for one in slot.fragments])
         and not (_is_list(by_column) or _is_contents(by_column) or _is_prose(by_column) or _is_formula(slots))
-        and not (_is_axis(by_column[0]) or _is_axis(by_column[-1]))
+        and not _is_chart(by_column)
     )
 
 
@@ -118,8 +118,8 @@ def _is_contents(by_column: list[list[Slot]]) -> bool:
     rising = sum(a <= b or b == 1 for a, b in pairwise(pages))
     return (
         len(titles) <= 3
-        and (last[0].fragments[0].is_value or _PAGE_HEADING.match(last[0].fragments[0].text) is not None)
         and len(pages) >= max(MOST * len(last), 3)
+        and (last[0].fragments[0].is_value or _PAGE_HEADING.match(last[0].fragments[0].text) is not None)
         and rising >= 0.9 * (len(pages) - 1)
         and _is_wordy(titles[-1])
     )
@@ -140,8 +140,14 @@ def _is_prose(by_column: list[list[Slot]]) -> bool:
     return True
 
 
+def _is_chart(by_column: list[list[Slot]]) -> bool:
+    """An axis at one side, and nothing full beside it but another."""
+    ticks = max((len(column) for column in (by_column[0], by_column[-1]) if _is_axis(column)), default=0)
+    return ticks > 0 and all(len(column) < MOST * ticks or _is_axis(column) for column in by_column)
+
+
 def _is_axis(column: list[Slot], fewest_steps: int = 3) -> bool:
-    """Numbers that fall in even steps. A table's years or depths rise, or have a value beside each."""
+    """Numbers that fall in even steps, and not by one, as years do."""
     ticks = [_TICK.fullmatch(slot.fragments[0].text) for slot in column]
     values = [float(tick[1].replace(",", "").replace("−", "-")) for tick in ticks if tick]
     steps = Counter(round(a - b, 6) for a, b in pairwise(values))
