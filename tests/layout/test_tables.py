@@ -198,7 +198,7 @@ def test_a_table_may_have_no_headings():
         [[f"{n}.", f"Drill the {name} zone"] for n, name in enumerate(["north", "south", "east", "west"], 1)],
         [["1.0", "Summary", "1"], ["2.0", "Introduction", "4"], ["3.0", "History", "9"], ["4.0", "Geology", "15"]],
         [[f"Figure {n}", "Map of the claims", f"{3 * n}"] for n in range(1, 5)],
-        [[f"{n}", "", "", f"{n / 100}"] for n in range(400, 0, -100)],
+        [[f"{n}", "", "", f"{n / 50}"] for n in range(400, 0, -100)],
         [["Technical report", "", "", "Page 4"], ["Northern Mines", "", "", "March 2004"]],
         [["q", "= K h", "+", "(2-1)"], ["r", "= K g", "+", "(2-2)"], ["s", "= K f", "+", "(2-3)"]],
     ],
@@ -247,6 +247,20 @@ def test_a_table_runs_on_over_a_page_break(above, rows, continues, heading_rows)
     first = Drawing().text(72, 580, "Table 1. Assays").lattice(ASSAYS, y=600)
     table = only(structures(first, Drawing().text(72, 160, above).lattice(rows, y=180))[1].tables)
     assert (table.continues, table.heading_rows) == (continues, heading_rows)
+
+
+def test_headings_that_repeat_at_the_top_of_each_page_stay_in_their_table():
+    pages = [
+        [ASSAYS[0], *([f"{name}-{n}", f"{n}.5", f"{n}.9", "1.2"] for n in range(30))] for name in ("AB", "CD", "EF")
+    ]
+    found = structures(*(Drawing().lattice(rows, y=40) for rows in pages))
+    assert [grid(only(one.tables))[:2] for one in found] == [rows[:2] for rows in pages]
+
+
+def test_amounts_with_units_are_not_joined_across_rows():
+    rows = [["Case", "Value"], ["Cash flow", "$280.8 million"], ["Net value", "$197.2 million"]]
+    rows += [["Rate of it", "38.1 percent"], ["Payback", "2.4 years"], ["Mine life", "8.7 years"]]
+    assert grid(only(Drawing().rows(rows).level([198, 213, 241, 255, 285], 70, 250).tables())) == rows
 
 
 def random_page(seed):

@@ -36,19 +36,19 @@ class Area:
 
 
 def find_areas(sheet: Sheet, fragments: list[Fragment]) -> list[Area]:
-    """No fragment is in two areas."""
-    areas: list[Area] = []
-    free = fragments
-    for find in (_stacked_areas, _framed_areas, _open_areas):
-        if found := find(sheet, free):
-            areas += found
-            free = _without(free, found)
+    """No fragment is in two areas. Only a frame takes in a running head, which is then a table's repeated heading."""
+    heads = set(sheet.reading.lines_of(Role.FURNITURE))
+    areas = _stacked_areas(sheet, [one for one in fragments if one.line not in heads])
+    framed = _framed_areas(sheet, _without(fragments, areas))
+    areas += [area for area in framed if 2 * sum(line[0].line in heads for line in area.lines) < len(area.lines)]
+    free = [one for one in _without(fragments, areas) if one.line not in heads]
+    areas += _open_areas(sheet, free)
     return _joined(areas, free)
 
 
 def _without(fragments: list[Fragment], areas: list[Area]) -> list[Fragment]:
     taken = {one for area in areas for line in area.lines for one in line}
-    return [one for one in fragments if one not in taken]
+    return [one for one in fragments if one not in taken] if taken else fragments
 
 
 def _stacked_areas(sheet: Sheet, fragments: list[Fragment]) -> list[Area]:
@@ -252,6 +252,7 @@ def _joined(areas: list[Area], free: list[Fragment]) -> list[Area]:
     """Join areas that touch and share their columns, as do a boxed head and its open body, or rows shaded in turn."""
     if not any(area.is_framed for area in areas):
         return areas
+    free = _without(free, areas)
     joined: list[Area] = []
     for area in sorted(areas, key=lambda area: area.lines[0][0].middle):
         above = next((other for other in reversed(joined) if _touch(other, area)), None)

@@ -11,7 +11,7 @@ from pdfassay.arrays import Box, Span
 from pdfassay.layout.pieces import SAME_LINE, Piece
 from pdfassay.layout.tables.rules import Rule
 from pdfassay.layout.tables.sheet import Sheet
-from pdfassay.page.model import OVERLAYS, Role
+from pdfassay.page.model import OVERLAYS
 from pdfassay.text.captions import opens_caption
 from pdfassay.text.unspaced import UNSPACED
 
@@ -61,7 +61,7 @@ def is_caption(line: Line) -> bool:
 
 
 def find_fragments(sheet: Sheet) -> list[Fragment]:
-    """In the order of the text, without running heads, overlays and leaders. Typed rules join the sheet's."""
+    """In the order of the text, without overlays and leaders. Typed rules join the sheet's."""
     reading, (starts, ends) = sheet.reading, sheet.spans.T
     left, top, right, bottom = sheet.boxes.T.copy()
     middle, height = (top + bottom) / 2, bottom - top
@@ -97,7 +97,7 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
         lines[firsts].tolist(),
         map(not_, map(_WORDY.search, texts)),
     )
-    apart = set(reading.lines_of(Role.FURNITURE, *OVERLAYS))
+    apart = set(reading.lines_of(*OVERLAYS))
     return _tidy(sheet, [fragment for fragment in fragments if fragment.line not in apart])
 
 

@@ -1,5 +1,6 @@
 """The rows of a table's body: which lines open a row, and which go on with the cells above them."""
 
+import re
 from bisect import bisect_left
 from enum import Enum
 from itertools import groupby, pairwise
@@ -12,6 +13,8 @@ INTERLEAVED = 0.75  # heights; lines that are closer are parts of one row, with 
 LOOSE = 1.2  # times the distance between the lines of a cell, from which white space parts rows
 BLANK = 1.9  # heights between two lines that no cell spans
 RULED_BANDS = 3  # a body that rules cut into so many bands has a rule under every row
+
+_AMOUNT = re.compile(r"(?:[A-Z]{0,2}[$€£] ?|[<>-])?\d[\d.,]* ?[a-z][a-z/²³]*")  # a number with its unit
 
 
 class Seam(Enum):
@@ -37,7 +40,7 @@ def find_rows(lines: list[Line], columns: Columns, rules: list[float]) -> list[l
 
 def seam(above: Fragment, below: Fragment, columns: Columns) -> Seam:
     opening = below.text[0]
-    if above.is_value and below.is_value:
+    if _is_amount(above) and _is_amount(below):
         return Seam.WRAP if above.text[-1] in ",-–/±" and len(above.text) > 3 else Seam.VALUES
     if above.text[-1] in ",-/&" and not above.is_value:
         return Seam.WRAP
@@ -49,6 +52,10 @@ def seam(above: Fragment, below: Fragment, columns: Columns) -> Seam:
     if opening == "(" or (opening.islower() and not below.is_value and (is_full or not above.text[0].islower())):
         return Seam.WRAP
     return Seam.UNKNOWN if is_full and not above.is_value else Seam.BREAK
+
+
+def _is_amount(fragment: Fragment) -> bool:
+    return fragment.is_value or _AMOUNT.fullmatch(fragment.text) is not None
 
 
 def _seams(last: dict[int, Fragment], line: Line, columns: Columns) -> dict[int, Seam]:
@@ -129,7 +136,7 @@ def _is_sure_row(above: Line, below: Line, columns: Columns) -> bool:
 def _repeats_values(last: dict[int, Fragment], line: Line, columns: Columns) -> bool:
     """Whether two values would meet in one cell."""
     for one in reversed(line):
-        if one.is_value and (above := last.get(one.first_column)) and seam(above, one, columns) == Seam.VALUES:
+        if _is_amount(one) and (above := last.get(one.first_column)) and seam(above, one, columns) == Seam.VALUES:
             return True
     return False
 
