@@ -173,7 +173,8 @@ def heading_slots(head: list[Line], columns: Columns, level: list[Rule]) -> list
                 between = level[bisect_left(places, before.middle) : bisect_left(places, one.middle)]
                 is_same = (slot.first_column, slot.last_column) == (one.first_column, one.last_column)
                 alone = sum(slot.first_column <= other.first_column <= slot.last_column for other in line) == 1
-                is_same = is_same or (alone and one.first_column < one.last_column)
+                goes_on = one.first_column < one.last_column or one.text[0] == "(" or one.text[0].islower()
+                is_same = is_same or (alone and goes_on)
                 if before in line or (is_same and not is_under(between, columns, one.first_column)):
                     slot.take(one)
                     lowest.update(dict.fromkeys(own, slot))

@@ -122,6 +122,7 @@ def _is_one_cell(slots: list[Slot], columns: Columns) -> bool:
             or not any(columns.rules)
             or (above.first_column, above.last_column) != (below.first_column, below.last_column)
             or (a.is_value and b.is_value)
+            or a.text == b.text
             or b.middle - a.middle > 1.5 * a.height
         ):
             return False
