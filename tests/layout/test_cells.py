@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-
 from layout.made_tables import ASSAYS, Drawing, structures, typed
+from served import page
+
 from pdfassay.api.frames import to_frame
 from pdfassay.api.tables import table_frame
 from pdfassay.errors import InputError
@@ -14,7 +15,6 @@ from pdfassay.export.cell_values import cell_values
 from pdfassay.export.cells import cell_rows
 from pdfassay.page.model import Damage
 from pdfassay.page.reasons import Reason
-from served import page
 
 
 def values_of(*columns, is_english=True):

@@ -321,3 +321,11 @@ def check_page(reading, surface):
 
 def test_no_two_cells_share_a_place_or_a_word_and_no_word_of_a_table_is_lost():
     assert sum(check_page(*random_page(seed)) for seed in range(400)) > 150
+
+
+@pytest.mark.parametrize(
+    ("line", "is_caption"),
+    [("Table 13-2 lists the holes", False), ("mAP50 by variant", False), ("Table 1.-Holes drilled", True)],
+)
+def test_a_mention_is_no_caption(line, is_caption):
+    assert only(typed(f"{line}\n\n{TYPED}")[0].tables).caption == (line if is_caption else None)
