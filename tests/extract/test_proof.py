@@ -28,6 +28,7 @@ def lying(text, claims, font=UNSEEN):
         ("a loss of −750 and ±3", {"−": "2", "±": "6"}),
         ("given 50 μg a day", {"μ": "m"}),
         ("it was 7.25 or −4", {".": " ", "−": " "}),
+        ("it was 7.25 or −4", {".": "\u200b", "−": "\0"}),
         ("at 28°C for ≤4 days", {"°": "8", "≤": "<"}),
         ("South 245 18.2 379", dict(zip("2451837", "6895271", strict=True))),
         ("Ten of them", {"T": "4"}),
@@ -44,10 +45,11 @@ def test_a_font_unlike_any_template_is_corrected_too(tmp_path):
     assert result.text == f"Wages 84,200 ±5 {LEFT}"
 
 
-def test_a_ligature_that_is_mapped_to_one_letter_gets_both(tmp_path):
-    assert extracted(lying("di\ufb00erent", {"\ufb00": "f"}, pymupdf.Font("tiro")), tmp_path).text.startswith(
-        "different"
-    )
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_ligature_that_is_mapped_to_one_letter_gets_both(rotation, tmp_path):
+    page = lying("di\ufb00erent", {"\ufb00": "f"}, pymupdf.Font("tiro"))
+    page.set_rotation(rotation)
+    assert "different" in extracted(page, tmp_path).text.split()
 
 
 def test_look_alikes_are_told_apart_by_their_neighbours(tmp_path):
@@ -111,6 +113,17 @@ def test_proved_text_is_not_judged_by_its_words(tmp_path):
     proved, unproved = extracted(page, tmp_path), extracted(page, tmp_path, prove=False)
     assert (proved.page.surface.proof, proved.score.quality, proved.listed) == ("proved", "GOOD", [])
     assert (unproved.page.surface.proof, unproved.score.quality) == ("unproved", "BAD")
+
+
+def test_words_that_could_not_be_checked_are_still_judged_by_their_spelling(tmp_path):
+    source, page = blank_page(), with_prose(blank_page())
+    source.insert_text((72, 100), "41.91")
+    area = source.search_for("41.91")[0] + (-20, -30, 60, 30)
+    page.insert_image(area, pixmap=source.get_pixmap(dpi=200, clip=area))
+    page.insert_text((72, 100), "41.9l", render_mode=3)
+    page.insert_text((72, 200), "17.2l")
+    result = extracted(page, tmp_path)
+    assert (result.page.surface.proof, result.listed) == ("partly", [("corrupted_numeral", "41.9l")])
 
 
 def test_a_script_without_templates_is_left_alone(tmp_path):

@@ -233,6 +233,7 @@ class Surface:
     glyphs: int = 0  # glyphs in the text layer, spaces aside, whether or not they map to characters
     unmapped_glyphs: int = 0
     proved_glyphs: int = 0  # those that were seen to draw their character
+    unchecked: Boxes = field(default_factory=no_boxes)  # the words that could not be checked, where most were
     doubts: list[DoubtedWord] = field(default_factory=list)
     proof: Proof | None = None  # None for a page without typeset text
     rules: Boxes = field(default_factory=no_boxes)  # level and upright lines, and the edges of filled boxes

@@ -14,8 +14,7 @@ from pdfassay.quality.tally import Tally, selection
 from pdfassay.text.tokens import core_span, token_spans
 
 NUMERALS = frozenset({Kind.CORRUPTED_NUMERAL, Kind.DOUBTFUL_NUMERAL})
-UNMAPPED = frozenset({Kind.UNPRINTABLE, Kind.LONE_GLYPH})
-_ALWAYS = UNMAPPED | {Kind.CORRUPTED_NUMERAL}
+_ALWAYS = frozenset({Kind.UNPRINTABLE, Kind.LONE_GLYPH, Kind.CORRUPTED_NUMERAL})
 _IN_ANY_TEXT = _ALWAYS | {Kind.MISREAD}
 _AFTER_OCR = _IN_ANY_TEXT | {Kind.DOUBTFUL_NUMERAL}
 _IN_NOISE = _AFTER_OCR | {Kind.MALFORMED, Kind.MISREAD_NAME, Kind.RUN_TOGETHER, Kind.NEAR_WORD}

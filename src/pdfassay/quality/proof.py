@@ -14,12 +14,15 @@ def is_exact(reading: Reading, surface: Surface | None) -> bool:
     return bool(surface.proved_glyphs >= MOSTLY_PROVED * surface.glyphs and from_layer > 0.5)
 
 
-def is_from_layer(reading: Reading, damage: Damage) -> bool:
-    """Whether none of the damaged words was read by OCR."""
-    span = damage.span(reading)
-    if reading.word_sources is None or span is None:
-        return True
-    return bool((reading.word_sources[reading.words_in(*span)] == WordSource.LAYER).all())
+def unsettled(reading: Reading, surface: Surface | None, damages: list[Damage]) -> list[Damage]:
+    """The damage that touches a word which OCR read, or whose glyphs could not be checked."""
+    unchecked = set(map(tuple, surface.unchecked.tolist())) if surface and damages else set()
+
+    def is_unsettled(words: slice) -> bool:
+        from_ocr = reading.word_sources is not None and (reading.word_sources[words] != WordSource.LAYER).any()
+        return bool(from_ocr) or not unchecked.isdisjoint(map(tuple, reading.boxes[words].tolist()))
+
+    return [damage for damage in damages if (span := damage.span(reading)) and is_unsettled(reading.words_in(*span))]
 
 
 def doubted_words(reading: Reading, surface: Surface | None) -> list[Damage]:

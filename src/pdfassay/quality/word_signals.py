@@ -8,10 +8,10 @@ from pdfassay.quality.context import Context
 from pdfassay.quality.engine_opinion import heed_engine
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.ligatures import lost_ligatures
-from pdfassay.quality.locate import NUMERALS, UNMAPPED, damaged_kinds, locate_damage
+from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
 from pdfassay.quality.lost_points import lost_points
 from pdfassay.quality.passages import scrambled_passages, shows_misreading
-from pdfassay.quality.proof import doubted_words, is_exact, is_from_layer
+from pdfassay.quality.proof import doubted_words, is_exact, unsettled
 from pdfassay.quality.tally import Tally
 from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
 from pdfassay.quality.word_error import certain_error, fitted_estimator
@@ -39,15 +39,13 @@ def check_words(
     doubted, exact = doubted_words(reading, surface), is_exact(reading, surface)
     wrong = {damage.start for damage in doubted if damage.kind == Reason.WRONG_GLYPH}
     if exact:
-        unmapped = locate_damage(reading, tally, UNMAPPED, set())
-        from_ocr = [damage for damage in score.damage if not is_from_layer(reading, damage)]
-        score.damage = unmapped + [damage for damage in from_ocr if damage not in unmapped]
+        score.damage = unsettled(reading, surface, score.damage)
         score.corrupted_numerals = sum(damage.kind == Reason.CORRUPTED_NUMERAL for damage in score.damage)
         score.reasons = [reason for reason in score.reasons if reason != Reason.NO_WORD_LIST]
-        wrong |= {damage.start for damage in from_ocr}
+        wrong |= {damage.start for damage in score.damage}
         checks, score.est_word_error = [], None
     if exact or wrong:
-        error = min((len(wrong) + exact * tally.counts[Kind.UNPRINTABLE]) / (score.words + _GRANTED_WORDS), 1)
+        error = min(len(wrong) / (score.words + _GRANTED_WORDS), 1)
         score.est_word_error = max(error, score.est_word_error or 0)
         checks.append(Check("words", grade(error, 1, context.settings.max_word_error, 0), Reason.WRONG_GLYPH))
     listed = {damage.start for damage in doubted}

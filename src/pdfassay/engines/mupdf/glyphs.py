@@ -85,7 +85,7 @@ def _turned(marks: Marks) -> tuple[Lengths, Lengths, Lengths, Lengths]:
     # An oblique glyph does not fill its box, but shares its centre.
     oblique = np.maximum(abs(dx), abs(dy)) < SQUARE
     end = np.where(oblique, 2 * along - start, end)
-    high = np.where(oblique, (width + height) / (abs(dx) + abs(dy)) - abs(end - start), high)
+    high = np.where(oblique, (width + height) / np.maximum(abs(dx) + abs(dy), 1) - abs(end - start), high)
     return (
         np.where(vertical, along - long / 2, start),
         np.where(vertical, along + long / 2, end),

@@ -1,7 +1,7 @@
 """From what a page paints to its text layer: the words that a reader sees, and what is wrong with them."""
 
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, groupby
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +11,7 @@ from pdfassay.arrays import no_boxes
 from pdfassay.engines.mupdf.forms import mark_stamps, read_buttons
 from pdfassay.engines.mupdf.glyphs import SPACE
 from pdfassay.engines.mupdf.hidden import blacked_out, find_unseen, inkless, off_page
-from pdfassay.engines.mupdf.marks import FIRST_DOUBT, PROVED, Doubt, Flags, Marks, read_marks
+from pdfassay.engines.mupdf.marks import FIRST_DOUBT, PROVED, UNCHECKED, Doubt, Flags, Indexes, Marks, read_marks
 from pdfassay.engines.mupdf.overlaps import Speller, find_neighbours, join_parts, repeated, torn_words
 from pdfassay.engines.mupdf.overlays import mark_overprints, struck_out
 from pdfassay.engines.mupdf.patches import Painter
@@ -134,11 +134,12 @@ def _served_words(sheet: Sheet, found: Found, outside: Flags, speller: Speller |
         if blank[kept] and _digits(words.text[kept]) != _digits(words.text[other]):
             doubts[kept] = Doubt(Reason.UNCONFIRMED_NUMBER, words.text[other])
     if not surface.scanned:  # the boxes of an OCR layer touch and part by chance
-        _measure_proof(surface, marks, found, dropped)
+        unchecked = _measure_proof(surface, marks, found, dropped)
         parts += torn_words(found, speller) if speller else []
         for first, second in join_parts(words, [(a, b) for a, b in parts if roles[a] == roles[b]], dropped):
             if doubt := doubts.get(first, doubts.get(second)):
                 doubts[first] = Doubt(doubt.kind)
+        surface.unchecked = words.boxes[unchecked]
     for word, (kind, seen) in sorted(doubts.items()):
         if not dropped[word]:
             left, top, right, bottom = words.boxes[word].tolist()
@@ -155,23 +156,27 @@ def _doubts(marks: Marks, found: Found) -> dict[int, Doubt]:
     """Each doubted word's first doubt, with the word as it would read if all that was seen is right."""
     if not marks.doubts:
         return {}
-    owners, doubts = found.owners(), {}
-    inked = marks.codes != SPACE
-    for word in np.unique(owners[inked & (marks.checks >= FIRST_DOUBT)]).tolist():
-        glyphs = (inked & (owners == word)).nonzero()[0]
+    owners, inked, doubts = found.owners(), marks.codes != SPACE, {}
+    chosen = (inked & np.isin(owners, owners[inked & (marks.checks >= FIRST_DOUBT)])).nonzero()[0].tolist()
+    for word, members in groupby(sorted(chosen, key=owners.__getitem__), owners.__getitem__):
+        glyphs = list(members)
         own = [marks.doubts[check - FIRST_DOUBT] if check >= FIRST_DOUBT else None for check in marks.checks[glyphs]]
         seen = "".join(
             (doubt and doubt.seen) or chr(code) for doubt, code in zip(own, marks.codes[glyphs], strict=True)
         )
         is_reading = any(doubt and doubt.seen for doubt in own) and seen.isprintable()
-        doubts[word] = Doubt(next(filter(None, own)).kind, seen if is_reading else None)
+        doubts[int(word)] = Doubt(next(filter(None, own)).kind, seen if is_reading else None)
     return doubts
 
 
-def _measure_proof(surface: Surface, marks: Marks, found: Found, dropped: Flags) -> None:
+def _measure_proof(surface: Surface, marks: Marks, found: Found, dropped: Flags) -> Indexes:
+    """Say on the surface how much was proved. Returns the unchecked words of a page that is mostly proved."""
     surface.proof = "unproved"
     if marks.checks.any():
-        checks = marks.checks[(marks.codes != SPACE) & ~found.glyphs_of(dropped)]
-        surface.proved_glyphs = int(np.count_nonzero(checks == PROVED))
+        served = (marks.codes != SPACE) & ~found.glyphs_of(dropped)
+        surface.proved_glyphs = int(np.count_nonzero(served & (marks.checks == PROVED)))
         if surface.proved_glyphs:
-            surface.proof = "proved" if surface.proved_glyphs == len(checks) else "partly"
+            surface.proof = "proved" if surface.proved_glyphs == np.count_nonzero(served) else "partly"
+        if 2 * surface.proved_glyphs > np.count_nonzero(served):
+            return np.unique(found.owners()[served & (marks.checks == UNCHECKED)])
+    return np.empty(0, np.intp)

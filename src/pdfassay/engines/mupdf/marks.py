@@ -130,8 +130,11 @@ class Marks:
         for glyph, text in texts.items():
             start, end = starts[glyph], starts[glyph] + len(text)
             marks.codes[start:end] = list(map(ord, text))
-            if len(text) > 1 and self.spans["dx"][self.span[glyph]] > 0.99:
-                marks.origins[start + 1 : end, 0] = marks.boxes[start + 1 : end, 0] = self.boxes[glyph, 2]
+            direction = self.spans[["dx", "dy"]][self.span[glyph]].item()
+            axis = int(abs(direction[1]) > abs(direction[0]))
+            edge = self.boxes[glyph, axis + 2 * (direction[axis] > 0)]
+            marks.origins[start + 1 : end, axis] = edge
+            marks.boxes[start + 1 : end, [axis, axis + 2]] = edge
         return marks
 
     def with_text(self, text: str, box: Box, check: int) -> "Marks":

@@ -12,7 +12,7 @@ from pdfassay.engines.mupdf.fonts import Font
 from pdfassay.engines.mupdf.marks import PROVED, Doubt, Indexes, Marks, read_marks
 from pdfassay.engines.mupdf.patches import Painter
 from pdfassay.engines.mupdf.trace import NO_GLYPH, Fonts, Trace, match_marks, trace_glyphs
-from pdfassay.extract.proof.glyphs import ALPHABETIC, UNMAPPED, Outcome, Verdict, is_provable, judge
+from pdfassay.extract.proof.glyphs import ALPHABETIC, INKLESS, UNMAPPED, Outcome, Verdict, is_provable, judge
 from pdfassay.extract.proof.ink import read_ink
 from pdfassay.page.reasons import Reason
 
@@ -20,7 +20,7 @@ DOUBTS = {Outcome.UNSURE: Reason.UNPROVED_GLYPH, Outcome.WRONG: Reason.WRONG_GLY
 # Three quarters of a font's glyphs are about this high or less, in ems. A Type 3 font may state any size at all.
 USUAL_HEIGHT, USUAL_HEIGHTS = 0.7, (0.4, 1.2)
 TWIN_VOTES, TWIN_SHARE = 2, 0.9  # the neighbours that must agree
-INKLESS = ("Zs", "Cf")  # Unicode categories
+MOST_GLYPHS = 10_000  # distinct ones in a part of a document; further ones stay unchecked
 NO_WIDTH = 0.01  # points
 SPACE_WIDTH = 0.15  # ems; a narrower blank glyph parts no words
 
@@ -89,6 +89,8 @@ class DocumentProver:
             font, number, claim = glyph
             if self.standard[font] and len(claim) == 1 and font.glyph_of(claim) == number > 0:
                 verdict = Verdict(Outcome.PROVED)
+            elif len(self.verdicts) >= MOST_GLYPHS:
+                verdict = Verdict(Outcome.UNCHECKED)
             else:
                 verdict = judge(self.sized[font].draw(number), claim)
             if font.is_substitute and verdict.outcome != Outcome.PROVED:
@@ -118,7 +120,7 @@ def _spare_other_scripts(verdicts: dict[Glyph, Verdict]) -> None:
         if outcome in (Outcome.PROVED, Outcome.BLANK) or (glyph.claim + (seen or "?")).isdecimal():
             continue
         if glyph.font in foreign or glyph.claim.isdecimal():
-            verdicts[glyph] = Verdict(Outcome.WRONG if glyph.claim.isspace() else Outcome.UNCHECKED)
+            verdicts[glyph] = Verdict(Outcome.WRONG if INKLESS.fullmatch(glyph.claim) else Outcome.UNCHECKED)
 
 
 def _applied(verdicts: dict[Glyph, Verdict], uses: Uses, marks: Marks, items: Indexes) -> Marks:
@@ -133,9 +135,9 @@ def _applied(verdicts: dict[Glyph, Verdict], uses: Uses, marks: Marks, items: In
         used, claim = uses[glyph], glyph.claim
         if outcome in DOUBTS:
             marks.checks[used] = marks.check_for(Doubt(DOUBTS[outcome], seen))
-            if claim.isspace():
+            if INKLESS.fullmatch(claim):
                 texts |= dict.fromkeys(used, "\ufffd")
-        elif outcome == Outcome.BLANK and unicodedata.category(claim[0]) not in INKLESS:
+        elif outcome == Outcome.BLANK and not INKLESS.fullmatch(claim):
             if glyph.font in inking or UNMAPPED.search(claim):
                 wide = widths[used] > SPACE_WIDTH * marks.style("size", np.array(used))
                 texts |= {head: " " if parts else "" for head, parts in zip(used, wide, strict=True)}
@@ -161,10 +163,10 @@ def _claims(trace: Trace, marks: Marks, heads: Indexes, items: Indexes) -> list[
     """What the layer says for each glyph: its character, with the further letters of a ligature."""
     claims = list(map(chr, marks.codes[heads].tolist()))
     glyphs, widths = np.append(trace.glyph, 0), np.append(marks.boxes[:, 2] - marks.boxes[:, 0], np.float32(1))
-    is_head = np.zeros(len(widths), bool)
+    drawn, is_head = (glyphs != NO_GLYPH).nonzero()[0], np.zeros(len(widths), bool)
     is_head[heads] = True
     for i in (glyphs[items + 1] == NO_GLYPH).nonzero()[0].tolist():
-        end = items[i] + 1 + (glyphs[items[i] + 1 :] != NO_GLYPH).argmax()
+        end = drawn[drawn.searchsorted(items[i], "right")]
         claims[i] += "".join(map(chr, trace.codes[items[i] + 1 : end].clip(0).tolist()))
     # ActualText may give the letters of a ligature that its font does not map.
     for i in ((marks.codes[heads] != trace.codes[items]) & (glyphs[items + 1] != NO_GLYPH)).nonzero()[0].tolist():

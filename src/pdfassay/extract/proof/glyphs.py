@@ -39,10 +39,13 @@ LOOK_ALIKES = (
     *(DASHES, "'’‘′`´ʼ", '"“”″', "lI1|", "O0o", "aɑ", "gɡ"),
     *("•·●∙⋅", "○◦o", "×x", "~∼˜", "^ˆ", "*∗", "°˚º", "∅Ø", "✓✔", "✗✘"),
 )
+SAME_AS_DIGIT = {"o": "0", "l": "1"}  # in old-style figures, and on typewriters
 # Signs that change what a number says. Any other need only not be a letter, a digit or one of these.
 SIGNS = frozenset(".,:/+-−–—±×÷=<>≤≥≠≈%‰$€£¥°")
 ALPHABETIC = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}\p{Inherited}]+")
 IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]")
+# Spaces and invisible controls. A soft hyphen is drawn at the end of a line.
+INKLESS = regex.compile(r"(?:(?!\xad)[\s\p{Cf}])+")
 UNMAPPED = regex.compile(r"[\ufffd\p{Co}\p{Cc}\p{Cs}\p{Cn}]")
 
 # Likenesses, from 0 to 1. A sound glyph has 0.99 to its own character, and 0.94 in one case of ten.
@@ -73,8 +76,10 @@ def _judge(ink: bytes, rows: int, left: int, top: int, claim: str) -> Verdict:
     bitmap = Bitmap(np.frombuffer(ink, np.uint8).reshape(rows, -1), left, top)
     glyph = features([bitmap])
     ranking = rank(glyph)
-    if UNMAPPED.search(claim) or not claim.strip():
-        return _corrected(bitmap, ranking, Verdict(Outcome.UNCHECKED if claim.strip() else Outcome.WRONG))
+    if INKLESS.fullmatch(claim):
+        return _corrected(bitmap, ranking, Verdict(Outcome.WRONG))
+    if UNMAPPED.search(claim):
+        return _corrected(bitmap, ranking, Verdict(Outcome.UNCHECKED))
     is_ideograph = bool(IDEOGRAPHIC.fullmatch(claim))
     own = _likeness_to(glyph, claim) if is_provable(claim) else None
     if own is None:
@@ -145,8 +150,7 @@ def _readings(bitmap: Bitmap, ranking: dict[str, float]) -> list[str]:
             return ["-−—"[int(np.searchsorted(DASH_WIDTHS, bitmap.ink.shape[1] / EM))]]
         # Which tick or bullet it is changes nothing.
         return [best] if {*_alike(best), *(ORNAMENTS if best in ORNAMENTS + "•" else "")}.issuperset(rivals) else []
-    # An old-style zero is a small o.
-    twins = [text for text in (*rivals, *"0" * (best == "o")) if text in _alike(best) or text == best.swapcase()]
+    twins = [text for text in (*rivals, *SAME_AS_DIGIT.get(best, "")) if text in _alike(best) or text == best.swapcase()]
     if not twins and top_score >= EXACT and top_score - others[0][1] >= 2 * TIE:
         return [best]
     if twins:
