@@ -136,6 +136,12 @@ vision_retries: 3
 vision_max_tokens: 8192
 
 
+# ---- Cutting documents into chunks.
+
+# Characters in a chunk. A token is about four.
+chunk_size: 2000
+
+
 # ---- Verifying anchors.
 
 # Letters and digits that an ellipsis in a quote may skip.

@@ -26,7 +26,7 @@ def reviewed(tmp_path):
     def apply(text, *rows, quarantined=True):
         page = ServedPage("a", 1, Reading(text, "supplied"), None, Score("BAD", quarantined, 2), [], None, False)
         reviews = [Review("a", 1, *row, None, position) for position, row in enumerate(rows, 1)]
-        outcomes = apply_reviews(reviews, Document("a", "a.pdf", "pdf"), [page], results)
+        outcomes = apply_reviews(reviews, Document("a", "a.pdf", "pdf"), [page], results, {})
         return page.score.quarantined, [row.status for row in outcomes]
 
     return apply

@@ -6,6 +6,7 @@ rule publish:
     input:
         expand(rules.extract.output, shard=SHARDS),
         expand(rules.mark_pages.output, shard=SHARDS),
+        expand(rules.write_markdown.output, shard=SHARDS),
         expand(rules.check_page_counts.output, shard=SHARDS),
         expand(rules.line_lengths.output, shard=SHARDS),
         expand(rules.count_traps.output, shard=SHARDS),
@@ -33,6 +34,20 @@ rule publish:
         settings=assay.settings_of("publish"),
     run:
         assay.run("publish", wildcards, output, log, threads)
+
+
+rule write_chunks:
+    """The chunks as JSON lines, for a loader."""
+    input:
+        rules.publish.output,
+        stamp=assay.stamp("write_chunks"),
+    output:
+        RESULTS / "chunks.jsonl",
+    log:
+        RESULTS / "logs/write_chunks/all.log",
+    threads: 1
+    run:
+        assay.run("write_chunks", wildcards, output, log, threads)
 
 
 rule write_index:

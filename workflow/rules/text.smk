@@ -65,6 +65,7 @@ rule mark_pages:
         page_rows=RESULTS / "stages/mark_pages/page_rows/{shard}.parquet",
         damage=RESULTS / "stages/mark_pages/damage/{shard}.parquet",
         reviews=RESULTS / "stages/mark_pages/reviews/{shard}.parquet",
+        corrections=RESULTS / "stages/mark_pages/corrections/{shard}.parquet",
         documents=RESULTS / "stages/mark_pages/documents/{shard}.parquet",
     log:
         RESULTS / "logs/mark_pages/{shard}.log",
@@ -74,6 +75,23 @@ rule mark_pages:
         settings=assay.settings_of("mark_pages"),
     run:
         assay.run("mark_pages", wildcards, output, log, threads)
+
+
+rule write_markdown:
+    """Each document as markdown/<document>.md, with its blocks and its chunks."""
+    input:
+        rules.mark_pages.output,
+        stamp=assay.stamp("write_markdown"),
+    output:
+        blocks=RESULTS / "stages/write_markdown/blocks/{shard}.parquet",
+        chunks=RESULTS / "stages/write_markdown/chunks/{shard}.parquet",
+    log:
+        RESULTS / "logs/write_markdown/{shard}.log",
+    threads: 1
+    params:
+        settings=assay.settings_of("write_markdown"),
+    run:
+        assay.run("write_markdown", wildcards, output, log, threads)
 
 
 rule check_page_counts:

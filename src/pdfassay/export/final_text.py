@@ -1,6 +1,6 @@
 """From a document's first readings and re-readings to the pages that are served."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pdfassay.layout.settings import StructureSettings
@@ -17,10 +17,17 @@ LOST = (Reason.MISSING_PAGE, Reason.LOST_CONTENT)
 
 
 def serve(
-    pages: Sequence[Page], scores: Sequence[PageScore], recoveries: Sequence[Recovery], settings: StructureSettings
+    pages: Sequence[Page],
+    scores: Sequence[PageScore],
+    recoveries: Sequence[Recovery],
+    settings: StructureSettings,
+    correct: Callable[[list[ServedPage]], None] | None = None,
 ) -> list[ServedPage]:
+    """`correct` changes the text of pages before their structure is found."""
     recovered = {recovery.page: recovery for recovery in recoveries}
     served = [_best(page, first, recovered.get(page.page)) for page, first in zip(pages, scores, strict=True)]
+    if correct:
+        correct(served)
     structures = describe([page.reading for page in served], [page.surface for page in served], settings)
     for page, structure in zip(served, structures, strict=True):
         page.reading, page.printed_page = structure.reading, structure.printed_page

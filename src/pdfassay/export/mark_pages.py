@@ -1,13 +1,16 @@
 """Rule mark_pages: the best reading of every page, as page-marked text and as rows."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import TypeVar
 
+from pdfassay.export.corrections import Corrector, unmet_correction
 from pdfassay.export.final_text import serve
-from pdfassay.export.records import DamageRow, DocumentRow, PageRow, ReviewRow
-from pdfassay.export.reviews import apply_reviews, final_outcomes, unapplied
+from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
+from pdfassay.export.reviews import apply_reviews, unmet_review
 from pdfassay.export.rows import damage_rows, document_row, page_row
-from pdfassay.inputs.review_records import Review
+from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.scores import PageScore
@@ -17,34 +20,68 @@ from pdfassay.runtime.results import text_file
 from pdfassay.runtime.shards import shard_of
 from pdfassay.text.markers import join_pages
 
+Decision = TypeVar("Decision", Review, Correction)
+log = logging.getLogger(__name__)
+
 
 def run(job: Job) -> None:
-    documents, reviews = job.documents(), job.stamp().reviews
+    documents, stamp = job.documents(), job.stamp()
+    reviews, corrections = _by_document(stamp.reviews), _by_document(stamp.corrections)
     rows = {name: document_row(document, [], job.settings.min_words) for name, document in documents.items()}
-    outcomes: list[ReviewRow] = []
-    by_name: dict[str | None, list[Review]] = defaultdict(list)
-    for review in reviews:
-        by_name[None if review.unmatched else review.document].append(review)
     with (
         job.writer("pages", ServedPage) as served,
         job.writer("page_rows", PageRow) as page_rows,
         job.writer("damage", DamageRow) as damage,
+        job.writer("reviews", ReviewRow) as review_rows,
+        job.writer("corrections", CorrectionRow) as correction_rows,
     ):
-        for name, pages in _served(job):
-            own = [*by_name.get(name, []), *by_name.get(None, [])]
-            outcomes += apply_reviews(own, documents[name], pages, job.results)
+        for name, extracted, scores, recoveries in _readings(job):
+            document = documents[name]
+            followed = (one for one in corrections[None] if one.sha256 == document.sha256)
+            corrector = Corrector(
+                sorted([*corrections[name], *followed], key=lambda one: (one.old is not None, one.position))
+            )
+            pages = serve(extracted, scores, recoveries, job.settings, corrector)
+            correction_rows.add(*corrector.rows)
+            review_rows.add(
+                *apply_reviews([*reviews[name], *reviews[None]], document, pages, job.results, corrector.earlier_texts)
+            )
             job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
-            rows[name] = document_row(documents[name], pages, job.settings.min_words)
+            rows[name] = document_row(document, pages, job.settings.min_words)
+            log.info("%s\n%s", name, "\n".join(map(_verdict, pages)))
             for page in pages:
                 served.add(page)
                 page_rows.add(page_row(page))
                 damage.add(*damage_rows(page))
-    outcomes += [unapplied(one) for one in reviews if shard_of(one.document, job.settings.shards) == job.shard]
-    job.write("reviews", ReviewRow, final_outcomes(outcomes))
+        # Only publish can tell which of them met a page, since that may be in another shard.
+        review_rows.add(*map(unmet_review, _named_here(job, stamp.reviews)))
+        correction_rows.add(*map(unmet_correction, _named_here(job, stamp.corrections)))
     job.write("documents", DocumentRow, rows.values())
 
 
-def _served(job: Job) -> Iterator[tuple[str, list[ServedPage]]]:
+def _by_document(decisions: list[Decision]) -> defaultdict[str | None, list[Decision]]:
+    """Those whose name no document has come under None."""
+    by_document: defaultdict[str | None, list[Decision]] = defaultdict(list)
+    for decision in decisions:
+        by_document[None if decision.unmatched else decision.document].append(decision)
+    return by_document
+
+
+def _named_here(job: Job, decisions: list[Decision]) -> list[Decision]:
+    return [decision for decision in decisions if shard_of(decision.document, job.settings.shards) == job.shard]
+
+
+def _verdict(page: ServedPage) -> str:
+    score = page.score
+    verdict = f"{score.quality}, quarantined" if score.quarantined else score.quality
+    causes = ", ".join([*score.reasons, *dict.fromkeys(found.kind for found in page.damage)]) or "no trouble"
+    measures = {"confidence": score.confidence, "est_word_error": score.est_word_error}
+    measured = "".join([f", {name} {value:.3g}" for name, value in measures.items() if value is not None])
+    return f"  page {page.page}: {verdict}, from {page.reading.reader or page.reading.source}{measured}: {causes}"
+
+
+def _readings(job: Job) -> Iterator[tuple[str, list[Page], list[PageScore], list[Recovery]]]:
+    """Each document's pages as extracted, with their scores and what OCR made of them."""
     recoveries = job.by_document("recover", "recoveries", Recovery)
     recovered = next(recoveries, None)
     extracted, scored = job.by_document("extract", "pages", Page), job.by_document("score_noise", "scores", PageScore)
@@ -52,4 +89,4 @@ def _served(job: Job) -> Iterator[tuple[str, list[ServedPage]]]:
         own = []
         if recovered and recovered[0] == name:
             own, recovered = recovered[1], next(recoveries, None)
-        yield name, serve(pages, scores, own, job.settings)
+        yield name, pages, scores, own

@@ -34,6 +34,7 @@ def run(job: Job) -> None:
     for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
         documents = _joined(documents, job.read_table(*origin))
     tables["documents"] = _ranked(documents)
+    tables |= {name: _without_false_misses(tables[name]) for name in ("reviews", "corrections")}
     for name, table in tables.items():
         write_table(job.results.table(name), table, job.results.scratch)
         write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
@@ -48,6 +49,13 @@ def _gathered(job: Job, name: str) -> pa.Table:
     table = job.read_table(origin.stage, origin.table)
     keys = [(column, "ascending") for column in SORT_COLUMNS if column in table.column_names]
     return (table if origin.keeps_order else table.sort_by(keys)).combine_chunks()
+
+
+def _without_false_misses(outcomes: pa.Table) -> pa.Table:
+    """Every review and correction has a row that says it met no page. It stays only where no other row was written."""
+    missed = pc.equal(outcomes["status"], "unknown_page")
+    met = outcomes["position"].filter(pc.invert(missed)).combine_chunks()
+    return outcomes.filter(pc.invert(pc.and_(missed, pc.is_in(outcomes["position"], met))))
 
 
 def _joined(documents: pa.Table, other: pa.Table) -> pa.Table:

@@ -1,4 +1,4 @@
-"""Rows of the published tables that describe documents and pages, and the summary of a run."""
+"""Rows of the published tables that describe documents and pages."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -110,6 +110,18 @@ class LinePeaks:
 
 
 @dataclass(slots=True)
+class CorrectionRow:
+    document: str
+    page: int
+    old: str | None  # both are None for a whole page
+    new: str | None
+    status: Literal["applied", "not_needed", "not_found", "ambiguous", "unknown_page"]
+    message: str | None
+    note: str | None
+    position: int  # of the correction among all, from 1
+
+
+@dataclass(slots=True)
 class ReviewRow:
     document: str
     page: int
@@ -118,13 +130,6 @@ class ReviewRow:
     message: str | None
     note: str | None
     position: int  # of the review among all, from 1
-
-
-@dataclass(slots=True)
-class Summary:
-    totals: list[str]
-    notes: list[str]  # worth a look, but no failure
-    failures: list[str]  # each names a document, page count, anchor or audited page
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """Applying users' verdicts to pages. A quarantine holds until it is lifted, an acceptance until the words change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pdfassay.export.fingerprints import Fingerprints, fingerprint
@@ -17,31 +17,33 @@ TELLING_WORDS = 10
 
 
 def apply_reviews(
-    reviews: Sequence[Review], document: Document, pages: Sequence[ServedPage], results: Results
+    reviews: Sequence[Review],
+    document: Document,
+    pages: Sequence[ServedPage],
+    results: Results,
+    earlier_texts: Mapping[int, list[str]],
 ) -> list[ReviewRow]:
-    """Change the verdicts on a document's pages by those of the reviews that mean it, and say what became of each."""
+    """Change the verdicts on a document's pages by those of the reviews that mean it, and say what became of each.
+
+    `earlier_texts` are those that pages had before the user's corrections.
+    """
     by_page: dict[int, list[tuple[Review, bool]]] = {}
     fingerprints = {name: Fingerprints(results, name) for name in {review.document for review in reviews}}
     for review in reviews:
         if review.page <= len(pages):
             page = pages[review.page - 1]
-            given = review.fingerprint
-            current = given is not None and fingerprints[review.document].matches(given, page.page, page.reading.text)
+            given, texts = review.fingerprint, [page.reading.text, *earlier_texts.get(page.page, [])]
+            current = given is not None and any(
+                fingerprints[review.document].matches(given, page.page, text) for text in texts
+            )
             if _means(review, document, page, current):
                 by_page.setdefault(review.page, []).append((review, current))
     return [row for number, own in by_page.items() for row in _apply(own, pages[number - 1])]
 
 
-def unapplied(review: Review) -> ReviewRow:
+def unmet_review(review: Review) -> ReviewRow:
     """The row of a review that met no page."""
     return replace(_row(review, review.document), status="unknown_page", message="No such document and page was read.")
-
-
-def final_outcomes(rows: Iterable[ReviewRow]) -> list[ReviewRow]:
-    """From the rows of all shards, without those that call a review unmatched although another shard matched it."""
-    rows = list(rows)
-    met = {row.position for row in rows if row.status != "unknown_page"}
-    return [row for row in rows if row.status != "unknown_page" or row.position not in met]
 
 
 def _means(review: Review, document: Document, page: ServedPage, current: bool) -> bool:

@@ -22,7 +22,7 @@ def page_row(page: ServedPage) -> PageRow:
         document=page.document,
         page=page.page,
         printed_page=page.printed_page,
-        source=page.reading.source,
+        source="corrected" if len(page.reading.typed) else page.reading.source,
         mode=page.reading.mode,
         reader=page.reading.reader,
         figure_page=page.figure_page,

@@ -44,10 +44,18 @@ def summarise(tables: Mapping[str, pa.Table], withdrawn: Sequence[str] = ()) -> 
             f"Review of {r['document']} page {r['page']} not applied: {r['message']}"
             for r in _rows(tables["reviews"], pc.field("status") != "applied")
         ),
+        *(
+            f"Correction of {r['document']} page {r['page']} is not needed: {r['message']}"
+            for r in _rows(tables["corrections"], pc.field("status") == "not_needed")
+        ),
     ]
     failures = [
         *(f"{r['file']}: {r['status']}. {r['error']}" for r in _rows(documents, pc.field("status") != "ok")),
         *(f"{r['file']}: page count. {r['page_count_error']}" for r in _rows(documents, ~pc.field("page_count_ok"))),
+        *(
+            f"Correction of {r['document']} page {r['page']} not applied: {r['message']}"
+            for r in _rows(tables["corrections"], ~pc.field("status").isin(["applied", "not_needed"]))
+        ),
         *_anchor_failures(anchors),
         *_audit_failures(audited),
     ]

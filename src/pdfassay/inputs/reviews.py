@@ -1,14 +1,14 @@
 """Reading the user's reviews file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from pdfassay.errors import InputError
 from pdfassay.inputs.review_records import Review
-from pdfassay.inputs.sheets import SHEET_SUFFIXES, Row, read_rows
+from pdfassay.inputs.sheets import SHEET_SUFFIXES, read_rows
 
 DECISIONS: dict[str, Literal["accept", "quarantine"]] = {
     "accept": "accept",
@@ -22,26 +22,24 @@ def read_reviews(paths: Iterable[Path]) -> list[Review]:
     """A row that cannot be understood stops the run: passing over it could serve a page that the user rejected."""
     reviews: dict[tuple[str, int, str | None], Review] = {}
     for path in paths:
-        if path.suffix.lower() not in SHEET_SUFFIXES:
-            raise InputError(f"{path.name} cannot be read as reviews. Save it as one of {', '.join(SHEET_SUFFIXES)}.")
-        for row in read_rows(path, ("document", "page", "decision")):
-            review = _review(row, f"{path.name}, {row.where}")
-            if (
-                reviews.setdefault((review.document, review.page, review.fingerprint), review).decision
-                != review.decision
-            ):
-                raise InputError(f"{path.name}, {row.where}: an earlier row says the opposite of this page.")
+        for document, page, cells, where in page_rows(path, ("decision",)):
+            decision, fingerprint, note = (cells.get(name, "") for name in ("decision", "fingerprint", "note"))
+            if decision.casefold() not in DECISIONS:
+                raise InputError(f"{where}: the decision is {decision!r}, not accept or quarantine.")
+            review = Review(document, page, DECISIONS[decision.casefold()], fingerprint.lower() or None, note or None)
+            if reviews.setdefault((document, page, review.fingerprint), review).decision != review.decision:
+                raise InputError(f"{where}: an earlier row says the opposite of this page.")
     return [replace(review, position=number) for number, review in enumerate(reviews.values(), 1)]
 
 
-def _review(row: Row, where: str) -> Review:
-    document, page, decision, fingerprint, note = (
-        row.cells.get(name, "") for name in ("document", "page", "decision", "fingerprint", "note")
-    )
-    if not document:
-        raise InputError(f"{where}: the document is missing.")
-    if not (number := re.fullmatch(r"0*([1-9]\d{0,8})(?:[.,]0{1,2})?", page)):
-        raise InputError(f"{where}: the page is {page!r}, not a number from 1.")
-    if decision.casefold() not in DECISIONS:
-        raise InputError(f"{where}: the decision is {decision!r}, not accept or quarantine.")
-    return Review(document, int(number[1]), DECISIONS[decision.casefold()], fingerprint.lower() or None, note or None)
+def page_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, int, dict[str, str], str]]:
+    """The rows of a table about pages: each one's document, page, cells, and place for a message."""
+    if path.suffix.lower() not in SHEET_SUFFIXES:
+        raise InputError(f"{path.name} cannot be read as a table. Save it as one of {', '.join(SHEET_SUFFIXES)}.")
+    for row in read_rows(path, ("document", "page", *columns)):
+        where, page = f"{path.name}, {row.where}", row.cells.get("page", "")
+        if not row.cells.get("document"):
+            raise InputError(f"{where}: the document is missing.")
+        if not (number := re.fullmatch(r"0*([1-9]\d{0,8})(?:[.,]0{1,2})?", page)):
+            raise InputError(f"{where}: the page is {page!r}, not a number from 1.")
+        yield row.cells["document"], int(number[1]), row.cells, where

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pdfassay.errors import InputError, SettingsError
 from pdfassay.runtime.documents import Kind
 
-INPUT_FOLDERS = ("pdfs", "texts", "anchors", "markdown", "wordlists")
+INPUT_FOLDERS = ("pdfs", "texts", "anchors", "markdown", "wordlists", "corrections")
 TEXT_KINDS: dict[str, Kind] = {"txt": "text", "json": "chunks", "jsonl": "chunks"}
 # What file systems allow in one name, less the extension that the served text gets.
 NAME_BYTES = 251
@@ -33,7 +33,7 @@ class Source(NamedTuple):
 
 class Corpus(NamedTuple):
     sources: list[Source]  # by document name
-    others: dict[str, list[InputFile]]  # anchors, markdown, wordlists, reviews and hazards
+    others: dict[str, list[InputFile]]  # anchors, markdown, wordlists, reviews, corrections and hazards
     strays: list[str]  # PDFs that lie beside pdfs/ and so are not read
 
 
@@ -49,9 +49,10 @@ def scan_corpus(data: Path, results: Path) -> Corpus:
         # Converters copy the PDF into their output, which makes it no document of its own.
         theirs = tuple(folder for name, folder in folders.items() if name == "markdown")
         found["pdfs"] = [file for file in _walk(f"{data}/", "", results) if not file.path.startswith(theirs)]
-    others = {name: list(filter(_is_users_own, found.get(name, []))) for name in ("anchors", "markdown", "wordlists")}
-    for name in ("reviews", "hazards"):
-        others[name] = [describe_file(data, top[key]) for key in sorted(top) if key.rpartition(".")[0] == name]
+    others = {name: list(filter(_is_users_own, found.get(name, []))) for name in INPUT_FOLDERS[2:]}
+    for name in ("reviews", "corrections", "hazards"):
+        files = [describe_file(data, top[key]) for key in sorted(top) if key.rpartition(".")[0] == name]
+        others[name] = [*others.get(name, []), *files]
     pdfs = _sources(found["pdfs"], folders.get("pdfs", ""), {"pdf": "pdf"})
     texts = _sources(found.get("texts", []), folders.get("texts", ""), TEXT_KINDS)
     strays = [name for key, name in top.items() if key.endswith(".pdf") and "pdfs" in folders]
@@ -75,7 +76,7 @@ def _check_apart(data: Path, results: Path, folders: list[Path]) -> None:
     ours = results.resolve()
     if ours == data.resolve() or any(ours.is_relative_to(folder.resolve()) for folder in folders):
         raise SettingsError(f"Setting 'results' names {results}, which holds input. Choose another folder.")
-    if any(data.resolve().is_relative_to(ours / name) for name in ("text", "stages", "tables", "report")):
+    if any(data.resolve().is_relative_to(ours / name) for name in ("text", "markdown", "stages", "tables", "report")):
         raise SettingsError(f"Setting 'data' names {data}, which lies where results are written.")
 
 

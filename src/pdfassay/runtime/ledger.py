@@ -16,6 +16,8 @@ from pdfassay.runtime.files import remove, write_atomically
 from pdfassay.runtime.inventory import withdraw
 from pdfassay.runtime.results import Results
 
+# The files that a user may take for their own to mend.
+EDITABLE = ("text/", "markdown/", "anchors/", "chunks.jsonl")
 READ_BYTES = 1 << 20
 
 
@@ -44,6 +46,7 @@ class Ledger:
 
     def begin(self, outputs: Iterable[str]) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._keep_edits()
         self._save(dict.fromkeys([*self.names(), *outputs], ()))
         self._journal.write_bytes(b"")
 
@@ -89,10 +92,21 @@ class Ledger:
 
     def retire(self) -> None:
         """Remove the ledger of a job that no longer exists, with its files."""
+        self._keep_edits()
         for name in self.names():
             self._remove(name)
         remove(self._journal)
         remove(self._path)
+
+    def _keep_edits(self) -> None:
+        """Copy into edited/ each served file that someone changed, before the job writes over it or removes it."""
+        for name, old in self._saved().items():
+            served = name.startswith(EDITABLE) and ".." not in name.split("/") and (self.results.root / name).is_file()
+            if served and len(old) == len(Signature._fields) and not self._untouched(name, old):
+                now = self._signature(name)
+                if not _same_content(now, old):
+                    copy = self.results.edited / f"{now.crc32:08x}" / name
+                    write_atomically(copy, (self.results.root / name).read_bytes(), self.results.scratch)
 
     def _untouched(self, name: str, saved: tuple[int, ...]) -> bool:
         file = describe_file(self.results.root, name)

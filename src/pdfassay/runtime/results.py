@@ -32,6 +32,11 @@ class Results:
         return self.private / "inventory.json"
 
     @property
+    def edited(self) -> Path:
+        """Copies of served files that someone changed by hand, in a folder for each version."""
+        return self.root / "edited"
+
+    @property
     def withdrawn(self) -> Path:
         """The earlier text of documents that have left the corpus or can no longer be read."""
         return self.root / "withdrawn"
@@ -73,3 +78,8 @@ class Results:
 def text_file(document: str) -> str:
     """Relative to the results folder."""
     return f"text/{document}.txt"
+
+
+def markdown_file(document: str) -> str:
+    """Relative to the results folder."""
+    return f"markdown/{document}.md"

@@ -1,5 +1,7 @@
 """CSV for people who will open it in a spreadsheet."""
 
+import json
+
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -16,6 +18,9 @@ def csv_bytes(table: pa.Table) -> bytes:
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_list(column.type):
+        lists = [json.dumps(value, ensure_ascii=False) for value in column.to_pylist()]
+        return pa.chunked_array([lists], pa.string())
     if not pa.types.is_string(column.type):
         return column
     guarded = pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)

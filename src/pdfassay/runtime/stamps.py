@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pdfassay.errors import RunError
-from pdfassay.inputs.review_records import Review
+from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.runtime.corpus import InputFile, Source
 from pdfassay.runtime.results import Results
 
@@ -23,10 +23,11 @@ class Stamp:
     files: dict[str, list[InputFile]]
     sources: list[Source]  # for extract
     reviews: list[Review]  # for mark_pages
+    corrections: list[Correction]
 
     def to_bytes(self) -> bytes:
-        reviews = list(map(astuple, self.reviews))
-        return json.dumps([self.code, self.settings, self.tools, self.files, self.sources, reviews]).encode()
+        decisions = list(map(astuple, self.reviews)), list(map(astuple, self.corrections))
+        return json.dumps([self.code, self.settings, self.tools, self.files, self.sources, *decisions]).encode()
 
 
 def find_stamp(results: Results, stage: str, shard: str) -> Path | None:
@@ -37,7 +38,7 @@ def read_stamp(results: Results, stage: str, shard: str) -> Stamp:
     path = find_stamp(results, stage, shard)
     if path is None:
         raise RunError(f"The job {stage} {shard} was started without the rule prepare.")
-    code, settings, tools, files, sources, reviews = json.loads(path.read_bytes())
+    code, settings, tools, files, sources, reviews, corrections = json.loads(path.read_bytes())
     return Stamp(
         code,
         settings,
@@ -45,4 +46,5 @@ def read_stamp(results: Results, stage: str, shard: str) -> Stamp:
         {name: [InputFile(*file) for file in listed] for name, listed in files.items()},
         [Source(name, kind, InputFile(*file), twin and InputFile(*twin)) for name, kind, file, twin in sources],
         [Review(*review) for review in reviews],
+        [Correction(*correction) for correction in corrections],
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pdfassay.runtime.results import Results
 from pdfassay.text.terminal import plain
 
+NAMED_COPIES = 5
+
 
 @dataclass(slots=True)
 class Summary:
@@ -15,7 +17,15 @@ class Summary:
 
 
 def read_summary(results: Results) -> Summary:
-    return Summary(**json.loads(results.summary.read_bytes()))
+    summary = Summary(**json.loads(results.summary.read_bytes()))
+    # Files are written after the summary too, so these are looked up now.
+    if copies := sorted(results.name_of(path) for path in results.edited.rglob("*") if path.is_file()):
+        named = ", ".join(copies[:NAMED_COPIES]) + (", and more" if len(copies) > NAMED_COPIES else "")
+        summary.notes.append(
+            f"Files that were edited by hand have been written anew. The edited versions are kept: {named}. "
+            "To change a page's text, put a correction in the data folder. Remove edited/ to end this note."
+        )
+    return summary
 
 
 def summary_text(summary: Summary, results: Results) -> str:

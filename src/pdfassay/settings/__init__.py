@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.errors import SettingsError
+from pdfassay.export.markdown.settings import ChunkSettings
 from pdfassay.extract.settings import LayoutSettings
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.ocr.settings import OcrSettings, RecoverySettings
@@ -25,6 +26,7 @@ class Settings(
     ScoringSettings,
     OcrSettings,
     RecoverySettings,
+    ChunkSettings,
     AnchorSettings,
     AuditSettings,
     ReportSettings,

@@ -10,7 +10,7 @@ from pdfassay.runtime.corpus import Corpus, describe_file
 from pdfassay.runtime.files import sha256_of
 from pdfassay.runtime.inventory import Entry, read_inventory
 from pdfassay.runtime.ledger import Ledger, all_ledgers
-from pdfassay.runtime.results import Results, text_file
+from pdfassay.runtime.results import Results, markdown_file, text_file
 from pdfassay.settings import Settings
 
 # Fewer documents than this may go at once without a question, as long as one is left.
@@ -29,6 +29,11 @@ def check_nothing_is_lost(settings: Settings, corpus: Corpus, targets: Iterable[
             _check_corpus_is_there(settings, corpus, expected, same_folder)
     wanted = [text_file(source.document) for source in corpus.sources if source.document not in served]
     if not _has_lost_ledgers(results):
+        wanted += (
+            [markdown_file(source.document) for source in corpus.sources]
+            if (results.root / "markdown").exists()
+            else []
+        )
         copies = (file.path.partition("/")[2].rpartition(".")[0] for file in corpus.others["anchors"])
         wanted += [f"anchors/{name}.{kind}" for name in copies for kind in ("csv", "json")]
         wanted += [results.name_of(Path(target)) for target in targets]

@@ -19,7 +19,7 @@ from pdfassay.runtime.shards import shard_names, shard_of
 from pdfassay.runtime.stamps import Stamp, find_stamp
 from pdfassay.settings import Settings
 from pdfassay.workflow.guards import check_nothing_is_lost
-from pdfassay.workflow.reviews import reviews_by_shard
+from pdfassay.workflow.reviews import corrections_by_shard, reviews_by_shard
 from pdfassay.workflow.stages import STAGES
 from pdfassay.workflow.tools import tool_versions
 
@@ -78,7 +78,7 @@ def update_stamps(settings: Settings, plan: Plan) -> None:
 def _stamps(settings: Settings, corpus: Corpus) -> Iterator[tuple[str, str, Stamp]]:
     tools = tool_versions(settings, audits=bool(corpus.others["markdown"]))
     conversions = conversions_by_shard(corpus.others["markdown"], corpus.sources, settings.shards)
-    reviews = reviews_by_shard(corpus, settings)
+    reviews, corrections = reviews_by_shard(corpus, settings), corrections_by_shard(corpus, settings)
     sources = defaultdict(list)
     for source in corpus.sources:
         sources[shard_of(source.document, settings.shards)].append(source)
@@ -90,5 +90,5 @@ def _stamps(settings: Settings, corpus: Corpus) -> Iterator[tuple[str, str, Stam
                 unused = stage.audits_when_high and settings.quality != "high"
                 files["markdown"] = [] if unused else conversions.get(shard, [])
             listed = sources[shard] if stage.takes_sources else []
-            reviewed = reviews.get(shard, []) if stage.takes_reviews else []
-            yield stage.name, shard, Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, reviewed)
+            decided = (reviews.get(shard, []), corrections.get(shard, [])) if stage.takes_reviews else ([], [])
+            yield stage.name, shard, Stamp(code_hash(stage.module), own_settings, own_tools, files, listed, *decided)

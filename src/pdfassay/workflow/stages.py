@@ -8,6 +8,7 @@ from typing import Any
 
 from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.export.markdown.settings import ChunkSettings
 from pdfassay.extract.settings import LayoutSettings
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.ocr.settings import OcrSettings, RecoverySettings
@@ -31,7 +32,7 @@ class Stage:
     inputs: tuple[str, ...] = ()  # keys of Corpus.others
     tools: tuple[str, ...] = ()  # keys of tool_versions
     takes_sources: bool = False  # its stamp lists the shard's documents
-    takes_reviews: bool = False  # and the user's reviews of them
+    takes_reviews: bool = False  # and the user's reviews and corrections of them
     sharded: bool = True
     # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
     fans_out: bool = False
@@ -74,6 +75,7 @@ _IN_ORDER = (
         "mark_pages", "pdfassay.export.mark_pages", settings=(StructureSettings, ScoringSettings), takes_reviews=True
     ),
     Stage("check_page_counts", "pdfassay.extract.check_page_counts", settings=(LimitSettings,), tools=("pdfinfo",)),
+    Stage("write_markdown", "pdfassay.export.markdown.stage", settings=(ChunkSettings,)),
     Stage("line_lengths", "pdfassay.layout.measure_lines"),
     Stage("count_traps", "pdfassay.export.count_traps"),
     Stage(
@@ -98,10 +100,11 @@ _IN_ORDER = (
         "publish",
         "pdfassay.export.publish",
         settings=(Settings,),  # It records them all.
-        inputs=("anchors", "markdown", "wordlists", "reviews", "hazards"),
+        inputs=("anchors", "markdown", "wordlists", "reviews", "corrections", "hazards"),
         tools=("pdfinfo", "pdftotext", "readers", "embeddings"),
         sharded=False,
     ),
+    Stage("write_chunks", "pdfassay.export.write_chunks", sharded=False),
     Stage("write_index", "pdfassay.export.write_index", inputs=("hazards",), sharded=False),
     Stage(
         "render_report",

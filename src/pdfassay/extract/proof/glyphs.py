@@ -150,7 +150,9 @@ def _readings(bitmap: Bitmap, ranking: dict[str, float]) -> list[str]:
             return ["-−—"[int(np.searchsorted(DASH_WIDTHS, bitmap.ink.shape[1] / EM))]]
         # Which tick or bullet it is changes nothing.
         return [best] if {*_alike(best), *(ORNAMENTS if best in ORNAMENTS + "•" else "")}.issuperset(rivals) else []
-    twins = [text for text in (*rivals, *SAME_AS_DIGIT.get(best, "")) if text in _alike(best) or text == best.swapcase()]
+    twins = [
+        text for text in (*rivals, *SAME_AS_DIGIT.get(best, "")) if text in _alike(best) or text == best.swapcase()
+    ]
     if not twins and top_score >= EXACT and top_score - others[0][1] >= 2 * TIE:
         return [best]
     if twins:

@@ -1,0 +1,1 @@
+"""The structure of the served pages, written as Markdown and cut into chunks."""

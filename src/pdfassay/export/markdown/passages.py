@@ -1,0 +1,121 @@
+"""The blocks of a document that say something, each with its Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pdfassay.arrays import Span
+from pdfassay.export.markdown.inline import Inline, as_paragraph
+from pdfassay.export.markdown.reflow import Reflow
+from pdfassay.export.markdown.tables import WrittenTable, write_table
+from pdfassay.layout.margins import PAGE_NUMBER
+from pdfassay.layout.paragraphs import BULLETS
+from pdfassay.page.model import OVERLAYS, Block, Role
+from pdfassay.page.served import ServedPage
+from pdfassay.page.tables import Table
+from pdfassay.page.trust import Trust
+from pdfassay.text.normalise import letters_and_digits
+
+DEEPEST_HEADING = 6
+# A tick says something, so it stays. So does a dash before a number, which may be its sign.
+_BULLET = re.compile(rf"\s*(?:(?![✓✔§])[{BULLETS}]\s*|[-–—*]\s+(?![\d.]))(?=\S)")
+_NUMBERED = re.compile(r"(\d{1,9})[.)] ")
+
+
+@dataclass(slots=True)
+class Passage:
+    """A block, or a table, as it is written."""
+
+    page: ServedPage
+    inline: Inline
+    role: Role
+    level: int
+    span: Span
+    markdown: str
+    table: Table | None = None
+    written: WrittenTable | None = None
+
+    @property
+    def text(self) -> str:
+        return self.page.reading.text[self.span[0] : self.span[1]]
+
+
+def passages_by_page(pages: Sequence[ServedPage]) -> list[list[Passage]]:
+    """Running heads, page numbers and overlays are left out."""
+    language = next((page.score.language for page in pages if page.score.language), None)
+    reflow = Reflow([page.reading.text for page in pages], language)
+    return [_numbered_truly(list(_passages(page, Inline(page.reading, Trust(page), reflow)))) for page in pages]
+
+
+def join_passages(markdowns: Sequence[tuple[Role, str]]) -> str:
+    """With a blank line between two passages, but none between the items of a list."""
+    parts, previous = [], None
+    for role, markdown in markdowns:
+        parts += ["\n" if role == previous == Role.LIST else "\n\n", markdown]
+        previous = role
+    return "".join(parts[1:])
+
+
+def _passages(page: ServedPage, inline: Inline) -> Iterator[Passage]:
+    reading, tables, done = page.reading, sorted(page.tables, key=lambda table: -table.first_line), 0
+    for block in reading.blocks:
+        while (first := max(block.first_line, done + 1)) <= block.last_line:
+            if tables and tables[-1].first_line <= first:
+                while tables and tables[-1].first_line <= first:
+                    table = tables.pop()
+                    written, span = write_table(table, inline), reading.span_of_lines(table.first_line, table.last_line)
+                    yield Passage(page, inline, Role.TABLE, 0, span, written.markdown, table, written)
+                    done = max(done, table.last_line)
+                continue
+            done = min(block.last_line, tables[-1].first_line - 1) if tables else block.last_line
+            span = reading.span_of_lines(first, done)
+            if _says_something(block, reading.text[span[0] : span[1]]):
+                yield Passage(page, inline, block.role, block.level, span, write_block(inline, block, span))
+
+
+def _says_something(block: Block, text: str) -> bool:
+    if block.role == Role.MARGINAL:
+        return not PAGE_NUMBER.fullmatch(letters_and_digits(text))
+    return block.role != Role.FURNITURE and block.role not in OVERLAYS and bool(text.strip())
+
+
+def write_block(inline: Inline, block: Block, span: Span) -> str:
+    """The Markdown of a block that is no table, or of a part of it."""
+    reading, (start, end) = inline.reading, span
+    if block.role in (Role.FIGURE, Role.TABLE):
+        # Labels, and rows whose columns were not found, mean nothing as running text.
+        lines = range(reading.line_at(start), reading.line_at(end - 1) + 1)
+        spans = ((max(left, start), min(right, end)) for left, right in map(reading.span_of_lines, lines))
+        return "  \n".join(filter(None, (as_paragraph(inline.markdown(inline.cells(*one))) for one in spans)))
+    if block.role == Role.LIST and (bullet := _BULLET.match(reading.text, start, end)):
+        start = bullet.end()
+    text = inline.markdown(inline.cells(start, end))
+    if block.role == Role.HEADING:
+        # A renderer drops the number signs that end a heading.
+        return "#" * min(max(block.level, 1), DEEPEST_HEADING) + " " + re.sub(r"#\Z", r"\\#", text)
+    if block.role == Role.FOOTNOTE:
+        return f"<small>{text}</small>"
+    if block.role == Role.LIST and (number := _NUMBERED.match(text)):
+        return number[0] + as_paragraph(text[number.end() :])
+    return f"- {as_paragraph(text)}" if block.role == Role.LIST else as_paragraph(text)
+
+
+def _numbered_truly(passages: list[Passage]) -> list[Passage]:
+    """Indent nested items, and keep a renderer from counting on where the printed numbers do not."""
+    expected: dict[int, int] = {}  # by depth, the number that a renderer would give the next item
+    depth = 0
+    for passage in passages:
+        if passage.role != Role.LIST:
+            expected, depth = {}, 0
+            continue
+        depth = min(max(passage.level, 1), depth + 1)
+        expected = {level: number for level, number in expected.items() if level <= depth}
+        number = _NUMBERED.match(passage.markdown)
+        # A nested list must start at 1, or it reads as more of the item above.
+        if number and int(number[1]) == expected.get(depth, int(number[1]) if depth == 1 else 1):
+            expected[depth] = int(number[1]) + 1
+        else:
+            passage.markdown = f"- {as_paragraph(passage.markdown)}" if number else passage.markdown
+            expected.pop(depth, None)
+        passage.markdown = "    " * (depth - 1) + passage.markdown
+    return passages
