@@ -152,6 +152,13 @@ def test_rows_of_values_between_the_same_rules_stay_rows():
     assert grid(only(drawing.tables()))[:4] == ASSAYS
 
 
+def test_a_stack_of_values_beside_text_is_rows():
+    rows = [["Jumbo", "Drill", "2.35"], ["Blaster", "Blast", "4.00"], ["Scooper", "Scoop", "1.05"]]
+    drawing = Drawing().lattice([["Unit", "Task", "Hours"]], (70, 160, 250, 340), 182).rows(rows, (74, 164, 254), 202)
+    drawing.lattice([["Total", "", "7.40"]], (70, 160, 250, 340), 246).upright([70, 160, 250, 340], 200, 246)
+    assert grid(only(drawing.tables()))[1:4] == rows
+
+
 def test_shading_parts_rows_only_where_its_colour_ends():
     drawing = Drawing()
     for box in [(70, 218, 430, 248), (72, 221, 428, 233), (72, 233, 428, 245), (70, 278, 430, 308)]:
@@ -183,6 +190,12 @@ def test_a_title_and_notes_inside_the_frame_are_no_rows():
     assert (grid(table), table.caption) == (ASSAYS, "Table 5. Assays")
 
 
+def test_a_sparse_table_under_the_label_of_an_exhibit_is_no_figure():
+    rows = [ASSAYS[0], *([f"Hole {n}", *["x"] * (n % 4), "", "", ""][:4] for n in range(8))]
+    structure = Drawing().text(72, 180, "Exhibit 2. Samples").lattice(rows).structure()
+    assert (grid(only(structure.tables)), structure.reading.lines_of(Role.FIGURE)) == (rows, [])
+
+
 def test_a_caption_may_stand_below():
     drawing = Drawing().rows(ASSAYS).text(72, 266, "Table 6: Assays").text(72, 300, PROSE)
     assert only(drawing.tables()).caption == "Table 6: Assays"
@@ -190,6 +203,7 @@ def test_a_caption_may_stand_below():
 
 def test_a_table_may_have_no_headings():
     assert only(Drawing().rows(ASSAYS[1:]).tables()).heading_rows == 0
+    assert only(Drawing().rows([["Year", "12/18", "12/19", "12/20"], *ASSAYS[1:]]).tables()).heading_rows == 1
 
 
 @pytest.mark.parametrize(

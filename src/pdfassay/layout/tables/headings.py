@@ -66,6 +66,9 @@ def _is_like(first: Line, second: Line) -> bool:
     numbers = [int(one.text) for one in first[1:] if one.text.isdecimal() and len(one.text) < 5]
     if len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
         return False
+    fractions = [[bool(_FRACTION.search(one.text)) for one in line[1:]] for line in (first, second)]
+    if len(first) > 2 and all(fractions[1]) and not any(fractions[0]):
+        return False
     kinds = {one.first_column: one.is_value for one in second}
     return first[0].first_column == second[0].first_column and all(
         kinds.get(one.first_column, one.is_value) == one.is_value for one in first

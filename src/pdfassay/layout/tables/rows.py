@@ -67,12 +67,15 @@ def _has_several_rows(band: list[Line], columns: Columns) -> bool:
     """Whether a line between two rules plainly opens a row: it has values of its own, or breaks in every column."""
     first = min(line[0].first_column for line in band)
     last: dict[int, Fragment] = {}
+    stacked = 0  # lines with a value under a value, and nothing that wraps
     for line in band:
         seams = _seams(last, line, columns)
         kinds = list(seams.values())
         values = kinds.count(Seam.VALUES)
+        stacked += values > 0 and first in seams and len(kinds) > 1 and Seam.WRAP not in kinds
         if len(kinds) > 1 and (
-            (2 * values >= len(kinds) and (values > 1 or first in seams) and (values > 2 or Seam.WRAP not in kinds))
+            stacked > 1
+            or (2 * values >= len(kinds) and (values > 1 or first in seams) and (values > 2 or Seam.WRAP not in kinds))
             or (first in seams and values + kinds.count(Seam.BREAK) == len(kinds) == len(last))
         ):
             return True
