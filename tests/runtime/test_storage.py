@@ -77,3 +77,8 @@ def test_csv_text_is_never_a_formula():
     lines = csv_bytes(pa.table({"text": cells, "n": [-1] * len(cells)})).decode().splitlines()[1:]
     quoted = ["'=SUM(A1)", "' @x", "'+cmd", "'-2+3", "'\tx", "-3.5", "a=b"]
     assert lines == [*(f'"{cell}",-1' for cell in quoted), ",-1"]
+
+
+def test_csv_holds_no_control_code_and_writes_lists_as_json():
+    table = pa.table({"text": ["a\x1b[31m\x9b\nb"], "list": [["é\x7f"]]})
+    assert csv_bytes(table).decode() == '"text","list"\n"a\ufffd[31m\ufffd\nb","[""é\ufffd""]"\n'

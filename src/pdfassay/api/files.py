@@ -9,6 +9,8 @@ import pandas as pd
 from pdfassay.api.frames import to_frame
 from pdfassay.api.scratch import File, Files, document_links, existing, scratch_run
 from pdfassay.errors import DocumentError, InputError
+from pdfassay.export.markdown.document import page_markdown
+from pdfassay.export.markdown.passages import passages_by_page
 from pdfassay.page.model import Damage, Source
 from pdfassay.page.scores import Quality
 from pdfassay.page.served import ServedPage
@@ -30,6 +32,7 @@ class ExtractedPage:
     printed_page: str | None
     reasons: list[str]
     damage: list[Damage]
+    markdown: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +58,8 @@ def extract(file: File, **settings: object) -> list[ExtractedPage]:
     """The served text of every page, with its verdict. Raises DocumentError if the file cannot be read."""
     with scratch_run(document_links([file]), settings, "mark_pages") as job:
         require_read(job)
-        return [_extracted(page) for page in job.read("mark_pages", "pages", ServedPage, words=False)]
+        pages = list(job.read("mark_pages", "pages", ServedPage, words=False))
+    return list(map(_extracted, pages, map(page_markdown, pages, passages_by_page(pages))))
 
 
 def analyze(files: Files, **settings: object) -> Analysis:
@@ -101,7 +105,7 @@ def _frame(job: Job, table: str, links: Mapping[str, Path]) -> pd.DataFrame:
     return frame.assign(file=frame["file"].replace(given)) if "file" in frame else frame
 
 
-def _extracted(page: ServedPage) -> ExtractedPage:
+def _extracted(page: ServedPage, markdown: str) -> ExtractedPage:
     score, reading = page.score, page.reading
     return ExtractedPage(
         page.page,
@@ -114,4 +118,5 @@ def _extracted(page: ServedPage) -> ExtractedPage:
         page.printed_page,
         list(map(str, score.reasons)),
         page.damage,
+        markdown,
     )

@@ -53,17 +53,20 @@ def _print_analysis(documents: list[dict[str, Any]], pages: list[dict[str, Any]]
 @click.command()
 @click.argument("file", type=PATH)
 @click.option("-o", "--output", type=PATH, help="Write the text here instead of printing it.")
+@click.option("--markdown", is_flag=True, help="Give Markdown, with headings and tables, in place of plain text.")
 @settings_options
 @json_option
-def extract(file: Path, output: Path | None, config: dict[str, Any], as_json: bool) -> None:
+def extract(file: Path, output: Path | None, markdown: bool, config: dict[str, Any], as_json: bool) -> None:
     """Print one file's page-marked text."""
+    from pdfassay.export.markdown.document import join_markdown
     from pdfassay.export.summary import page_ranges
     from pdfassay.text.markers import join_pages
 
     if output and output.exists() and file.exists() and output.samefile(file):
         raise click.BadParameter("that is the input file.", param_hint="--output")
     pages = pdfassay.extract(file, **for_files(config))
-    text = join_pages(page.text for page in pages).encode()
+    whole = join_markdown([page.markdown for page in pages]) if markdown else join_pages(page.text for page in pages)
+    text = whole.encode()
     if output:
         output.write_bytes(text)
     if as_json:

@@ -7,11 +7,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+# These would steer the terminal of someone who prints the file.
+CONTROL_CODE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
 SIGNED_NUMBER = r"^[+\-][0-9.,]+%?$"
 
 
 def csv_bytes(table: pa.Table) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe. A list is written as JSON."""
     sink = pa.BufferOutputStream()
     pyarrow.csv.write_csv(pa.table([_as_text(column) for column in table.columns], table.column_names), sink)
     return bytes(sink.getvalue().to_pybytes())
@@ -20,8 +22,9 @@ def csv_bytes(table: pa.Table) -> bytes:
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_list(column.type):
         lists = [json.dumps(value, ensure_ascii=False) for value in column.to_pylist()]
-        return pa.chunked_array([lists], pa.string())
+        column = pa.chunked_array([lists], pa.string())
     if not pa.types.is_string(column.type):
         return column
+    column = pc.replace_substring_regex(column, CONTROL_CODE, "\ufffd")
     guarded = pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)
     return pc.if_else(pc.match_substring_regex(column, SIGNED_NUMBER), column, guarded)
