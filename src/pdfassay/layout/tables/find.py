@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pdfassay.layout.pieces import by_middle
 from pdfassay.layout.tables.areas import Area, find_areas
 from pdfassay.layout.tables.captions import find_caption
-from pdfassay.layout.tables.columns import find_columns
+from pdfassay.layout.tables.columns import MOST_COLUMNS, find_columns
 from pdfassay.layout.tables.fragments import Fragment, find_fragments
 from pdfassay.layout.tables.headings import count_head_lines, heading_slots, widen_headings, widen_titles
 from pdfassay.layout.tables.lookalikes import is_table
@@ -45,7 +45,8 @@ def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
 
 def _may_be_table(area: Area) -> bool:
     """Within rules, cells that are centred need not share a line."""
-    return sum(area.is_framed or len(line) > 1 for line in area.lines) > 1
+    sizes = list(map(len, area.lines))
+    return sum(area.is_framed or size > 1 for size in sizes) > 1 and max(sizes) <= MOST_COLUMNS
 
 
 def _note_words_beside(tables: list[Table], fragments: list[Fragment]) -> None:

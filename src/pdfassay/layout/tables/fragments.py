@@ -1,7 +1,7 @@
 """Cutting a page into fragments: the words that one cell has on one line."""
 
 import re
-from bisect import insort
+from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass
 from operator import not_
 
@@ -147,7 +147,8 @@ def _are_one(sheet: Sheet, a: Fragment, b: Fragment, is_prefix: bool) -> bool:
 
 def part_of(sheet: Sheet, fragment: Fragment, start: int, end: int) -> Fragment:
     """A fragment on the same line, for this span of the text."""
-    first, stop = int(sheet.spans[:, 1].searchsorted(start, "right")), int(sheet.spans[:, 0].searchsorted(end))
+    first = bisect_right(sheet.spans[:, 1], start, fragment.first)
+    stop = bisect_left(sheet.spans[:, 0], end, first)
     boxes = sheet.boxes[first:stop].tolist()
     left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
     # A leader may be part of a word.
