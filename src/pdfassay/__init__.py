@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pdfassay.api.diff import diff
     from pdfassay.api.files import analyze, audit_conversion, extract, verify_anchors
     from pdfassay.api.show import show
+    from pdfassay.api.tables import table_frame
     from pdfassay.bundle import snakefile
     from pdfassay.errors import PdfassayError
 
@@ -25,6 +26,7 @@ __all__ = [
     "run",
     "show",
     "snakefile",
+    "table_frame",
     "verify_anchors",
 ]
 
@@ -38,6 +40,7 @@ _HOMES = {
     "api.diff": ["diff"],
     "api.files": ["analyze", "audit_conversion", "extract", "verify_anchors"],
     "api.show": ["show"],
+    "api.tables": ["table_frame"],
 }
 
 # The function `extract` shares its name with a subpackage. Python binds a subpackage here when it is first imported,

@@ -62,6 +62,7 @@ rule mark_pages:
         stamp=assay.stamp("mark_pages"),
     output:
         pages=RESULTS / "stages/mark_pages/pages/{shard}.parquet",
+        cells=RESULTS / "stages/mark_pages/cells/{shard}.parquet",
         page_rows=RESULTS / "stages/mark_pages/page_rows/{shard}.parquet",
         damage=RESULTS / "stages/mark_pages/damage/{shard}.parquet",
         reviews=RESULTS / "stages/mark_pages/reviews/{shard}.parquet",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from pdfassay.export.corrections import Corrector, unmet_correction
+from pdfassay.export.cells import CellRow, cell_rows
 from pdfassay.export.final_text import serve
 from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.export.reviews import apply_reviews, unmet_review
@@ -32,6 +33,7 @@ def run(job: Job) -> None:
         job.writer("pages", ServedPage) as served,
         job.writer("page_rows", PageRow) as page_rows,
         job.writer("damage", DamageRow) as damage,
+        job.writer("cells", CellRow) as cells,
         job.writer("reviews", ReviewRow) as review_rows,
         job.writer("corrections", CorrectionRow) as correction_rows,
     ):
@@ -49,6 +51,7 @@ def run(job: Job) -> None:
             job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
             rows[name] = document_row(document, pages, job.settings.min_words)
             log.info("%s\n%s", name, "\n".join(map(_verdict, pages)))
+            cells.add_table(cell_rows(pages))
             for page in pages:
                 served.add(page)
                 page_rows.add(page_row(page))

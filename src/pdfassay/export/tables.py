@@ -14,6 +14,7 @@ PUBLISHED = {
     "documents": Published("mark_pages", "documents", "Quality of each report"),
     "pages": Published("mark_pages", "page_rows", "Scores of each page"),
     "damage": Published("mark_pages", "damage", "Located damage"),
+    "cells": Published("mark_pages", "cells", "The cells of the documents' tables"),
     "reviews": Published("mark_pages", "reviews", "What became of each review"),
     "corrections": Published("mark_pages", "corrections", "What became of each correction"),
     "blocks": Published("write_markdown", "blocks", "Headings, paragraphs and other blocks"),
