@@ -54,13 +54,13 @@ def test_values_in_the_wrong_row():
     ("one", "other"), [("$1.1M", "$0.3M"), ("16 Mar 2012", "27 Mar 2012"), ("open in summer only", "shut for repairs")]
 )
 def test_any_cells_in_the_wrong_row(one, other):
-    table = "Landing  Note\nNorth quay  {}\nMill steps  {}\nSalt marsh  none"
+    table = "Landing     Note\nNorth quay  {}\nMill steps  {}\nSalt marsh  none"
     status, findings = found(as_markdown(table.format(other, one)), reference(table.format(one, other)))
     assert (status, sorted(findings)) == ("Fail", sorted([("misplaced", one, other), ("misplaced", other, one)]))
 
 
 @pytest.mark.parametrize(
-    ("row", "result"), [("| | 7,245 |", ("Pass", [])), ("| 7,245 | |", ("Review", [("misplaced", "7,245", "7,245")]))]
+    ("row", "result"), [("| | 7,245 |", ("Pass", [])), ("| 7,245 | |", ("Fail", [("misplaced", "7,245", "7,245")]))]
 )
 def test_a_value_under_the_wrong_heading(row, result):
     assert found(changed(MARKDOWN, "| 388 | 7,245 |", row), reference(changed(PAGE, "388", "   "))) == result
@@ -92,7 +92,7 @@ SPARSE_MARKDOWN = """| Hole | From | To | Rock | Gold |
 )
 def test_cells_that_slide_in_a_table_without_a_full_row(old, new, astray):
     status, findings = found(changed(SPARSE_MARKDOWN, old, new), reference(SPARSE))
-    assert (status, {ours for _, _, ours in findings}) == ("Review" if astray else "Pass", set(astray))
+    assert (status, {ours for _, _, ours in findings}) == ("Fail" if astray else "Pass", set(astray))
 
 
 def test_a_year_centred_over_the_columns_that_it_heads_is_not_astray():

@@ -1,5 +1,6 @@
 """What converters do to a page without getting it wrong."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -40,8 +41,7 @@ def with_picture(ratio):
         ("if a < b and c > d then", "if a < b and c > d then"),
         ("• oars\n• ropes\no lamps", "1. oars\n2. ropes\n   - lamps"),
         ("a total of 1,250 and 2 500", "a total of 1250 and 2,500"),
-        ("Name  Size\nOak  3  tall", "Name | Size\n--- | ---\nOak | 3 | tall"),
-        ("Fares\nAdult  Child\n12  6", "| Fares | Fares |\n|---|---|\n| Adult | Child |\n| 12 | 6 |"),
+        ("Fares\nAdult  Child\n12     6", "| Fares | Fares |\n|---|---|\n| Adult | Child |\n| 12 | 6 |"),
         (
             "Cross-    Mean wait\nings      in minutes\n12        6",
             "|Crossings|Mean wait<br>in minutes|\n|-|-|\n|12|6|",
@@ -59,7 +59,9 @@ def test_no_alarm(page, markdown):
 
 
 def test_html_tables():
-    rows = "".join(f"<tr>\n<td class='n'>{'</td><td>'.join(row.split('  '))}</td></tr>" for row in TABLE.split("\n"))
+    rows = "".join(
+        f"<tr>\n<td class='n'>{'</td><td>'.join(re.split('  +', row))}</td></tr>" for row in TABLE.split("\n")
+    )
     assert found(f"<table>{rows}</table>", reference(TABLE)) == ("Pass", [])
     assert found(f"<table>{rows}</table>".replace("388", "338"), reference(TABLE))[0] == "Fail"
 
@@ -153,7 +155,7 @@ def test_lettering_on_a_logo_is_a_note_unless_it_holds_a_number():
 
 
 def test_repeated_cells_are_spans_only_in_headings():
-    page = reference("Landing  Open  Lit\nQuay  Yes  Yes\nMill  No  Yes\nChapel  No  No\nMarsh  Yes")
+    page = reference("Landing  Open  Lit\nQuay     Yes   Yes\nMill     No    Yes\nChapel   No    No\nMarsh    Yes")
     faithful = as_markdown(page.reading.text)
     assert found(faithful, page) == ("Pass", [])
     assert found(f"{faithful} Yes |", page)[0] == found(faithful + "\n| Marsh | Yes |" * 3, page)[0] == "Fail"

@@ -1,19 +1,34 @@
 """Against OCR, the conversion is blamed only once the reference has been doubted."""
 
+import re
+
 import pytest
 from audit_pages import MARKDOWN, PAGE, changed, found, reference
 
 from pdfassay.audit.document import compare_page
 from pdfassay.audit.reference import Witness
+from pdfassay.ocr.line_reading import comparable
+from pdfassay.ocr.print_check import PrintVerdict
+from pdfassay.page.model import Damage, Surface
+from pdfassay.page.reasons import Reason
 
 
-def scan(text=PAGE, crops=None, whole=None, **fields):
-    """`crops` is what each second reading says, wherever it looks."""
-    witness = Witness(lambda box, attempt: crops[attempt], lambda: whole) if crops else None
-    return reference(text, "ocr", witness=witness, **fields)
+def scan(text=PAGE, shown=None, sureness=0.99, source="ocr", **fields):
+    """A scan that was read as `text`, and whose print says `shown`, set line for line and word for word alike."""
+
+    def weigh(box, candidates):
+        line = shown.split("\n")[round((box[1] - 100) / 12)]
+        words = (word for word in re.finditer(r"\S+", line) if box[0] < 72 + 3 * sum(word.span()) < box[2])
+        printed = " ".join(word[0] for word in words)
+        return PrintVerdict(
+            [sureness * (comparable(text) == comparable(printed)) for text in candidates], printed, sureness
+        )
+
+    witness = Witness(weigh, lambda: None) if shown else None
+    return reference(text, source, witness=witness, surface=Surface(612, 792, scanned=True), **fields)
 
 
-@pytest.mark.parametrize(("word", "misread"), [("harbour", "harhonr"), ("The", "Tbe"), ("12", "l2"), ("hull", "hul]")])
+@pytest.mark.parametrize(("word", "misread"), [("harbour", "harhonr"), ("The", "Tbe"), ("hull", "hul]")])
 def test_plain_misreadings_need_no_second_look(word, misread):
     assert found(MARKDOWN, scan(changed(PAGE, word, misread))) == ("Pass", [])
 
@@ -28,27 +43,48 @@ def test_specks_are_no_lost_text():
 
 
 @pytest.mark.parametrize(
-    ("crops", "confidence", "status"),
-    [
-        (["took 17 weeks", "took 12 weeks", "took 17 weeks"], 96, "Pass"),
-        (["took 17 weeks"] * 3, 96, "Fail"),
-        (["took 17 weeks"] * 3, 50, "Review"),
-        (["took 1 weeks", "", "took l weeks"], 96, "Review"),
-        (None, 96, "Review"),
-    ],
+    ("shown", "sureness", "status"),
+    [("12", 0.99, "Pass"), ("17", 0.99, "Fail"), ("17", 0.6, "Review"), ("19", 0.99, "Review"), (None, 0, "Review")],
 )
-def test_a_disputed_number_goes_to_second_readings(crops, confidence, status):
-    assert found(MARKDOWN, scan(changed(PAGE, "12", "17"), crops, confidences={"17": confidence}))[0] == status
+def test_the_print_settles_a_disputed_number(shown, sureness, status):
+    assert found(MARKDOWN, scan(changed(PAGE, "12", "17"), shown and changed(PAGE, "12", shown), sureness))[0] == status
 
 
-@pytest.mark.parametrize(("crop", "status"), [("is not safe", "Pass"), ("is safe", "Fail")])
-def test_a_word_that_ocr_may_have_missed(crop, status):
-    assert found(changed(MARKDOWN, "is safe", "is not safe"), scan(crops=[crop] * 3))[0] == status
+def test_each_misread_cell_of_a_row_is_settled_alone():
+    page = scan(changed(PAGE, "388        7,245", "338        7,246"), PAGE)
+    assert found(MARKDOWN, page) == ("Pass", [])
+    assert found(changed(MARKDOWN, "7,245", "7,285"), page) == ("Review", [("changed_number", "7,246", "7,285")])
 
 
-@pytest.mark.parametrize(("crop", "status"), [("to 4.5 mm", "Pass"), ("to 4.5. mm", "Pass"), ("to 45 mm", "Fail")])
-def test_a_point_that_ocr_may_have_missed(crop, status):
-    assert found(MARKDOWN, scan(changed(PAGE, "4.5", "45"), [crop] * 3))[0] == status
+def test_a_word_or_a_cell_that_ocr_missed_is_looked_for_on_the_print():
+    for missed in ("divers", "1.5"):
+        text = changed(PAGE, missed, " " * len(missed))
+        assert found(MARKDOWN, scan(text, PAGE)) == ("Pass", [])
+        assert found(MARKDOWN, scan(text, text))[0] != "Pass"
+
+
+@pytest.mark.parametrize(("read", "written"), [("4.5", "45 "), ("85%", "$85"), ("-45", " 45")])
+def test_the_print_settles_signs_and_points(read, written):
+    page, markdown = changed(PAGE, "4.5", read), changed(MARKDOWN, "4.5", written)
+    assert found(markdown, scan(page, page))[0] == "Fail"
+    assert found(markdown, scan(page, changed(PAGE, "4.5", written))) == ("Pass", [])
+
+
+@pytest.mark.parametrize(("shown", "status"), [("12", "Pass"), ("17", "Fail"), (None, "Review")])
+def test_agreeing_with_a_doubtful_layer_proves_nothing(shown, status):
+    page = scan(PAGE, shown and changed(PAGE, "12", shown), source="text_layer")
+    page.damage = [Damage.at(Reason.UNCONFIRMED_NUMBER, page.reading, PAGE.index("12"), PAGE.index("12") + 2)]
+    assert found(MARKDOWN, page)[0] == status
+
+
+def test_a_mended_misprint_is_a_note():
+    misprinted = changed(PAGE, "harbour", "harbuor")
+    assert found(MARKDOWN, scan(misprinted, misprinted)) == ("Pass", [("changed_word", "harbuor", "harbour")])
+
+
+def test_what_the_print_proves_fails_on_a_weak_page():
+    assert found(changed(MARKDOWN, "12", "13"), scan(PAGE, PAGE, state="weak"))[0] == "Fail"
+    assert found(MARKDOWN, scan(PAGE, PAGE, state="unsure")) == ("Pass", [])
 
 
 def test_passages_fail_without_a_second_look():
@@ -57,7 +93,7 @@ def test_passages_fail_without_a_second_look():
 
 
 def test_second_readings_have_a_budget():
-    page = scan(changed(PAGE, "12", "17"), ["took 12 weeks"] * 3)
+    page = scan(changed(PAGE, "12", "17"), PAGE)
     assert found(MARKDOWN, page, audit_max_crops=0)[0] == "Review"
 
 

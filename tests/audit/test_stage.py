@@ -84,7 +84,7 @@ def test_totals_and_ranking(audited):
     converters = audited.table("converters")
     assert converters[["converter", "rank", "pass_rate"]].to_numpy().tolist() == [
         ["good", 1, 1],
-        ["poor", 2, 0.25],
+        ["poor", 2, 1 / 3],
         ["large", 3, 0],
     ]
     report = audited.table("audit_documents").set_index(["converter", "document"]).loc["poor", "2021/mill"]

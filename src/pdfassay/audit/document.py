@@ -8,12 +8,18 @@ from pdfassay.audit.records import Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.audit.verdicts import audit_page
+from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.marks import Section
 from pdfassay.inputs.conversions.paging import align_pages, markdown_by_page, plain_sections
 from pdfassay.page.model import Reading
 from pdfassay.text.shingles import ShingleIndex
 
 __all__ = ["audit_document", "compare_page", "markdown_by_page"]
+
+# Two reports of one publisher share this much of their text by chance.
+_LEAST_SHARED = 0.03
+# Share of the pages. A conversion might be of the unread ones alone.
+_MOST_UNREAD = 0.2
 
 
 def audit_document(
@@ -29,7 +35,11 @@ def audit_document(
     """
     shingles = shingles or ShingleIndex([reference.keyed for reference in references])
     unread = {number for number, reference in enumerate(references, 1) if reference.state in ("missing", "weak")}
-    for page in align_pages(plain_sections(sections, len(references), settings), shingles, unread):
+    plain = plain_sections(sections, len(references), settings)
+    if reason := _fault_of_whole([page for _, page in plain], references, shingles, unread):
+        yield from (Verdict(number, "Fail", reason, harm=1) for number in range(1, len(references) + 1))
+        return
+    for page in align_pages(plain, shingles, unread):
         if page.number <= len(references):
             yield audit_page(page, references[page.number - 1], settings, embed)
             continue
@@ -40,7 +50,23 @@ def audit_document(
             yield verdict
 
 
+def _fault_of_whole(
+    parts: list[ConvertedPage], references: Sequence[Reference], shingles: ShingleIndex, unread: set[int]
+) -> AuditReason | None:
+    """Whether the conversion is empty or of another document. That takes linear time, and no alignment."""
+    if not any(part.keyed.key for part in parts):
+        # Where there is text to lose, the findings of each page say more.
+        is_unread = any(reference.state == "missing" for reference in references)
+        return AuditReason.EMPTY_CONVERSION if is_unread and not any(part.asides.strip() for part in parts) else None
+    if len(unread) > _MOST_UNREAD * len(references):
+        return None
+    share = shingles.share_in([part.keyed.key for part in parts])
+    return AuditReason.WRONG_DOCUMENT if share is not None and share < _LEAST_SHARED else None
+
+
 def compare_page(markdown: str, reference: Reference | Reading, settings: AuditSettings | None = None) -> Verdict:
     """One page's Markdown against one reading."""
     reference = Reference(reference) if isinstance(reference, Reading) else reference
-    return next(audit_document([Section(markdown)], [reference], settings or AuditSettings()))
+    settings = settings or AuditSettings()
+    plain = plain_sections([Section(markdown)], 1, settings)
+    return audit_page(next(align_pages(plain, ShingleIndex([reference.keyed]), ())), reference, settings, None)

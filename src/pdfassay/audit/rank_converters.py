@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pdfassay.audit.ranking import Harms, Standing, rank
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import AuditDocument, AuditFinding, AuditPage, AuditStatus, Converter
 from pdfassay.runtime.job import Job
@@ -34,7 +35,6 @@ class _Tally:
         self.reasons.setdefault(page.status, page.reason)
         if page.page is not None:
             self.counts.update(("pages", page.status))
-            self.counts["unconverted"] += page.reason == AuditReason.NO_CONVERSION
         for name in _MEASURES:
             if (value := getattr(page, name)) is not None:
                 self.counts[name] += 1
@@ -68,7 +68,13 @@ def total(
     """Each finding is its converter, document and kind. Notes are a kind of their own."""
     reports: dict[tuple[str, str], _Tally] = defaultdict(_Tally)
     converters: dict[str, _Tally] = defaultdict(_Tally)
+    harms: Harms = defaultdict(dict)
+    sizes: Counter[str] = Counter()  # the pages of each PDF that was converted
     for page in pages:
+        if page.page is not None and page.reason != AuditReason.NO_SUCH_PAGE:
+            sizes[page.document] = max(sizes[page.document], page.page)
+        if page.page is not None:
+            harms[page.converter].setdefault(page.document, {})[page.page] = page.harm
         if page.reason != AuditReason.ANOTHER_FILE_AUDITED:
             reports[page.converter, page.document].add(page)
             converters[page.converter].add(page)
@@ -82,23 +88,19 @@ def total(
         converters[converter].counts[
             "missing" if tally.reasons[status] == AuditReason.NO_CONVERSION else "documents"
         ] += 1
-    return documents, _ranked([_converter(name, tally) for name, tally in sorted(converters.items())])
-
-
-def _converter(name: str, tally: _Tally) -> Converter:
-    counts = tally.counts
-    audited = counts["pages"] - counts["Skipped"]
-    pass_rate = counts["Pass"] / (audited + counts["unconverted"]) if audited else None
-    return Converter(name, None, pass_rate, counts["documents"], counts["missing"], **tally.columns())
-
-
-def _ranked(converters: list[Converter]) -> list[Converter]:
-    """By pass rate, then by fewer failed pages, then by chrF. Equals share a rank."""
-
-    def merit(converter: Converter) -> tuple[float, int, float]:
-        return converter.pass_rate or 0, -converter.failed, converter.chrf or 0
-
-    measured = [converter for converter in converters if converter.pass_rate is not None]
-    for converter in measured:
-        converter.rank = 1 + sum(merit(other) > merit(converter) for other in measured)
-    return sorted(converters, key=lambda converter: converter.rank or len(converters) + 1)
+    standings, rows = rank(harms), []
+    for name, tally in sorted(converters.items()):
+        counts = tally.counts
+        audited = counts["pages"] - counts["Skipped"]
+        rows.append(
+            Converter(
+                name,
+                *standings.get(name, Standing()),
+                coverage=sum(sizes[document] for document in harms[name]) / sizes.total() if sizes else None,
+                pass_rate=counts["Pass"] / audited if audited else None,
+                documents=counts["documents"],
+                missing_documents=counts["missing"],
+                **tally.columns(),
+            )
+        )
+    return documents, sorted(rows, key=lambda row: row.rank or len(rows) + 1)

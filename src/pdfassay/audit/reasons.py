@@ -16,13 +16,18 @@ class AuditReason(StrEnum):
     CHANGED_DIGITS = ("changed_digits", "A number differs from the page.")
     SIGN_OR_POINT = ("sign_or_point", "A sign or a decimal point differs from the page.")
     CHANGED_SYMBOL = ("changed_symbol", "A symbol differs from the text layer, which may itself be wrong about it.")
-    CHANGED_UNIT = ("changed_unit", "A unit, a percent sign or a currency sign differs from the page.")
+    CHANGED_UNIT = (
+        "changed_unit",
+        "A unit, a percent or currency sign, or the mark for feet or inches differs from the page.",
+    )
     JOINED_NUMBERS = ("joined_numbers", "Two numbers of the page were joined into one.")
-    WRONG_COLUMN = ("wrong_column", "A number stands under another column than on the page.")
+    WRONG_COLUMN = ("wrong_column", "A value stands in another column than on the page.")
     TEXT_SET_ASIDE = ("text_set_aside", "Text of the page stands only in a comment or a description.")
     OCR_IS_OFF = ("ocr_is_off", "The audit was told to use OCR, but quality=fast runs none.")
     NEGATION = ("negation", "A negation was added or lost.")
     CHANGED_WORD = ("changed_word", "The wording differs from the page.")
+    RESPELLED_WORD = ("respelled_word", "The scan seems to have a misspelling, where the conversion has a real word.")
+    CHANGED_CASE = ("changed_case", "A chemical symbol is written in another case, which makes it another substance.")
     CHANGED_ACCENT = ("changed_accent", "An accent differs from the page.")
     JOINED_AT_LINE_END = ("joined_at_line_end", "Two numbers were joined where a line ends in a hyphen.")
     SPLIT_BY_CELL = ("split_by_cell", "A number was split between two cells.")
@@ -40,10 +45,25 @@ class AuditReason(StrEnum):
     PICTURE_TEXT_DROPPED = ("picture_text_dropped", "Text inside a picture is missing from the conversion.")
     REPEATED_TEXT = ("repeated_text", "Text is repeated.")
     WRONG_ROW = ("wrong_row", "A value stands in another row than on the page.")
+    WRONG_HEADING = ("wrong_heading", "A heading stands over other columns than on the page.")
+    FUSED_ROWS = ("fused_rows", "The values of several rows stand in one cell.")
+    STACKED_VALUES = ("stacked_values", "Two lines of values under one label share their cells.")
+    FUSED_COLUMNS = ("fused_columns", "The values of several columns stand in one cell.")
+    CELL_PAST_HEADINGS = (
+        "cell_past_headings",
+        "A row has more cells than the table's head, and viewers leave them out.",
+    )
+    CHANGED_MARK = ("changed_mark", "The ticks or crosses of a row differ from the page.")
     EXCHANGED = ("exchanged", "Cells or words have changed places.")
     SPLICED_COLUMNS = ("spliced_columns", "Lines of two columns are spliced together.")
     PARAPHRASE = ("paraphrase", "The text was reworded, with much the same meaning.")
     WEAK_REFERENCE = ("weak_reference", "The page itself could not be read well enough to judge the conversion.")
+    COPIED_MISREADING = ("copied_misreading", "The conversion agrees with a reading that the print does not bear out.")
+    WRONG_DOCUMENT = (
+        "wrong_document",
+        "The conversion shares next to no text with the PDF. It is of another document.",
+    )
+    EMPTY_CONVERSION = ("empty_conversion", "The conversion has no text at all.")
     NO_REFERENCE = ("no_reference", "The page has no readable text to hold the conversion against.")
     NO_CONVERSION = ("no_conversion", "The converter has no file for this report.")
     NO_PDF = ("no_pdf", "The corpus has no report of this name.")

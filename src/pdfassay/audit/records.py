@@ -48,6 +48,7 @@ class Verdict:
     overlap: Overlap = field(default_factory=Overlap)
     findings: list[Finding] = field(default_factory=list)
     reassigned: bool = False  # content, and not a page mark, decided which text is this page's
+    harm: float | None = None  # from 0 for a page without faults to 1 for one that is of no use
 
 
 @dataclass(slots=True)
@@ -69,6 +70,7 @@ class AuditPage:
     reassigned: bool | None = None
     file: str | None = None
     error: str | None = None
+    harm: float | None = None
 
 
 @dataclass(slots=True)
@@ -132,7 +134,14 @@ class AuditDocument(_Totals, _Report):
 class _Standing:
     converter: str
     rank: int | None
-    pass_rate: float | None  # of the pages that could be audited, those of PDFs that it left out included
+    best_rank: int | None  # the ranks that the intervals allow
+    worst_rank: int | None
+    score: float | None  # 1 less the mean harm, on the shared pages
+    score_low: float | None  # its 95% interval
+    score_high: float | None
+    shared_pages: int  # audited for every ranked converter
+    coverage: float | None  # share of the pages that any converter has
+    pass_rate: float | None  # of its own pages that could be audited
     documents: int
     missing_documents: int
 

@@ -9,19 +9,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.arrays import Box, Boxes, Span
+from pdfassay.ocr.print_check import PrintVerdict
 from pdfassay.page.model import Damage, Reading, Surface, WordSource
+from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.text.keyed import KeyedText, keyed_text
+from pdfassay.text.tiling import Range
 
+# An unsure page has doubtful words, and a weak one may also lack some of its print.
 # A blank page is known to hold nothing. Of a missing one, nothing is known.
-State = Literal["sound", "weak", "blank", "missing"]
+State = Literal["sound", "unsure", "weak", "blank", "missing"]
+
+_MISREADINGS = (Reason.UNCONFIRMED_NUMBER, Reason.CORRUPTED_NUMERAL, Reason.DAMAGED_WORD)
+_GLYPH_TROUBLE = (Reason.WRONG_GLYPH, Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
+# A page that is quarantined for these alone has all its print read, though not surely.
+_UNSURE_WORDS = {Reason.WORD_ERRORS, Reason.DOUBTFUL_NUMBERS, Reason.LOW_OCR_CONFIDENCE, Reason.UNCONFIRMED_NUMBERS}
 
 
 @dataclass(frozen=True, slots=True)
 class Witness:
     """A second look at the page's image. Each function returns None where the page cannot be read."""
 
-    crop: Callable[[Box, int], str | None]  # a word or a line, and the attempt from 0
+    weigh: Callable[[Box, tuple[str, ...]], PrintVerdict | None]  # these texts against the print in a box
     page: Callable[[], str | None]  # all of it, pictures too
 
 
@@ -67,6 +76,11 @@ class Reference:
         """None for supplied text, which has no boxes."""
         return self.reading.box_of(*self._span(start, end))
 
+    def printed(self, start: int, end: int) -> str:
+        """The whole words that a range of the key touches, with their signs and punctuation."""
+        spans = self.reading.spans[self.words(start, end)]
+        return self.reading.text[spans[0, 0] : spans[-1, 1]] if len(spans) else self.keyed.slice(start, end)
+
     def line(self, at: int) -> int:
         """The line, from 1, that holds a character of the key."""
         return self.reading.line_at(self._span(at, at + 1)[0])
@@ -77,6 +91,27 @@ class Reference:
             return 0, 0
         last = min(max(end, 1), len(self.keyed.key))
         return self.keyed.span(min(start, last - 1), last)
+
+    def is_our_reading(self, start: int, end: int) -> bool:
+        """Whether our OCR read a range, and not the PDF's own layer."""
+        sources = self.reading.word_sources
+        if sources is None:
+            return self.reading.source == "ocr"
+        return bool((sources[self.words(start, end)] != WordSource.LAYER).any())
+
+    @cached_property
+    def damaged(self) -> list[tuple[Range, Damage]]:
+        """The words that may not be what the page shows, as ranges of the key."""
+        kinds = _MISREADINGS if self.is_ocr else _GLYPH_TROUBLE
+        found = [(span, one) for one in self.damage if one.kind in kinds and (span := one.span(self.reading))]
+        ranges = self.keyed.starts.searchsorted([span for span, _ in found]).tolist()
+        return [((start, end), one) for (start, end), (_, one) in zip(ranges, found, strict=True)]
+
+    def may_be_wrong(self, start: int, end: int) -> bool:
+        """Whether the text at a range was read from an image, or has glyphs that are in doubt."""
+        if self.is_ocr or self.state == "weak" or (end > start and self.is_our_reading(start, end)):
+            return True
+        return any(left <= end and start <= right for (left, right), _ in self.damaged)
 
     def is_pictured(self, start: int, end: int) -> bool:
         """Whether OCR read all of a range from a picture on a page that is no scan."""
@@ -106,7 +141,9 @@ def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
         witness=witness,
     )
     if page.score.quarantined or page.score.quality == "BAD":
-        reference.state = "weak"
+        # A conversion that agrees with our OCR is a second reader of it.
+        is_unsure = page.reading.source == "ocr" and _UNSURE_WORDS.issuperset(page.score.reasons)
+        reference.state = "unsure" if is_unsure else "weak"
     if not any(map(str.isalnum, page.reading.text)):
         reference.state = "blank" if surface and reference.state == "sound" else "missing"
     return reference

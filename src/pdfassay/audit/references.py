@@ -7,8 +7,12 @@ from pdfassay.arrays import Box
 from pdfassay.audit.reference import Reference, Witness, reference_of
 from pdfassay.errors import DocumentError
 from pdfassay.layout.structure import describe
+from pdfassay.ocr.print_check import PrintVerdict, weigh
+from pdfassay.ocr.rereading import read_page
 from pdfassay.page.model import Reading
 from pdfassay.page.served import ServedPage
+from pdfassay.quality.scoring import build_context, score_reading
+from pdfassay.quality.stage import user_words
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
 
@@ -32,9 +36,6 @@ def make_references(
 
 
 def _with_readings(job: Job, pages: list[ServedPage], others: dict[int, Reading | None]) -> list[ServedPage]:
-    from pdfassay.quality.scoring import build_context, score_reading
-    from pdfassay.quality.stage import user_words
-
     readings = [others.get(page.page) or page.reading for page in pages]
     context = build_context(readings, job.settings, user_words(job))
     structures = describe(readings, [page.surface for page in pages], job.settings)
@@ -47,24 +48,21 @@ def _with_readings(job: Job, pages: list[ServedPage], others: dict[int, Reading 
 
 
 def _witness(job: Job, document: Document, page: ServedPage) -> Witness:
-    """OCR is loaded only once something is in dispute."""
+    """Its answers serve every conversion of the page."""
     number, language = page.page, page.score.language
 
-    def crop(box: Box, attempt: int) -> str | None:
-        from pdfassay.ocr.rereading import read_crop
-
+    @cache
+    def weigh_print(box: Box, candidates: tuple[str, ...]) -> PrintVerdict | None:
         try:
-            return read_crop(job, document, number, box, language, attempt).text
+            return weigh(job, document, number, box, candidates, language)
         except DocumentError:
             return None
 
     @cache
     def whole_page() -> str | None:
-        from pdfassay.ocr.rereading import read_page
-
         try:
             return read_page(job, document, number, language).text
         except DocumentError:
             return None
 
-    return Witness(crop, whole_page)
+    return Witness(weigh_print, whole_page)

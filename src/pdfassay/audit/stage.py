@@ -53,11 +53,10 @@ def _audits(job: Job) -> Iterator[Audit]:
                 work[file.document].append(file)
             else:
                 yield unaudited(file, None, "Skipped", AuditReason.UNREADABLE_PDF, document.error), []
-    for converter in converters_of(files):
-        for name, document in documents.items():
-            if document.kind == "pdf" and (converter, name) not in converted:
-                numbers = list(range(1, document.pages + 1)) if document.pages else [None]
-                yield [AuditPage(converter, name, page, "Skipped", AuditReason.NO_CONVERSION) for page in numbers], []
+    # A PDF that no converter was given says nothing about any of them.
+    for name in sorted({name for _, name in converted}):
+        missing = (converter for converter in converters_of(files) if (converter, name) not in converted)
+        yield [AuditPage(converter, name, None, "Skipped", AuditReason.NO_CONVERSION) for converter in missing], []
     work = {name: files for name, files in work.items() if any(file.role == "conversion" for file in files)}
     if work:
         yield from _audited(job, documents, work)

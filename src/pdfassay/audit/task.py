@@ -72,7 +72,16 @@ def unaudited(
     numbers = list(range(1, pages + 1)) if pages else [None]
     file, error = storable(conversion.file.path), error and storable(error)
     return [
-        AuditPage(conversion.converter, conversion.document, page, status, reason, file=file, error=error)
+        AuditPage(
+            conversion.converter,
+            conversion.document,
+            page,
+            status,
+            reason,
+            file=file,
+            error=error,
+            harm=1 if status == "Fail" else None,
+        )
         for page in numbers
     ]
 
@@ -128,6 +137,7 @@ def _page_row(conversion: Conversion, verdict: Verdict, references: list[Referen
         findings=len(verdict.findings) if verdict.status != "Skipped" else None,
         reference=None if reading is None else ada.READER if reading.reader == ada.READER else reading.source,
         reassigned=verdict.reassigned,
+        harm=verdict.harm,
         file=storable(conversion.file.path),
         error=_WHY_NO_OCR if verdict.reason == AuditReason.OCR_IS_OFF else None,
     )

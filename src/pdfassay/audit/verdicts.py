@@ -6,12 +6,12 @@ from typing import get_args
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
+from pdfassay.audit.judging.disputes import Arbiter
 from pdfassay.audit.judging.faults import Fault, covered_faults, uncovered_faults
 from pdfassay.audit.judging.findings import make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
-from pdfassay.audit.judging.ocr_disputes import Doubt
 from pdfassay.audit.reasons import AuditReason
-from pdfassay.audit.records import AuditStatus, Finding, Overlap, Severity, Verdict
+from pdfassay.audit.records import AuditStatus, Finding, FindingKind, Overlap, Severity, Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.converted import ConvertedPage
@@ -22,6 +22,16 @@ from pdfassay.text.tiling import FIRM, Tiling
 _SYMBOL_LOOP = re.compile(r"([^\s\x1c-\x1f0-9A-Za-z]{1,3} ?)\1{400,}")
 _MAX_FINDINGS = 200
 _SEVERITIES = get_args(Severity)
+# The least that one fault takes from a page. A wrong fact costs more than a missing one, and a misspelling little.
+_HARM: dict[FindingKind, float] = {
+    "changed_number": 0.4,
+    "misplaced": 0.4,
+    "hallucination": 0.3,
+    "omission": 0.2,
+    "repetition": 0.2,
+    "changed_word": 0.1,
+}
+_CERTAINTY: dict[Severity, float] = {"Fail": 1, "Review": 0.5, "Note": 0}
 
 
 def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings, embed: Embed | None) -> Verdict:
@@ -29,8 +39,8 @@ def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings,
     source, markdown = reference.keyed, converted.keyed
     if reference.state == "missing":
         return Verdict(number, "Skipped", AuditReason.NO_REFERENCE, reassigned=converted.reassigned)
-    doubt = Doubt(reference, markdown, settings)
-    faults = list(uncovered_faults(reference, converted, tiling, doubt, settings))
+    arbiter = Arbiter(reference, markdown, settings)
+    faults = list(uncovered_faults(reference, converted, tiling, arbiter, settings))
     if embed:
         failed = [fault for fault in faults if fault.severity == "Fail"]
         reworded = paraphrases(
@@ -41,7 +51,7 @@ def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings,
                 fault.severity, fault.reason = "Review", AuditReason.PARAPHRASE
     faults = _joined(faults)
     overlap = _overlap(tiling, [fault.difference for fault in faults if fault.severity != "Note"], embed)
-    faults += covered_faults(reference, converted, tiling, doubt)
+    faults += covered_faults(reference, converted, tiling, arbiter)
     for fault in faults:
         if fault.severity == "Note" and settings.audit_raise_notes:
             fault.severity = "Review"
@@ -53,7 +63,18 @@ def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings,
     ]
     status, reason = _status(findings, reference)
     findings.sort(key=lambda finding: finding.markdown_line or 0)
-    return Verdict(number, status, reason, overlap, findings, converted.reassigned)
+    return Verdict(number, status, reason, overlap, findings, converted.reassigned, _harm(faults, tiling, status))
+
+
+def _harm(faults: list[Fault], tiling: Tiling, status: AuditStatus) -> float:
+    """The share of the page's worth that is gone. Each fault takes its share of what the others leave."""
+    if status == "Fail" and not (faults and faults[0].severity == "Fail"):
+        return _HARM["repetition"]  # a loop of symbols
+    left, size = 1.0, max(len(tiling.source.key), 1)
+    for fault in faults:
+        share = min(1, max(fault.difference.lost, fault.difference.added) / size)
+        left *= 1 - _CERTAINTY[fault.severity] * max(_HARM[fault.kind], share)
+    return round(1 - left, 4)
 
 
 def _status(worst_first: list[Finding], reference: Reference) -> tuple[AuditStatus, AuditReason | None]:

@@ -21,6 +21,7 @@ _SPACED = 1 << 15  # above the code of every sign
 _OTHER_FORM = 1 << 14  # of a digit, such as a raised one
 _BLOCK = 100_000
 _COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
+_CIRCLED = re.compile(r"(?<=\S)\u20dd ?[Rc]\b|[Rc]\u20dd|\u20dd[Rc]\b")
 _BREAKS = "\n\t\x1c\x1d\x1e\x1f"  # the last four are ASCII's own separators
 
 
@@ -56,10 +57,6 @@ class KeyedText:
             return len(self.text)
         before = self.before(at)
         return int(self.starts[at]) - len(before) + before.rfind("\n" if "\n" in before else " ") + 1
-
-    def line(self, at: int) -> int:
-        """The line, from 0, that holds key[at]."""
-        return self.text.count("\n", 0, int(self.starts[min(at, len(self.key) - 1)])) if self.key else 0
 
     def pieces(self, start: int, end: int, boundary: int = WORD) -> list[tuple[int, int]]:
         """The range cut into words, or into segments."""
@@ -107,7 +104,7 @@ def _keyed_in_blocks(text: str) -> KeyedText:
 
 
 def _keyed_block(text: str) -> KeyedText:
-    folded = _spelt_out(fold(text))
+    folded = _spelt_out(fold(_uncircled(text)))
     codes = code_points(folded.text)
     kinds, keys = _classify(codes)
     at = np.flatnonzero(kinds >= _LETTER)
@@ -128,6 +125,11 @@ def _keyed_block(text: str) -> KeyedText:
     prefixes[(kind == _DIGIT) & (other_form[at] != (other_form[at - 1] & (kind_before == _DIGIT)))] ^= _OTHER_FORM
     key = keys[at].tobytes().decode("utf-32-le")
     return KeyedText(text, key, folded.starts[at], folded.ends[at], boundaries.tobytes(), prefixes)
+
+
+def _uncircled(text: str) -> str:
+    """TeX sets ® and © as a letter and a circle. Like the signs themselves, they get no part in the key."""
+    return _CIRCLED.sub(lambda sign: "®" * len(sign[0]), text) if "\u20dd" in text else text
 
 
 def _spelt_out(folded: Normalised) -> Normalised:
@@ -186,7 +188,9 @@ def _describe(code: int) -> tuple[int, int]:
     if (digit := unicodedata.digit(character, None)) is not None:
         return _DIGIT, ord(str(digit))
     category = unicodedata.category(character)
-    if category[0] == "M" and not 0xFE00 <= code <= 0xFE0F:
+    if character == "∆":  # the increment sign, which fonts use for the letter
+        return _LETTER, ord("δ")
+    if category in ("Mn", "Mc") and not 0xFE00 <= code <= 0xFE0F:
         return _MARK, code
     # Ordinal signs stand in for degrees, and modifier letters for accents, as often as not.
     if (category[0] == "L" or category == "Nl") and character not in "ºªˆˇˉـ":

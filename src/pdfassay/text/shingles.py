@@ -10,7 +10,9 @@ from pdfassay.text.keyed import KeyedText, bare_key, code_points
 # A shingle has 16 characters (four doublings). One in eight is kept, chosen by its hash.
 _DOUBLINGS = 4
 HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-_KEPT_BELOW = np.uint64(1 << 61)
+_ONE_IN = 8
+_KEPT_BELOW = np.uint64((1 << 64) // _ONE_IN)
+_FEWEST_COMPARED = 40
 _BLOCK = 100_000  # characters hashed at a time
 
 Longs = NDArray[np.int64]
@@ -43,6 +45,11 @@ class ShingleIndex:
             hit = self._hashes[index] == hashes
             found.append((at[hit] + start, self._places[index[hit]]))
         return np.concatenate([at for at, _ in found]), np.concatenate([places for _, places in found])
+
+    def share_in(self, keys: list[str]) -> float | None:
+        """Of these keys and the document, the share of the shorter that the other has too. None if it is too short."""
+        possible = min(len(self._hashes), sum(map(len, keys)) // _ONE_IN)
+        return sum(len(self.find(key)[0]) for key in keys) / possible if possible >= _FEWEST_COMPARED else None
 
     def part(self, start: int, end: int) -> KeyedText:
         """What the PDF has between two places, even across pages."""

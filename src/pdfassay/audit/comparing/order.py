@@ -1,10 +1,9 @@
-"""Text that is all there, but in the wrong place: values in another row, words exchanged, columns spliced."""
+"""Prose that is all there, but out of order: words exchanged, or columns spliced."""
 
 import itertools
 from collections.abc import Iterator
 
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.rows import Rows, is_printed
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.converted import ConvertedPage
@@ -28,40 +27,11 @@ def misplaced(
     """Each with its reason."""
     if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
         return
-    source, markdown = reference.keyed, converted.keyed
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
-    seen = set()
-    for reason, differences in (
-        (AuditReason.WRONG_ROW, Rows(source, converted, tiles).misplaced() if tables else iter(())),
-        (AuditReason.EXCHANGED, _exchanged_cells(reference, converted, tiles)),
-        (AuditReason.EXCHANGED, _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
-        (AuditReason.SPLICED_COLUMNS, _spliced(reference, converted, tiles, tables)),
-    ):
-        for difference in differences:
-            row = next((row for row in tables if row[0] <= difference.markdown[0] < row[1]), None)
-            # Where tables stand side by side, equal cells may have been matched crosswise.
-            if difference.markdown not in seen and not (row and is_printed(markdown.key[slice(*row)], source)):
-                seen.add(difference.markdown)
-                yield reason, difference
-
-
-def _exchanged_cells(reference: Reference, converted: ConvertedPage, tiles: list[Tile]) -> Iterator[Difference]:
-    """A cell from elsewhere on the page in the place of another, or two neighbours the wrong way round."""
-    source, markdown = reference.keyed, converted.keyed
-    cells = {cell for row in converted.rows for cell in row[1:]}
-    for before, tile, after, printed, following in _out_of_turn(tiles):
-        ours, theirs = (tile.markdown, tile.markdown_end), (printed.source, printed.source_end)
-        if ours not in cells or tile.size >= FIRM or markdown.key[slice(*ours)] == source.key[slice(*theirs)]:
-            continue
-        on_one_line = "\n" not in source.slice(before.source_end - 1, printed.source_end)
-        whole = (
-            len(source.pieces(*theirs, SEGMENT)) == 1
-            and source.is_segment(*theirs)
-            and source.is_segment(tile.source, tile.source_end)
-        )
-        side_by_side = printed == after and following == tile and (printed.markdown, printed.markdown_end) in cells
-        if on_one_line and whole and (following == after or side_by_side):
-            yield Difference(theirs, ours)
+    for difference in _exchanged_words(reference, converted, tiles, tables + converted.formulas):
+        yield AuditReason.EXCHANGED, difference
+    for difference in _spliced(reference, converted, tiles, tables):
+        yield AuditReason.SPLICED_COLUMNS, difference
 
 
 def _exchanged_words(

@@ -22,6 +22,9 @@ _LOOK_ALIKES = str.maketrans("⁻⁺⩽⩾≦≧⁄·\xadº˚◦∘℃℉٪", "-
 _RAISED, _LOWERED, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "¼½¾⅓⅔⅛⅜⅝⅞"
 # The case of a unit counts where it tells milli from mega.
 _PREFIXED_UNIT = re.compile(r"[mM](?:[gtlLWJVa]|Pa|Hz)")
+_LENGTH_MARK = re.compile(r""" {0,2}(['"])""")
+# Characters within which a quotation is taken to open.
+_QUOTATION = 600
 _THOUSAND = re.compile(r"\d{3}(?!\d)")
 
 
@@ -140,12 +143,31 @@ def _changed_unit(printed: Quantity, theirs: _Place, written: Quantity, ours: _P
     """Whether a `%` or `°` was lost, added or exchanged, or mW became MW. The key holds all other letters."""
     if _PREFIXED_UNIT.fullmatch(printed.unit) and printed.unit[1:] == written.unit[1:]:
         return printed.unit[0].swapcase() == written.unit[0]
+    lengths = _length_mark(theirs), _length_mark(ours)
+    if any(
+        mark and mark not in other.marks.replace("''", '"') for mark, other in zip(lengths, (ours, theirs), strict=True)
+    ):
+        return True
     their_sign, our_sign = (one.unit.translate(_LOOK_ALIKES)[:1] for one in (printed, written))
     if their_sign == our_sign:
         return False
     return (their_sign in _UNIT_SIGNS and their_sign not in ours.marks) or (
         our_sign in _UNIT_SIGNS and our_sign not in theirs.marks
     )
+
+
+def _length_mark(place: _Place) -> str:
+    """The mark for feet or inches after a number, unless it closes a quotation."""
+    found = _LENGTH_MARK.match(place.marks.replace("''", '"'))
+    if not found or (found[0] != found[1] and found[0] == place.marks):
+        return ""
+    end = int(place.keyed.ends[place.at - 1])
+    opening = re.search(
+        rf"(?:^|[\s(\[{CELL}]){found[1]}\S[^{found[1]}]*\Z",
+        fold_text(place.keyed.text[max(0, end - _QUOTATION) : end]).replace("''", '"'),
+    )
+    is_plural = found[0] == place.marks == "'" and place.keyed.key[place.at : place.at + 1] == "s"
+    return "" if opening or is_plural else found[1]
 
 
 def _changed_joint(theirs: _Place, ours: _Place) -> AuditReason | None:

@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
 
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year
 from pdfassay.audit.reference import Reference
-from pdfassay.inputs.conversions.converted import ConvertedPage
+from pdfassay.inputs.conversions.converted import ConvertedPage, heading_rows
 from pdfassay.inputs.conversions.markup import ITALIC_LINE
 from pdfassay.layout.margins import PAGE_NUMBER, outer_lines
 from pdfassay.page.model import OVERLAYS, Role
@@ -33,8 +36,15 @@ _VERSION = 60
 _FIGURE = 0.03
 _LIST_INDENT = 40
 _LABEL_WORDS = 4
+# Rows that may head a table of words alone.
+_TOP_ROWS = 3
 # The most letters that one glyph stands for.
 _LIGATURE = 3
+_AS_LETTERS = str.maketrans("∑∏∈∅", "ΣΠεØ")
+_RAISED = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ")
+_FOOTNOTE_MARK = re.compile(r"\w{1,2}(?:,\w{1,2})*")
+# What a footnote's mark follows. After a number, a unit or a symbol, a raised figure is an exponent.
+_FOOTNOTED = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_]{3}[.,;:)\"”’]{1,3}|\d{4}[.,;:)]{1,2}|[%\]”]\.?)\Z")
 
 
 class Excuses:
@@ -45,7 +55,10 @@ class Excuses:
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
         theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
-        if self._is_mark(difference) or self._is_spelling(difference):
+        if self._is_mark(difference) or self._is_spelling(difference) or self._is_footnote_mark(difference):
+            return None
+        unrepeated = (word for word in self._markdown.pieces(*difference.markdown) if word not in self._spanned)
+        if self._spanned and theirs == "".join(self._markdown.key[slice(*word)] for word in unrepeated):
             return None
         versions = (
             bool(digits(theirs) and ours.isdigit() and len(theirs) <= len(ours) + 2)
@@ -72,6 +85,8 @@ class Excuses:
         theirs, ours = (keyed.key[slice(*span)] for keyed, span in sides)
         printed, written = (keyed.before(span[0]) + keyed.slice(*span) + keyed.before(span[1]) for keyed, span in sides)
         if _LOOSE_ACCENT.search(printed + written) and without_accents(theirs) == without_accents(ours):
+            return True
+        if text_key(printed.translate(_AS_LETTERS)) == text_key(written.translate(_AS_LETTERS)):
             return True
         # Thai fonts draw one vowel in two parts, which text layers double, reorder, or half replace with a space.
         if _in_parts(theirs) == _in_parts(ours.replace("ำ", "า") if " า" in printed else ours):
@@ -111,6 +126,20 @@ class Excuses:
             )
         return False
 
+    def _is_footnote_mark(self, difference: Difference) -> bool:
+        """Whether all that is lost is a mark that refers to a footnote, or the one that opens the note."""
+        source, (left, right) = self._source, self._source.span(*difference.source)
+        if difference.added or not _FOOTNOTE_MARK.fullmatch(mark := source.text[left:right]):
+            return False
+        reading, line = self._reference.reading, self._reference.line(difference.source[0])
+        is_raised = set(mark) <= _RAISED | {","}
+        if not source.text[reading.line_starts[line - 1] : left].strip():
+            block = reading.block_of(line)
+            opens_note = block is not None and (block.role, block.first_line) == (Role.FOOTNOTE, line)
+            return (is_raised or (opens_note and mark.isdigit())) and source.key[difference.source[1] :][:1].isalpha()
+        has_note = mark[0].isdigit() and re.search(rf"(?m)^ *{mark.split(',')[0]} ?[A-Z]", source.text[right:])
+        return bool((is_raised or has_note) and _FOOTNOTED.search(source.text[max(0, left - FIRM) : left]))
+
     def is_set_aside(self, span: Range) -> bool:
         """Whether the conversion has these words of the page in a comment or in a picture's description."""
         asides = _asides_key(self._converted.asides)
@@ -140,7 +169,7 @@ class Excuses:
             at_an_end = piece[0] == 0 or piece[1] == len(self._markdown.key)
             if at_an_end and not any(piece in row for row in self._converted.rows):
                 return True
-        return piece in self._spanned
+        return self._spanned.issuperset(self._markdown.pieces(*piece))
 
     def _is_description(self, piece: Range) -> bool:
         """Wholly in brackets or in italics, and with nothing of the page in it."""
@@ -162,25 +191,25 @@ class Excuses:
 
     @cached_property
     def _spanned(self) -> set[Range]:
-        """Pipe tables cannot span, so converters repeat a heading in each cell that it covers, or make one up."""
-        key, spanned = self._markdown.key, set()
-        rows = self._converted.rows
-        for number, row in enumerate(rows):
-            texts = [key[slice(*cell)] for cell in row]
-            around = [
-                [key[slice(*cell)] for cell in other]
-                for other in rows[max(0, number - 1) : number + 2]
-                if other is not row
-            ]
-            if texts in around:
-                continue  # a row written twice
-            for index, text in enumerate(texts):
-                beside = text in texts[max(0, index - 1) : index] + texts[index + 1 : index + 2]
-                above = any(text in other for other in around)
-                may_span = len(text) >= FIRM or self._converted.is_heading(row[index][0])
-                repeated = (is_year(text) and beside) if text.isdigit() else (beside or above)
-                if _EMPTY_HEADING.fullmatch(text) or (may_span and repeated):
-                    spanned.update(self._markdown.pieces(*row[index], SEGMENT))
+        """Words that a converter repeats for each column or row that they span, or makes up for an empty heading."""
+        markdown, spanned = self._markdown, set()
+        for table in self._converted.tables:
+            headings = heading_rows(table)
+            keys = {(cell.rows.start, cell.columns.start): markdown.key[slice(*cell.span)] for cell in table}
+            rows = {row: [keys[place] for place in places] for row, places in groupby(keys, itemgetter(0))}
+            for cell, ((row, column), key) in zip(table, keys.items(), strict=True):
+                if rows[row] in (rows.get(row - 1), rows.get(row + 1)) and row >= headings:
+                    continue  # a row written twice
+                beside = [keys.get((row, column + step), "") for step in (-1, 1)]
+                above = [keys.get((row + step, column), "") for step in (-1, 1)]
+                may_span = len(key) >= FIRM or row < max(headings, _TOP_ROWS) or not column
+                is_number = key.isdigit() and not (row < headings or (is_year(key) and key in beside))
+                words = markdown.pieces(*cell.span)
+                if _EMPTY_HEADING.fullmatch(key) or (may_span and key in beside + above and not is_number):
+                    spanned.update(words)
+                elif row < headings:  # a heading joined to the level below it
+                    shared = max(Prefix.similarity(key, other) for other in beside)
+                    spanned.update(word for word in words if word[1] - cell.span[0] <= shared)
         return spanned
 
     @cached_property

@@ -1,30 +1,36 @@
 """Each difference that no excuse covers, with its kind and severity."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
-from pdfassay.audit.comparing.columns import wrong_columns
+from pdfassay.audit.comparing.chemical_symbols import changed_symbols
 from pdfassay.audit.comparing.differences import Difference, find_differences
 from pdfassay.audit.comparing.order import misplaced
 from pdfassay.audit.comparing.quantities import changed_quantities
-from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
+from pdfassay.audit.comparing.tables import table_faults
+from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
 from pdfassay.audit.judging.allowed import Excuses
+from pdfassay.audit.judging.disputes import PASSAGE, Arbiter
 from pdfassay.audit.judging.findings import classify
-from pdfassay.audit.judging.ocr_disputes import PASSAGE, Doubt
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import FindingKind, Severity
 from pdfassay.audit.reference import Reference, centred_in
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.layout.margins import outer_lines
+from pdfassay.page.model import Role
 from pdfassay.page.reasons import Reason
 from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.text.keyed import SEGMENT, text_key
-from pdfassay.text.tiling import FIRM, Tiling
+from pdfassay.text.tiling import FIRM, Tile, Tiling
 
 # However badly a page was read, this many characters show that it is not empty.
 _EVIDENT = 10 * PASSAGE
+# Nothing speaks against such text.
+_UNPROVED = (Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
 
 
 @dataclass(slots=True)
@@ -36,13 +42,13 @@ class Fault:
 
 
 def uncovered_faults(
-    reference: Reference, converted: ConvertedPage, tiling: Tiling, doubt: Doubt, settings: AuditSettings
+    reference: Reference, converted: ConvertedPage, tiling: Tiling, arbiter: Arbiter, settings: AuditSettings
 ) -> Iterator[Fault]:
     """Faults in what only one side has."""
     source, markdown = reference.keyed, converted.keyed
     excuses = Excuses(reference, converted)
     differences = (part for whole in find_differences(tiling) for part in _apart_from_pictures(reference, whole))
-    for difference in filter(None, map(excuses.remainder, differences)):
+    for difference in _in_parts(reference, excuses, arbiter, differences):
         fault = Fault(difference, *classify(source, markdown, difference))
         if not difference.added and reference.is_pictured(*difference.source):
             nothing_else = not markdown.key and difference.lost > _EVIDENT
@@ -52,18 +58,20 @@ def uncovered_faults(
             fault.reason = AuditReason.DROPPED_PAGE
         elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
             fault.kind, fault.reason = "hallucination", AuditReason.TEXT_ON_BLANK_PAGE
-        severity = _severity(fault, reference, doubt)
+        severity = _severity(fault, reference, arbiter)
         if severity is None:
             continue
         fault.severity = severity
-        if fault.reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
+        if severity == "Note":
+            fault.reason = AuditReason.RESPELLED_WORD
+        elif fault.reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
             fault.severity, fault.reason = "Note", AuditReason.MISSPELT_RUNNING_HEAD
         elif unseen := _unseen_text(reference, converted, difference):
             fault.severity, fault.reason = "Note", unseen
         elif fault.reason == AuditReason.INVENTED_TEXT and SEGMENT in (
             markdown.boundaries[at] for at in difference.markdown
         ):
-            if not reference.is_ocr and reference.may_have_pictures and doubt.is_on_image(difference):
+            if not reference.is_ocr and reference.may_have_pictures and arbiter.is_on_image(difference):
                 continue
             if reference.picture_share >= settings.audit_image_ratio:
                 fault.severity, fault.reason = "Review", AuditReason.MAY_DESCRIBE_PICTURE
@@ -75,6 +83,15 @@ def uncovered_faults(
             )
             fault.severity, fault.reason = "Note" if is_logo else "Review", reason
         yield fault
+
+
+def _in_parts(
+    reference: Reference, excuses: Excuses, arbiter: Arbiter, differences: Iterable[Difference]
+) -> Iterator[Difference]:
+    """What no excuse covers, in parts small enough for the print to be asked about them."""
+    for difference in filter(None, map(excuses.remainder, differences)):
+        parts = arbiter.parts(difference) if reference.may_be_wrong(*difference.source) else [difference]
+        yield from parts if parts == [difference] else filter(None, map(excuses.remainder, parts))
 
 
 def _apart_from_pictures(reference: Reference, difference: Difference) -> list[Difference]:
@@ -90,18 +107,15 @@ def _apart_from_pictures(reference: Reference, difference: Difference) -> list[D
     return parts
 
 
-def _severity(fault: Fault, reference: Reference, doubt: Doubt) -> Severity | None:
+def _severity(fault: Fault, reference: Reference, arbiter: Arbiter) -> Severity | None:
     """By how far the reference can be trusted at this place. None where it is the one in the wrong."""
     difference = fault.difference
-    if reference.state == "weak":
-        if difference.lost and difference.added and doubt.is_misread(difference):
-            return None
-        return "Fail" if fault.reason == AuditReason.DROPPED_PAGE and difference.lost > _EVIDENT else "Review"
-    if fault.kind != "repetition" and (
-        reference.is_ocr or _is_damaged(reference, difference) or _is_reread(reference, difference)
-    ):
-        return doubt.weigh(difference)
-    return "Fail"
+    if fault.reason == AuditReason.DROPPED_PAGE and difference.lost > _EVIDENT:
+        return "Fail"
+    if fault.kind == "repetition" and reference.state != "weak":
+        return "Fail"
+    in_doubt = reference.may_be_wrong(*difference.source) or _is_damaged(reference, difference)
+    return arbiter.settle(difference) if in_doubt or _is_reread(reference, difference) else "Fail"
 
 
 def _reason_to_review(fault: Fault, reference: Reference, converted: ConvertedPage) -> AuditReason | None:
@@ -122,7 +136,9 @@ def _unseen_text(reference: Reference, converted: ConvertedPage, difference: Dif
         return None
     markdown, (start, end) = converted.keyed, difference.markdown
     unseen = [
-        text_key(damage.text) for damage in reference.damage if damage.kind in (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
+        text_key(damage.text)
+        for damage in reference.damage
+        if damage.kind in (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT, Reason.COVERED_TEXT)
     ]
     if unseen and all(
         any(markdown.key[slice(*line)] in text for text in unseen) for line in markdown.pieces(start, end, SEGMENT)
@@ -141,25 +157,46 @@ def _unseen_text(reference: Reference, converted: ConvertedPage, difference: Dif
     return AuditReason.DOUBLED_LABEL if is_label and not in_table else None
 
 
-def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tiling, doubt: Doubt) -> Iterator[Fault]:
+def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tiling, arbiter: Arbiter) -> Iterator[Fault]:
     """Faults among the characters that both sides have."""
     tiles = tiling.tiles()
-    weak = reference.state == "weak"
-    for reason, difference in changed_quantities(tiling, tiles):
-        severity: Severity | None
-        if weak:
-            severity = "Review"
-        elif reference.is_ocr or _is_reread(reference, difference):
-            severity = doubt.weigh_punctuation(difference)
-        else:
-            # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
-            severity = "Review" if reason == AuditReason.JOINED_NUMBERS else "Fail"
+    changed = changed_quantities(tiling, tiles)
+    for reason, difference in changed:
+        # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
+        severity: Severity | None = "Review" if reason == AuditReason.JOINED_NUMBERS else "Fail"
+        if reason != AuditReason.SPLIT_BY_CELL and reference.may_be_wrong(*difference.source):
+            severity = arbiter.settle_signs(difference)
         if severity:
             yield Fault(difference, "changed_number", reason, severity)
-    for reason, difference in misplaced(reference, converted, tiles):
-        yield Fault(difference, "misplaced", reason, "Review" if weak else "Fail")
-    for difference in wrong_columns(reference, converted, tiles):
-        yield Fault(difference, "misplaced", AuditReason.WRONG_COLUMN, "Review")
+    yield from _copied_misreadings(reference, tiles, arbiter)
+    # OCR cannot tell the case of most letters that make a symbol.
+    for difference in () if reference.is_ocr else changed_symbols(tiling, tiles):
+        yield Fault(difference, "changed_word", AuditReason.CHANGED_CASE)
+    numbers = [difference.markdown for _, difference in changed]
+    for reason, difference in (*misplaced(reference, converted, tiles), *table_faults(reference, converted, tiles)):
+        if reason == AuditReason.STACKED_VALUES:
+            yield Fault(difference, "misplaced", reason, "Note")
+        elif not overlaps(numbers, *difference.markdown):
+            yield Fault(difference, "misplaced", reason, "Review" if reference.state == "weak" else "Fail")
+
+
+def _copied_misreadings(reference: Reference, tiles: list[Tile], arbiter: Arbiter) -> Iterator[Fault]:
+    """Where the reference is damaged, to agree with it proves nothing."""
+    in_page_order = sorted(tiles, key=attrgetter("source"))
+    for (start, end), damage in reference.damaged if tiles else ():
+        tile = in_page_order[bisect_right(in_page_order, start, key=attrgetter("source")) - 1]
+        is_number = bool(digits(reference.keyed.key[start:end]))
+        is_copied = tile.source <= start < end <= tile.source_end and damage.kind not in _UNPROVED
+        if (
+            is_copied
+            and (is_number or not reference.is_our_reading(start, end))
+            and (severity := arbiter.settle_copy((start, end), damage))
+        ):
+            shift = tile.markdown - tile.source
+            kind: FindingKind = "changed_number" if is_number else "changed_word"
+            yield Fault(
+                Difference((start, end), (start + shift, end + shift)), kind, AuditReason.COPIED_MISREADING, severity
+            )
 
 
 def _is_damaged(reference: Reference, difference: Difference) -> bool:
@@ -174,6 +211,9 @@ def _is_reread(reference: Reference, difference: Difference) -> bool:
 
 
 def _is_in_picture(reference: Reference, difference: Difference) -> bool:
+    numbers = range(reference.line(difference.source[0]), reference.line(difference.source[1] - 1) + 1)
+    if {reference.reading.role_of(line) for line in numbers} <= {Role.FIGURE, None}:
+        return True
     box, surface = reference.box(*difference.source), reference.surface
     if box is None or surface is None:
         return False

@@ -1,23 +1,57 @@
 """The part of a conversion that belongs to one page."""
 
 import re
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from pdfassay.inputs.conversions.marks import Section
-from pdfassay.inputs.conversions.markup import CELL, LABEL_END, LABEL_START, MATH_END, MATH_START, ROW_END, ROW_START
+from pdfassay.inputs.conversions.markup import (
+    CELL,
+    DEEPER,
+    LABEL_END,
+    LABEL_START,
+    MATH_END,
+    MATH_START,
+    ROW_END,
+    ROW_START,
+    SURPLUS,
+    TABLE_EDGE,
+    WIDER,
+    displayed,
+)
 from pdfassay.text.keyed import KeyedText, keyed_text
+from pdfassay.text.quantities import parse_quantity
 from pdfassay.text.tiling import Range
 
-_HEADING_ROWS = 3
+_MOST_HEADING_ROWS = 4
 _FORMULA = re.compile(f"{MATH_START}[^{MATH_START}{MATH_END}]*")
 _LABEL = re.compile(f"{LABEL_START}[^{LABEL_START}{LABEL_END}]*")
-_ROW = re.compile(f"{ROW_START}[^{ROW_START}{ROW_END}]*")
-_CELL = re.compile(f"[^{ROW_START}{CELL}]+")
+_TABLE_PART = re.compile(f"[{TABLE_EDGE}{ROW_END}]|[{ROW_START}{CELL}][^{ROW_START}{CELL}{ROW_END}{TABLE_EDGE}]*")
+
+
+class ConvertedCell(NamedTuple):
+    """A cell that is not empty. Rows and columns count from 0."""
+
+    rows: range
+    columns: range
+    text: str
+    span: Range  # in the key; empty for a cell of symbols alone
+    is_surplus: bool  # it lies past the width of a Markdown table's head, so that viewers leave it out
+
+
+def heading_rows(table: list[ConvertedCell]) -> int:
+    """How many rows head a table: those before the first that has a label and a number, or else one."""
+    for number, row in groupby(table, lambda cell: cell.rows.start):
+        if number > _MOST_HEADING_ROWS:
+            break
+        label, *values = row
+        if number and label.columns.start == 0 and any(parse_quantity(cell.text) for cell in values):
+            return number
+    return 1
 
 
 @dataclass
@@ -41,23 +75,41 @@ class ConvertedPage:
         return self._ranges([found.span() for found in _LABEL.finditer(self.keyed.text)])
 
     @cached_property
+    def tables(self) -> list[list[ConvertedCell]]:
+        """The cells of each table, row by row, placed as a browser places them."""
+        tables: list[list[ConvertedCell]] = [[]]
+        row, column = -1, None
+        taken_until: dict[int, int] = {}  # for each column, the first row that no cell from above covers
+        for part in _TABLE_PART.finditer(self.keyed.text):
+            opening, content = part[0][0], part[0]
+            if opening == TABLE_EDGE:
+                tables.append([])
+                row, taken_until = -1, {}
+            if opening != CELL:
+                row, column = (row + 1, 0) if opening == ROW_START else (row, None)
+            if column is None:
+                continue
+            while taken_until.get(column, 0) > row:
+                column += 1
+            rows = range(row, row + 1 + content.count(DEEPER))
+            columns = range(column, column + 1 + content.count(WIDER))
+            column = columns.stop
+            if len(rows) > 1:
+                taken_until |= dict.fromkeys(columns, rows.stop)
+            if text := displayed(content[1:]):
+                start, end = self.keyed.starts.searchsorted(np.array(part.span(), np.int32)).tolist()
+                tables[-1].append(ConvertedCell(rows, columns, text, (start, end), SURPLUS in content))
+        return [table for table in tables if table]
+
+    @cached_property
     def rows(self) -> list[list[Range]]:
         """The cells of each table row, without those that hold no letter or digit."""
-        text = self.keyed.text
         rows = (
-            self._ranges([cell.span() for cell in _CELL.finditer(text, *row.span())]) for row in _ROW.finditer(text)
+            [cell.span for cell in row if cell.span[1] > cell.span[0]]
+            for table in self.tables
+            for _, row in groupby(table, lambda cell: cell.rows.start)
         )
         return [row for row in rows if row]
-
-    def is_heading(self, at: int) -> bool:
-        """Whether a place is in a table's first column, or in one of the rows that may head it."""
-        rows = self.rows
-        number = bisect_right(rows, at, key=lambda row: row[0][0]) - 1
-        if number < 0 or at >= rows[number][-1][1]:
-            return False
-        above = rows[max(0, number - _HEADING_ROWS) : number + 1]
-        at_top = number < _HEADING_ROWS or any(one[-1][1] != other[0][0] for one, other in pairwise(above))
-        return at_top or at < rows[number][0][1]
 
     def file_line(self, offset: int) -> int | None:
         """The line of the file on which an offset of the keyed's text stands."""

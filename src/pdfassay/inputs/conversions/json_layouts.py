@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 from pdfassay.errors import InputError
@@ -19,7 +20,11 @@ _MINERU_FIELDS = (
 # Keys under which Azure, LlamaParse and Docling's server return the result, the best first.
 _ENVELOPES = ("analyzeResult", "markdown", "text", "json_content")
 _MINERU_SPANS = ("text", "equation_inline", "code_inline", "hyperlink")
-_KNOWN = "Docling, Marker, MinerU, olmOCR, Mistral OCR, LlamaParse, pymupdf4llm, Azure or ADA"
+_KNOWN = "Docling, Marker, MinerU, olmOCR, Mistral OCR, LlamaParse, pymupdf4llm, Unstructured, Azure or ADA"
+_LONGEST_SPAN = 50  # of a cell, which bounds the growth of the text
+_TEXT_KEYS = ("md", "markdown", "md_content", "text")
+# What stands under these keys is not the text of the page, or is a copy of it that the converter did not choose.
+_NOT_CONTENT = ("metadata", "error", "message", "images", "img_path", "toc_items", "fulltext", "warnings")
 
 
 def json_parts(value: Any, max_nesting: int) -> list[Part]:
@@ -49,16 +54,28 @@ def _parts(value: Any, depth_left: int) -> Iterator[Part]:
         yield from _parts(value["pages"], _deeper(depth_left))
     elif "html" in value and (page := _MARKER_PAGE.match(value["id"])):
         yield int(page[1]) + 1, _marker(value, depth_left)
-    elif "page_idx" in value and "blocks" in value:
-        yield int(value["page_idx"]) + 1, "\n\n".join(_mineru(block, depth_left) for block in value["blocks"])
-    elif "block_type" in value or "blocks" in value:
+    elif "block_type" in value or (value.get("blocks") and value.keys().isdisjoint(("page_idx", "index", *_TEXT_KEYS))):
         yield from _parts(value.get("children") or value.get("blocks") or [], _deeper(depth_left))
     elif "pdf_page_numbers" in value.get("attributes", ()):
         yield from (
             (int(page), value["text"][start:end]) for start, end, page in value["attributes"]["pdf_page_numbers"]
         )
     else:
-        yield _page_record(value)
+        number, text = _page_record(value, depth_left)
+        if isinstance(text, str) and not text.strip() and (key := _key_of_prose(value, depth_left)):
+            raise InputError(f"the JSON is not as {_KNOWN} write it: a page has text under `{key}`, which is not read")
+        yield number, text
+
+
+def _key_of_prose(value: Any, depth_left: int, key: str = "") -> str | None:
+    """The first key, at any depth, under which several words stand."""
+    if isinstance(value, str):
+        return key if len(value.split(maxsplit=2)) > 2 or (key in ("content", *_TEXT_KEYS) and value.strip()) else None
+    inner = (
+        value.items() if isinstance(value, dict) else ((key, item) for item in value) if isinstance(value, list) else ()
+    )
+    found = (_key_of_prose(item, _deeper(depth_left), name) for name, item in inner if name not in _NOT_CONTENT)
+    return next(filter(None, found), None)
 
 
 def _deeper(depth_left: int) -> int:
@@ -67,18 +84,24 @@ def _deeper(depth_left: int) -> int:
     return depth_left - 1
 
 
-def _page_record(record: dict[str, Any]) -> Part:
+def _page_record(record: dict[str, Any], depth_left: int) -> Part:
     if "md_text" in record:  # ADA
         return int(record["page_id"]), record["md_text"] or ""
-    if "page_idx" in record:  # MinerU
+    if "page_idx" in record and "blocks" in record:
+        return int(record["page_idx"]) + 1, "\n\n".join(_mineru(block, depth_left) for block in record["blocks"])
+    if "page_idx" in record:  # MinerU's content list
         fields = (record[name] for name in _MINERU_FIELDS if record.get(name))
         return int(record["page_idx"]) + 1, "\n\n".join(f if isinstance(f, str) else "\n".join(f) for f in fields)
-    if "markdown" in record and "index" in record:
+    if "index" in record and ("markdown" in record or "blocks" in record):
         return int(record["index"]) + 1, _mistral(record)
-    # LlamaParse, pymupdf4llm, and any other list of pages or chunks.
+    if "boxes" in record and "page_number" in record:
+        return int(record["page_number"]), "\n\n".join(map(_pymupdf4llm, record["boxes"]))
+    # LlamaParse, Unstructured, pymupdf4llm's chunks, and any other list of pages or chunks.
     places = (record, record.get("metadata") or {})
     page = next((place[key] for place in places for key in ("page", "page_number") if key in place), None)
-    texts = [record[key] for key in ("md", "markdown", "md_content", "text") if key in record]
+    texts = [record[key] for key in _TEXT_KEYS if key in record]
+    if table := places[1].get("text_as_html"):
+        texts.insert(0, table)
     if texts or record.get("success") is False:
         return None if page is None else int(page), next((text for text in texts if text is not None), "")
     raise InputError(f"the JSON is not as {_KNOWN} write it: a record has only the keys {', '.join(list(record)[:8])}")
@@ -98,10 +121,23 @@ def _mineru(block: dict[str, Any], depth_left: int) -> str:
 
 def _mistral(page: dict[str, Any]) -> str:
     """On request, Mistral moves tables, header and footer out of the Markdown."""
-    text = page["markdown"]
+    text = page.get("markdown") or "\n\n".join(block["content"] for block in page.get("blocks") or ())
     for table in page.get("tables") or ():
         text = text.replace(f"[{table['id']}]({table['id']})", table["content"])
     return "\n\n".join(filter(None, (page.get("header"), text, page.get("footer"))))
+
+
+def _pymupdf4llm(box: dict[str, Any]) -> str:
+    if table := box.get("table"):
+        return str(table.get("html") or table["markdown"] or "")
+    lines = (_line_of_spans(line["spans"]) for line in box.get("textlines") or ())
+    return html.escape("\n".join(lines), quote=False)
+
+
+def _line_of_spans(spans: list[dict[str, Any]]) -> str:
+    """Spans are stripped of their spaces, so a gap between their boxes stands for one."""
+    gaps = (after["bbox"][0] - before["bbox"][2] > 0.1 * after["size"] for before, after in pairwise(spans))
+    return "".join(" " * gap + span["text"] for span, gap in zip(spans, chain([False], gaps), strict=False))
 
 
 def _azure(result: dict[str, Any]) -> Iterator[Part]:
@@ -153,7 +189,16 @@ def _docling(document: dict[str, Any], item: dict[str, Any], seen: set[str], dep
 
 
 def _docling_table(cells: list[dict[str, Any]]) -> str:
-    rows = defaultdict(list)
-    for cell in sorted(cells, key=lambda cell: (cell["start_row_offset_idx"], cell["start_col_offset_idx"])):
-        rows[cell["start_row_offset_idx"]].append(f"<td>{html.escape(cell['text'], quote=False)}</td>")
-    return "\n".join(f"<tr>{''.join(row)}</tr>" for row in rows.values())
+    """Docling lists no empty cells, so they are put in where a row has a gap."""
+    rows: dict[int, dict[int, str]] = defaultdict(dict)
+    for cell in cells:
+        row, column = cell["start_row_offset_idx"], cell["start_col_offset_idx"]
+        down, across = (min(cell.get(key, 1), _LONGEST_SPAN) for key in ("row_span", "col_span"))
+        for below in range(row, row + down):
+            rows[below] |= dict.fromkeys(range(column, column + across), "")
+        rows[row][column] = f'<td rowspan="{down}" colspan="{across}">{html.escape(cell["text"], quote=False)}</td>'
+    lines = []
+    for _, own in sorted(rows.items()):
+        gaps = (min(after - before - 1, _LONGEST_SPAN) for before, after in pairwise([-1, *sorted(own)]))
+        lines.append("".join("<td></td>" * gap + own[at] for gap, at in zip(gaps, sorted(own), strict=True)))
+    return "<table>" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "</table>"

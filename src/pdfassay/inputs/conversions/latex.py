@@ -29,6 +29,7 @@ _PRINTED = (
     | {"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">"}
     | {"pm": "±", "times": "×", "cdot": "·", "circ": "°", "infty": "∞", "sum": "∑", "int": "∫", "quad": " "}
     | {"degree": "°", "textdegree": "°", "permil": "‰", "pounds": "£", "euro": "€", "div": "÷", "neq": "≠", "ne": "≠"}
+    | {"checkmark": "✓", "prime": "′"}
 )
 # Commands whose argument is not printed.
 _SILENT = re.compile(
@@ -40,6 +41,12 @@ _SILENT = re.compile(
 _COMMAND = re.compile(r"\\([A-Za-z]+|[^\n])")
 # Some converters space out the digits of a formula's numbers, which LaTeX prints closed up.
 _SPACE_IN_NUMBER = re.compile(r"(?<=[\d.]) (?=\d)|(?<=\d) (?=\.\s?\d)")
+_TABULAR_PART = re.compile(
+    r"(?P<begin>\\begin\{tabular\}(?:\[\w\])?\{(?>(?:[^{}\n]++|\{[^{}\n]*+\})*)\})|(?P<end>\\end\{tabular\})"
+    r"|(?P<row>\\\\(?:\[[\d.]+[a-z]{2}\])?)|(?P<cell>(?<!\\)&)"
+    r"|\\(?:hline|(?:top|mid|bottom)rule|c(?:line|midrule)(?:\(\w+\))?\{[\d-]+\}|multirow(?:\[\w\])?\{-?\d+\}\{[^{}\n]*+\})"
+)
+_MULTICOLUMN = re.compile(r"<td>(\s*+)\\multicolumn\{(\d{1,3})\}\{(?>(?:[^{}\n]++|\{[^{}\n]*+\})*)\}")
 _GROUPING = str.maketrans({"{": None, "}": None, "^": " ", "_": " ", "&": " ", "~": " "})
 
 
@@ -47,6 +54,29 @@ def printed_text(formula: str) -> str:
     """The formula without its commands. Line breaks are kept, so that lines can still be counted."""
     formula = _SPACE_IN_NUMBER.sub("", _SILENT.sub(" ", formula)).replace("}{", "} {")
     return _COMMAND.sub(_printed_command, formula).translate(_GROUPING)
+
+
+def tabulars_as_html(text: str) -> str:
+    """The text with each `tabular` as an HTML table. One within a cell only breaks that cell's lines."""
+    if "\\begin{tabular}" not in text:
+        return text
+    depth = 0
+
+    def replace(part: re.Match[str]) -> str:
+        nonlocal depth
+        if part.lastgroup == "begin":
+            depth += 1
+            return "<table><tr><td>" if depth == 1 else " "
+        if not depth:
+            return part[0]
+        if part.lastgroup == "end":
+            depth -= 1
+            return " " if depth else "</tr></table>"
+        if depth > 1 or not part.lastgroup:
+            return "<br>" if part.lastgroup == "row" else " "
+        return "</tr><tr><td>" if part.lastgroup == "row" else "<td>"
+
+    return _MULTICOLUMN.sub(r'<td colspan="\2">\1', _TABULAR_PART.sub(replace, text))
 
 
 def _printed_command(match: re.Match[str]) -> str:

@@ -7,21 +7,26 @@ the cells that a row has beyond its header. Structure that the audit needs is ke
 import html
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pdfassay.errors import InputError
-from pdfassay.inputs.conversions.latex import printed_text
+from pdfassay.inputs.conversions.latex import printed_text, tabulars_as_html
 
 ROW_START, CELL, ROW_END = "\x1d", "\x1f", "\x1e"
+TABLE_EDGE = "\x0e"  # where a table starts or ends
+# After a cell's opening: one for each further column and row that it spans, and one if it lies past the table's width.
+WIDER, DEEPER, SURPLUS = "\x0f", "\x10", "\x11"
 BREAK = "\x1c"  # a line break that is not one in the file
 MATH_START, MATH_END = "\x01", "\x02"
-LABEL_START, LABEL_END = "\x03", "\x04"  # around a footnote's label, which converters number afresh
+LABEL_START, LABEL_END = "\x03", "\x04"  # around the label of a footnote or list item, which is numbered afresh
 ITALIC_LINE = "\x05"
 _ESCAPED_BAR, _ESCAPED_LESS = "\x06", "\x07"
-# Cells added to one row, which bounds the growth of the text.
-_MOST_FILLED = 10
-_RESERVED = re.compile("[\x01-\x07\x1c-\x1f]")
+# These bound the growth of the text.
+_LONGEST_SPANS = {"colspan": (WIDER, 50), "rowspan": (DEEPER, 200)}
+_RESERVED = re.compile("[\x01-\x07\x0e-\x12\x1c-\x1f]")
 _TO_DISPLAY = str.maketrans(
     dict.fromkeys((ROW_START, MATH_START, MATH_END, LABEL_START, LABEL_END, ITALIC_LINE), "")
+    | dict.fromkeys((TABLE_EDGE, WIDER, DEEPER, SURPLUS), "")
     | {CELL: " | ", BREAK: " ", ROW_END: " "}
 )
 
@@ -56,17 +61,17 @@ _DISPLAY_MATH = re.compile(
 _INLINE_MATH = re.compile(r"(?<!\\)\$((?>(?:[^$\\\n\x1f]++|\\[^\n])+))\$(?!\d)")
 _LOOKS_LIKE_MATH = re.compile(r"\\[A-Za-z%]|[\^=]|\w_[\w{]|\A\S(?:[^\n]{0,20}\S)?\Z")
 _TEXT_COMMAND = re.compile(
-    r"\\(?:(?:hfill|hline|quad|qquad|qed|Box|square|blacksquare|checkmark|newline|noindent|item)\b"
+    r"\\(?:(?:hfill|hline|quad|qquad|qed|Box|square|blacksquare|newline|noindent|item)\b"
     r"|(?:text(?:bf|it|sc|tt|superscript|subscript)?|emph|underline|footnote(?:text)?|(?:sub)*section\*?|title)\{"
     r"|(?:begin|end)\{[a-z*]{1,20}\}(?:\{[lcr| ]{1,80}\})?)"
 )
 _DELIMITER_ROW = re.compile(r"[ \t|:]*+-[-\t |:]*+")
 _BLOCK_TAGS = (
     "article|aside|blockquote|body|br|caption|center|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|head|header|"
-    "hr|html|li|main|ol|p|pre|section|summary|table|tbody|tfoot|thead|ul|page_number|watermark|signature"
+    "hr|html|li|main|nav|ol|p|pre|section|summary|table|tbody|tfoot|thead|ul|page_number|watermark|signature"
 )
 _INLINE_TAGS = (
-    "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|"
+    "a|abbr|b|big|cite|code|col|colgroup|del|em|font|i|img|ins|kbd|link|mark|meta|s|small|span|strike|strong|sub|sup|tt|u|"
     "var|chem|input"
 )
 _TAG = re.compile(
@@ -75,8 +80,12 @@ _TAG = re.compile(
     r"|\s++(?:nowrap|checked|disabled))*))\s*+/?>",
     re.I,
 )
-_FIRST_CELL = re.compile(f"({ROW_START}[ \\t\\n]*+){CELL}")
-_STYLE = re.compile(r"<style\b[^<>]*+>[^<]*+</style>", re.I)
+_ROW_TAG = "\x12"  # until the row's first cell is known
+_FIRST_CELL = re.compile(f"{_ROW_TAG}([^{CELL}{_ROW_TAG}{ROW_END}]*+){CELL}?")
+_UNSHOWN = re.compile(r"<(style|title|script)\b[^<>]*+>[^<]*+</\1>|<!doctype [^<>]*+>|<\?xml [^<>]*+>", re.I)
+_NUMBER_ATTRIBUTE = re.compile(r"""\b(colspan|rowspan|start|value)\s*=\s*["']?(\d{1,6})""", re.I)
+# DeepSeek-OCR's label and box of a block, and the tokens that models leave in their output.
+_MODEL_TOKEN = re.compile(r"<\|ref\|>\w{1,30}<\|/ref\|>(?=<\|det)|<\|det\|>[^<]*+<\|/det\|>|<[|｜]/?[\w▁]{1,30}[|｜]>")
 _ALT = re.compile(r"""\balt\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _ITALIC_LINE = re.compile(r"^[ \t>]*+([*_])(?=[^\s*_][^\n]*[^\s*_]\1[ \t]*$)", re.M)
@@ -99,7 +108,8 @@ def plain_text(markdown: str, max_nesting: int) -> Plain:
         return " " + _line_breaks(match)
 
     text = _FRONT_MATTER.sub(_line_breaks, _RESERVED.sub(" ", markdown))
-    text = _FENCE.sub("", _STYLE.sub(_line_breaks, _COMMENT.sub(set_aside, text)))
+    text = _FENCE.sub("", _UNSHOWN.sub(_line_breaks, _COMMENT.sub(set_aside, text)))
+    text = tabulars_as_html(_MODEL_TOKEN.sub(_line_breaks, text))
     if "[" in text or ":" in text:
         text = _without_links(_IMAGE.sub(set_aside, text))
     text = _MARKER_DESCRIPTION.sub(set_aside, text)
@@ -110,7 +120,7 @@ def plain_text(markdown: str, max_nesting: int) -> Plain:
     if "$" in text:
         text = _INLINE_MATH.sub(_formula, text)
     if "\\" in text:
-        text = _TEXT_COMMAND.sub(" ", text)
+        text = _TEXT_COMMAND.sub(" ", text.replace("\\checkmark", "✓"))
     if "<" in text:
         text = _without_tags(text.replace("\\<", _ESCAPED_LESS), asides, max_nesting)
     text = _ENTITY.sub(_character, _EMPHASIS.sub(r"\1", text))
@@ -150,44 +160,66 @@ def _formula(match: re.Match[str]) -> str:
 
 def _mark_pipe_tables(text: str) -> str:
     lines = text.split("\n")
-    width = 0  # of the table that the line is in
-    for number, line in enumerate(lines):
+    width = None  # of the table that the line is in
+    for number, (line, following) in enumerate(pairwise([*lines, ""])):
         if "|" not in line:
-            width = 0
-        elif _DELIMITER_ROW.fullmatch(line) and not width:
-            lines[number], width = "", _row(line, 0).count(CELL) + 1
-            if number and "|" in lines[number - 1]:
-                lines[number - 1] = _row(lines[number - 1], width)
-        elif width or line.lstrip().startswith("|"):
-            lines[number] = _row(line, width)
+            width = None
+        elif width and _DELIMITER_ROW.fullmatch(line) and lines[number - 1].startswith(TABLE_EDGE):
+            lines[number] = ""
+        elif not width and "|" in following and _DELIMITER_ROW.fullmatch(following):
+            width = len(_cells(following, 0))
+            lines[number] = TABLE_EDGE + _row(line, width)
+        elif width is not None or line.lstrip().startswith("|"):
+            lines[number] = TABLE_EDGE * (width is None) + _row(line, width or 0)
+            width = width or 0
     return "\n".join(lines)
 
 
+def _cells(line: str, width: int) -> list[str]:
+    cells = line.strip().removeprefix("|").removesuffix("|").split("|")
+    if width and len(cells) > width and "$" in line:
+        # The bars of a formula are often left unescaped.
+        mended = _cells(_INLINE_MATH.sub(lambda formula: formula[0].replace("|", _ESCAPED_BAR), line), 0)
+        return mended if len(mended) == width else cells
+    return cells
+
+
 def _row(line: str, width: int) -> str:
-    """A viewer fills a short row up at its end."""
-    cells = line.strip().removeprefix("|").removesuffix("|").replace("|", CELL)
-    return ROW_START + cells + CELL * min(width - 1 - cells.count(CELL), _MOST_FILLED) + ROW_END
+    """`width` is that of the table's delimiter row, or 0 if it has none."""
+    cells = _cells(line, width)
+    return ROW_START + CELL.join(SURPLUS + cell if 0 < width <= at else cell for at, cell in enumerate(cells)) + ROW_END
 
 
 def _without_tags(text: str, asides: list[str], max_nesting: int) -> str:
     depth = 0
+    lists: list[int | None] = []  # for each open list, the number of its next item, or None if it has bullets
 
     def replace(tag: re.Match[str]) -> str:
         nonlocal depth
-        name = (tag["block"] or tag["inline"] or "").lower()
-        if name == "table":
-            depth = max(0, depth - 1) if tag["closing"] else depth + 1
+        name, opens = (tag["block"] or tag["inline"] or "").lower(), not tag["closing"]
+        numbers = {key.lower(): int(value) for key, value in _NUMBER_ATTRIBUTE.findall(tag["attributes"])}
+        # A raised or lowered figure is no part of the number beside it.
+        mark = BREAK if tag["block"] else " " if name in ("sup", "sub") else ""
+        if tag["row"]:
+            mark = _ROW_TAG if opens else ROW_END
+        elif tag["cell"] and opens:
+            spans = (sign * (min(numbers.get(key, 1), most) - 1) for key, (sign, most) in _LONGEST_SPANS.items())
+            mark = CELL + "".join(spans)
+        elif name == "table":
+            mark, depth = BREAK + TABLE_EDGE, depth + 1 if opens else max(0, depth - 1)
             if depth > max_nesting:
                 raise InputError(f"HTML tables nest more than {max_nesting} deep (max_markdown_nesting)")
-        if name == "img" and (alt := _ALT.search(tag["attributes"])):
+        elif name in ("ol", "ul") and opens:
+            lists.append(numbers.get("start", 1) if name == "ol" else None)
+        elif name in ("ol", "ul") and lists:
+            lists.pop()
+        elif name == "li" and opens and lists and lists[-1] is not None:
+            number = numbers.get("value", lists[-1])
+            mark, lists[-1] = f"{BREAK}{LABEL_START}{number}{LABEL_END}. ", number + 1
+        elif name == "li" and opens:
+            mark = BREAK + "- "
+        elif name == "img" and (alt := _ALT.search(tag["attributes"])):
             asides.append(alt[1] or alt[2] or "")
-        if tag["row"]:
-            mark = ROW_END if tag["closing"] else ROW_START
-        elif tag["cell"]:
-            mark = "" if tag["closing"] else CELL
-        else:
-            # A raised or lowered figure is no part of the number beside it.
-            mark = BREAK if tag["block"] else " " if name in ("sup", "sub") else ""
         return mark + _line_breaks(tag)
 
-    return _FIRST_CELL.sub(r"\1", _TAG.sub(replace, text))
+    return _FIRST_CELL.sub(rf"{ROW_START}\1", _TAG.sub(replace, text))

@@ -46,7 +46,7 @@ def markdown_by_page(
     shingles = ShingleIndex([keyed_text(reading.text, reading.cells) for reading in readings])
     unread = {number for number, reading in enumerate(readings, 1) if not reading.text.strip()}
     return {
-        page.number: "\n".join(map(displayed, _LINE_END.split(page.converted.keyed.text.strip())))
+        page.number: "\n".join(map(displayed, _LINE_END.split(page.converted.keyed.text))).strip()
         for page in align_pages(plain_sections(sections, len(readings), settings), shingles, unread)
         if page.number <= len(readings) and page.converted.keyed.key
     }

@@ -1,0 +1,288 @@
+"""Where the reference may itself be wrong, as on a scan, the print decides between it and the conversion."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from pdfassay.arrays import Box
+from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.wording import digits
+from pdfassay.audit.judging.findings import quoted
+from pdfassay.audit.records import Severity
+from pdfassay.audit.reference import Reference
+from pdfassay.audit.settings import AuditSettings
+from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.page.model import Damage
+from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
+from pdfassay.text.lexicon import is_known
+from pdfassay.text.negations import negations
+from pdfassay.text.tiling import FIRM, Range
+
+# Characters by which one side must be longer before it is a passage and not a misreading.
+PASSAGE = 2 * FIRM
+# The print shows a text from this probability, and proves it from that.
+_LIKELY, _PROVED = 0.5, 0.9
+# Similarity, of 100, from which a reading is taken to hold a passage.
+_HOLDS = 85
+# Similarity, of 100, from which two texts are readings of the same print.
+_SAME_PRINT = 50
+_HYPHENATED = re.compile("[-¬\xad] *\n")
+_BETWEEN_WORDS = re.compile(r"\s+")
+
+
+class _Odds(NamedTuple):
+    """The probability that the print says each side's text, and that it says a third thing."""
+
+    converted: float
+    reference: float
+    other: float
+    reading: str  # the likeliest of all
+
+
+class Arbiter:
+    """Settles the differences of one page of one conversion. It asks the print a limited number of times."""
+
+    def __init__(self, reference: Reference, markdown: KeyedText, settings: AuditSettings) -> None:
+        self._reference, self._source, self._markdown = reference, reference.keyed, markdown
+        self._sure_confidence, self._questions_left = settings.audit_sure_confidence, settings.audit_max_crops
+
+    def parts(self, difference: Difference) -> list[Difference]:
+        """A misread stretch, cut where a printed line or cell ends, so that each part can be looked at alone."""
+        theirs, ours = self._keys(difference)
+        starts = [start for start, _ in self._source.pieces(*difference.source, SEGMENT)]
+        starts = [start for start in starts if start == starts[0] or not _HYPHENATED.match(self._source.before(start))]
+        segments = list(pairwise([*starts, difference.source[1]]))
+        cells = self._markdown.pieces(*difference.markdown, SEGMENT)
+        if len(segments) == len(cells) and max(len(theirs), len(ours)) <= len(cells) * PASSAGE:
+            return [Difference(*pair) for pair in zip(segments, cells, strict=True)]
+        if len(segments) < 2 or not ours or fuzz.ratio(theirs, ours) < _SAME_PRINT:
+            return [difference]
+        facing = np.full(len(theirs), difference.markdown[0])
+        for edit in Levenshtein.opcodes(theirs, ours):
+            steps = np.arange(edit.src_end - edit.src_start)
+            facing[edit.src_start : edit.src_end] += np.minimum(edit.dest_start + steps, edit.dest_end)
+        places = [int(facing[start - difference.source[0]]) for start, _ in segments[1:]]
+        cuts = [difference.markdown[0], *(self._markdown.widened(at, at)[0] for at in places), difference.markdown[1]]
+        cuts = np.maximum.accumulate(cuts).tolist()
+        parts = (Difference(*pair) for pair in zip(segments, pairwise(cuts), strict=True))
+        return [part for part in parts if len(set(self._keys(part))) > 1]
+
+    def settle(self, difference: Difference) -> Severity | None:
+        """The severity of a difference in letters or digits. None where the reference is the one in the wrong."""
+        theirs, ours = self._keys(difference)
+        words = self._source.pieces(*difference.source)
+        sure = sum(end - start for start, end in words if self._is_sure((start, end)))
+        if sure - difference.added >= PASSAGE:
+            return "Fail"
+        if not ours:
+            return self._settle_loss(difference, words)
+        if difference.added - difference.lost >= PASSAGE:
+            return None if self._was_overlooked(difference) else "Review" if self._is_weak else "Fail"
+        is_slip = self._is_slip(difference)
+        if is_slip and sure < difference.lost:
+            return None
+        odds = self._ask(difference)
+        if odds and odds.converted > max(odds.reference, odds.other):
+            return None
+        if not theirs and self._was_overlooked(difference):
+            return None
+        if is_slip and not self._are_words(self._source, difference.source):
+            return "Note" if odds and odds.reference >= _LIKELY else None
+        if odds and odds.reference >= _PROVED:
+            return "Fail"
+        if is_slip and odds and odds.reference < _LIKELY:
+            return None
+        is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < _SAME_PRINT
+        return "Fail" if is_unlike else "Review"
+
+    def settle_signs(self, difference: Difference) -> Severity | None:
+        """The same for a difference in the signs, points and units of a number."""
+        odds = self._ask(difference)
+        if odds is None:
+            return "Review"
+        if odds.converted >= max(odds.reference, odds.other):
+            return None
+        return "Fail" if odds.reference >= _PROVED else "Review"
+
+    def settle_copy(self, span: Range, damage: Damage) -> Severity | None:
+        """The severity of a damaged word of the reference that the conversion has just the same."""
+        box, text = self._reference.box(*span), self._reference.printed(*span)
+        odds = self._weigh(box, text, damage.alternative or "") if box else None
+        if odds and max(odds.reference, odds.other) >= _PROVED:
+            return "Fail"
+        if odds and odds.converted >= max(odds.reference, odds.other):
+            return None
+        # A converter can copy a layer, but not our OCR. With that, it is a second reader.
+        return None if self._reference.is_our_reading(*span) else "Review"
+
+    def is_on_image(self, difference: Difference) -> bool:
+        """Whether OCR of the whole page, pictures included, holds text that the reference lacks."""
+        if self._keys(difference)[1] in self._source.key:
+            return False
+        lines = self._markdown.pieces(*difference.markdown, SEGMENT)
+        return all(_holds(self._page_key, self._markdown.key[slice(*line)]) for line in lines)
+
+    @property
+    def _is_weak(self) -> bool:
+        return self._reference.state == "weak"
+
+    @cached_property
+    def _page_key(self) -> str:
+        witness = self._reference.witness
+        return text_key(witness.page() or "") if witness else ""
+
+    def _keys(self, difference: Difference) -> tuple[str, str]:
+        return self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+
+    def _settle_loss(self, difference: Difference, words: list[Range]) -> Severity | None:
+        """OCR reads specks, rules, pictures and symbols as text, which a conversion is right to lack."""
+        source = self._source
+        meant = [word for word in words if self._is_meant(word)]
+        if not meant:
+            return None
+        symbols = any(ord(sign) > 0x2000 or sign == "*" for sign in self._markdown.before(difference.markdown[0]))
+        odds = self._ask(difference)
+        if odds and odds.converted > max(odds.reference, odds.other):
+            return None
+        if (
+            symbols
+            and all(end - start == 1 for start, end in meant)
+            and not (odds and odds.reference >= _PROVED and digits(source.key[slice(*difference.source)]))
+        ):
+            return None
+        if odds and odds.reference >= _PROVED and all(map(self._is_sure, meant)):
+            return "Fail"
+        is_speck = odds is not None and odds.reference < _LIKELY and not any(map(self._is_sure, meant))
+        return None if is_speck else "Review"
+
+    def _is_meant(self, word: Range) -> bool:
+        """Whether what OCR read is a word or a number, and no scrap."""
+        key = self._source.key[slice(*word)]
+        if key.isdigit() or negations(key):
+            return len(key) > 1 or self._is_sure(word)
+        is_word = self._are_words(self._source, word)
+        if self._source.is_segment(*word) and not (is_word and len(key) > 3):
+            return False
+        return (is_word and (len(key) > 3 or (len(key) > 1 and self._is_sure(word)))) or (
+            len(key) > 3 and self._has_confidences and self._is_sure(word)
+        )
+
+    @property
+    def _has_confidences(self) -> bool:
+        return self._reference.reading.confidences is not None
+
+    def _is_sure(self, word: Range) -> bool:
+        confidences = self._reference.reading.confidences
+        if confidences is not None and len(own := confidences[self._reference.words(*word)]):
+            return bool(own.min() >= self._sure_confidence)
+        return self._are_words(self._source, word)
+
+    def _are_words(self, keyed: KeyedText, span: Range) -> bool:
+        words = (keyed.key[slice(*word)] for word in keyed.pieces(*span))
+        return all(word.isdigit() or is_known(word, self._reference.language) is not False for word in words)
+
+    def _is_slip(self, difference: Difference) -> bool:
+        """Whether the conversion has real words a few letters from the reference's, and no number or negation."""
+        theirs, ours = map(without_accents, self._keys(difference))
+        printed, written = self._source.slice(*difference.source), self._markdown.slice(*difference.markdown)
+        return (
+            bool(theirs)
+            and not digits(ours)
+            and negations(printed) == negations(written)
+            and Levenshtein.distance(theirs, ours) <= max(2, max(len(theirs), len(ours)) // 2)
+            and self._are_words(self._markdown, difference.markdown)
+        )
+
+    def _ask(self, difference: Difference) -> _Odds | None:
+        """Weigh both sides' versions of the printed words around a difference. None where the print cannot be asked."""
+        (start, end), (at, stop) = difference.source, difference.markdown
+        source, reference = self._source, self._reference
+        left, right = start, end
+        if not difference.lost or not difference.added:
+            # What only one side has is weighed with its neighbours.
+            left -= source.boundaries[start] != SEGMENT
+            right += source.boundaries[end] != SEGMENT
+        spans = reference.reading.spans[reference.words(left, right)]
+        if right == left or not len(spans) or reference.line(left) != reference.line(right - 1):
+            return None
+        left, right = source.starts.searchsorted([spans[0][0], spans[-1][1]]).tolist()
+        box, printed = reference.box(left, right), reference.printed(left, right)
+        before, after = source.key[left:start], source.key[end:right]
+        if self._markdown.key.endswith(before, 0, at) and self._markdown.key.startswith(after, stop):
+            written = _word_at(self._markdown, (at - len(before), stop + len(after)))
+        else:
+            written = " ".join(
+                (source.slice(left, start), quoted(self._markdown, (at, stop)), source.slice(end, right))
+            )
+        return self._weigh(box, written, printed) if box else None
+
+    def _weigh(self, box: Box, converted: str, reference: str) -> _Odds | None:
+        witness = self._reference.witness
+        if witness is None or not self._questions_left:
+            return None
+        self._questions_left -= 1
+        verdict = witness.weigh(box, (converted, reference))
+        if verdict is None:
+            return None
+        best = max(verdict.probabilities)
+        return _Odds(
+            verdict.probabilities[0],
+            verdict.probabilities[1],
+            verdict.reading_probability * (verdict.reading_probability > best),
+            verdict.reading,
+        )
+
+    def _was_overlooked(self, difference: Difference) -> bool:
+        """Whether the print has what the conversion adds, in a place where the reference has nothing."""
+        if self._reference.reading.source != "ocr" and self.is_on_image(difference):
+            return True
+        written = _word_at(self._markdown, difference.markdown)
+        odds = (self._weigh(box, written, "") for box in self._gaps(difference))
+        return any(
+            one and (one.converted >= _LIKELY or _holds(text_key(one.reading), text_key(written))) for one in odds
+        )
+
+    def _gaps(self, difference: Difference) -> Iterator[Box]:
+        """The room after the word before a difference, before the word after it, and between their lines."""
+        reference, (start, end) = self._reference, difference.source
+        boxes, surface = reference.reading.boxes, reference.surface
+        if not len(boxes) or surface is None or SEGMENT not in self._source.boundaries[start : end + 1]:
+            return
+        before = reference.box(start - 1, start) if start else None
+        after = reference.box(end, end + 1) if end < len(self._source.key) else None
+        for word, rightwards in ((before, True), (after, False)):
+            if word is None:
+                continue
+            height, middle = word[3] - word[1], (word[1] + word[3]) / 2
+            level = boxes[(boxes[:, 1] < middle) & (boxes[:, 3] > middle)]
+            if rightwards:
+                left, right = word[2], float(level[level[:, 0] >= word[2], 0].min(initial=surface.width))
+            else:
+                left, right = float(level[level[:, 2] <= word[0], 2].max(initial=0)), word[0]
+            if right - left > height:
+                yield left + height / 4, word[1], right - height / 4, word[3]
+        if before and after and after[1] - before[3] > before[3] - before[1]:
+            yield float(boxes[:, 0].min()), before[3], float(boxes[:, 2].max()), after[1]
+
+
+def _word_at(keyed: KeyedText, span: Range) -> str:
+    """A range of the key with the symbols that touch it. For an empty range, the symbols that stand there."""
+    if span[0] == span[1]:
+        return displayed(keyed.before(span[0])).replace("|", "")
+    leading, trailing = (_BETWEEN_WORDS.split(keyed.before(at)) for at in span)
+    lead = leading[-1] if len(leading) > 1 or not span[0] else ""
+    trail = trailing[0] if len(trailing) > 1 or span[1] == len(keyed.key) else ""
+    return displayed(lead + keyed.slice(*span) + trail)
+
+
+def _holds(reading: str, passage: str) -> bool:
+    if len(passage) < FIRM or len(reading) < len(passage) * _HOLDS / 100:
+        return passage in reading
+    found = fuzz.partial_ratio_alignment(passage, reading, score_cutoff=_HOLDS)
+    return found is not None and digits(passage) in digits(reading[max(0, found.dest_start - 2) : found.dest_end + 2])
