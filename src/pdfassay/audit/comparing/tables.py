@@ -26,8 +26,8 @@ from pdfassay.text.tiling import Range, Tile
 _Fault = tuple[ConvertedCell, AuditReason, Difference]
 
 _ACROSS, _DOWN = 0, 1
-# In heights of a line: how far up or down another copy of a heading is looked for.
-_HEADING_REACH = 4
+# In heights of a line: how far from the table's headings another copy of one is looked for.
+_HEADING_REACH = 2
 # A table with more columns is a converter's loop.
 _MOST_COLUMNS = 100
 # In heights of the line.
@@ -72,6 +72,11 @@ class _Bands:
     def overlap(self, extents: Extent, places: range) -> NDArray[np.float64]:
         low, high = self.hull(places)
         return np.minimum(extents[..., self._axis + 2], high) - np.maximum(extents[..., self._axis], low)
+
+    def is_nearest(self, extents: Extent, places: range) -> NDArray[np.bool_]:
+        """Whether no other column or row is nearer to each of them than these are."""
+        overlaps = [self.overlap(extents, range(place, place + 1)) for place in range(len(self.edges))]
+        return np.asarray(self.overlap(extents, places) >= np.fmax.reduce(overlaps))
 
     def holds(self, extents: Extent, places: range) -> NDArray[np.bool_]:
         """Whether their middles lie within these columns or rows."""
@@ -169,7 +174,7 @@ class _Table:
     def _is_also_in_place(self, piece: Piece, span: Range) -> bool:
         if self._is_heading(piece):
             others = self._copies_of_heading(piece, span)
-            others = others[self._columns.overlap(others, self._reach(piece, _ACROSS)) > 0]
+            others = others[self._columns.is_nearest(others, self._reach(piece, _ACROSS))]
         else:
             others = self._placer.occurrences(span)
             others = others[~(self._rows.overlap(others, self._reach(piece, _DOWN)) <= 0)]
@@ -177,8 +182,9 @@ class _Table:
 
     def _copies_of_heading(self, piece: Piece, span: Range) -> Extent:
         others = self._placer.occurrences(span)
-        is_near = abs(others[:, 1] - piece.extent[1]) < _HEADING_REACH * np.ptp(piece.extent[1::2])
-        return np.asarray(others[is_near]) if piece.is_sure else others
+        lines = np.unique([one.extent[1] for one in filter(self._is_heading, self._placer.pieces) if one.is_sure])
+        distances = abs(others[:, 1, None] - lines).min(axis=1, initial=np.inf)
+        return np.asarray(others[distances < _HEADING_REACH * np.ptp(piece.extent[1::2])]) if piece.is_sure else others
 
     def _heads_other_column(self, piece: Piece, extent: Extent) -> bool:
         if self._is_alone(piece.cell) or self._columns.holds(extent, piece.cell.columns):
