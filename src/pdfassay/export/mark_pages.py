@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeVar
 
-from pdfassay.export.corrections import Corrector, unmet_correction
 from pdfassay.export.cells import CellRow, cell_rows
+from pdfassay.export.corrections import Corrector, unmet_correction
 from pdfassay.export.final_text import serve
 from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.export.reviews import apply_reviews, unmet_review
