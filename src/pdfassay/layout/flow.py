@@ -45,13 +45,21 @@ def _follow_engine(regions: list[Region]) -> list[Region]:
             following = starts.get(region[-1][-1].stop, number)
             end, start = region[-1][-1], regions[following][0][0]
             sure = start.text[0].islower() or min(len(region), len(regions[following])) >= BODY_LINES
-            if (sure and runs_on(end, start)) or _is_next_line(end, start):
+            below = _is_next_line(region[-1], regions[following][0])
+            if below and following > number + 1:
+                # Under a title, the first column comes first.
+                below = number + 1 in ordered or not _share_width(region[-1], regions[number + 1][0])
+            if (sure and runs_on(end, start)) or below:
                 number = following
     return list(ordered.values())
 
 
-def _is_next_line(end: Piece, start: Piece) -> bool:
-    return 0 < start.middle - end.middle < NEXT_LINE * end.height and start.left < end.right and end.left < start.right
+def _is_next_line(row: Row, below: Row) -> bool:
+    return 0 < below[0].middle - row[0].middle < NEXT_LINE * row[0].height and _share_width(row, below)
+
+
+def _share_width(row: Row, other: Row) -> bool:
+    return other[0].left < row[-1].right and row[0].left < other[-1].right
 
 
 def _step_over(left: Region, right: Region) -> list[Region]:
