@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
+from pdfassay.quality.fencing import fence_off
+from pdfassay.settings import Settings
 from pdfassay.text.markers import make_servable
 
 # Kinds of damage that no score can see, since the text that is there may be flawless.
@@ -20,8 +21,9 @@ def serve(
     pages: Sequence[Page],
     scores: Sequence[PageScore],
     recoveries: Sequence[Recovery],
-    settings: StructureSettings,
+    settings: Settings,
     correct: Callable[[list[ServedPage]], None] | None = None,
+    user_words: frozenset[str] = frozenset(),
 ) -> list[ServedPage]:
     """`correct` changes the text of pages before their structure is found."""
     recovered = {recovery.page: recovery for recovery in recoveries}
@@ -33,6 +35,7 @@ def serve(
         page.reading, page.printed_page = structure.reading, structure.printed_page
         page.figure_page, page.tables = structure.figure_page, structure.tables
         page.damage = sorted(page.damage + structure.damage, key=lambda damage: damage.first_line or 0)
+    fence_off(served, settings, user_words)
     return served
 
 

@@ -60,6 +60,7 @@ class Reason(StrEnum):
     # Notes, which do not change the verdict
     FEW_WORDS = ("few_words", "The scan has few words, which may mean that part of its text layer is missing.")
     NO_WORD_LIST = ("no_word_list", "There is no word list for this language, so wrong words could not be counted.")
+    FENCED_OFF = ("fenced_off", "The page fails only by its tables or figures, which are listed whole as damage.")
     UNREAD_FIGURE_TEXT = ("unread_figure_text", "A figure on the page holds print that is not in the text.")
 
     # From OCR
@@ -130,6 +131,11 @@ class Reason(StrEnum):
     MERGED_COLUMNS = ("merged_columns", "Lines run across two columns.")
     DOUBTFUL_ORDER = ("doubtful_order", "Lines may be two columns or one, so their order is in doubt.")
     BROKEN_TABLE = ("broken_table", "A table has lost its rows or cells.")
+    DOUBTFUL_TABLE = (
+        "doubtful_table",
+        "The page is sound without its tables and figures, so no part of them is trusted.",
+    )
+    FIGURE_LABELS = ("figure_labels", "Labels of a map or chart are misread, or could not be confirmed.")
     BROKEN_CHUNK = ("broken_chunk", "A chunk can be found by grep, but not by a JSON loader.")
     WRONG_GLYPH = ("wrong_glyph", "A character of the text layer is not what the page shows.")
     UNPROVED_GLYPH = ("unproved_glyph", "A character could not be checked against the print.")
@@ -152,6 +158,7 @@ DAMAGE_NAMES = {
     Reason.MERGED_COLUMNS: "merged columns",
     Reason.DOUBTFUL_ORDER: "lines in doubtful order",
     Reason.BROKEN_TABLE: "broken tables",
+    Reason.DOUBTFUL_TABLE: "tables too damaged to trust",
     Reason.BROKEN_CHUNK: "chunks that a JSON loader cannot read",
     Reason.DAMAGED_LINE: "damaged lines",
     Reason.DAMAGED_WORD: "damaged words",
@@ -163,6 +170,7 @@ DAMAGE_NAMES = {
     Reason.CONVERSION_UNREADABLE: "a conversion that could not be read",
     Reason.PAGE_NOT_DRAWN: "content that cannot be drawn",
     Reason.MISSING_OCR_LANGUAGE: "no OCR model for the language",
+    Reason.FIGURE_LABELS: "doubtful labels in figures",
     Reason.UNREAD_FIGURE_TEXT: "unread print in figures",
     Reason.STACKED_TEXT: "a second text layer (not served)",
     Reason.HIDDEN_TEXT: "hidden text (not served)",

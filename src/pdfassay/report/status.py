@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pdfassay.export.reviews import REASONS
+from pdfassay.page.reasons import Reason
 
 Indexes = NDArray[np.int64]
 
 # A page's state is one letter, so that a report's strip of pages is a short string.
 QUARANTINED, DOUBTFUL, SPOTTED, UNCHECKED, ACCEPTED, GOOD, EMPTY = b"QBSUAGE"
 FLAGGED = (QUARANTINED, DOUBTFUL, SPOTTED, UNCHECKED)
+IN_FIGURES = {Reason.FIGURE_LABELS, Reason.UNREAD_FIGURE_TEXT}
 
 
 @dataclass(slots=True)
@@ -35,6 +37,10 @@ class Standing:
         bits = sum(1 << self.kinds.index(kind) for kind in kinds if kind in self.kinds)
         found: NDArray[np.bool_] = self.pages["damage"].to_numpy() & bits != 0
         return found
+
+    def only_figures(self) -> NDArray[np.bool_]:
+        """The pages that are sound but for the labels of their maps and charts."""
+        return (self.states == SPOTTED) & ~self.has_damage(set(self.kinds) - IN_FIGURES)
 
     def spots(self) -> Indexes:
         """For each document, the kinds of damage on its pages that are otherwise good."""
@@ -96,7 +102,8 @@ def verdicts(standing: Standing, max_quarantined: float) -> list[str]:
     first_that_holds = {
         "failed": np.asarray(pc.not_equal(documents["status"], "ok"), np.bool_),
         "unusable": (with_text == 0) | (quarantined / np.maximum(filled, 1) > max_quarantined) | miscounted,
-        "care": (count(np.isin(standing.states, FLAGGED)) > 0) | np.asarray(documents["error"].is_valid(), np.bool_),
+        "care": (count(np.isin(standing.states, FLAGGED) & ~standing.only_figures()) > 0)
+        | np.asarray(documents["error"].is_valid(), np.bool_),
     }
     return list(np.select(list(first_that_holds.values()), list(first_that_holds), "ready").tolist())
 
