@@ -66,6 +66,13 @@ def test_verdict_on_a_report(strip, columns, verdict):
     assert verdicts(standing_of([strip], **columns), 0.2) == [verdict]
 
 
+@pytest.mark.parametrize(("other", "verdict"), [("unread_figure_text", "ready"), ("damaged_word", "care")])
+def test_the_labels_of_a_map_do_not_call_for_care(other, verdict):
+    sound = standing_of(["G"])
+    damage = pa.record_batch({"document": ["a", "a"], "page": [1, 1], "kind": ["figure_labels", other]})
+    assert verdicts(assess(sound.documents, sound.pages.drop_columns("damage"), [damage]), 0.2) == [verdict]
+
+
 def test_every_report_gets_a_turn_and_unchecked_pages_come_last():
     standing = standing_of(["SQQ", "U", "GS"])
     cases = budget.page_cases(standing, budget.flagged_pages(standing))

@@ -35,7 +35,7 @@ def find_sections(rows: list[Row], strip: Strip, judge: Judge, split: Splitter) 
     for run in _runs(rows, strip, split):
         if _has_two_sides(run):
             for stretch in _between_tables(run, judge):
-                for slabs in _sections(stretch):
+                for slabs in [stretch] if _is_read_across(stretch) else _sections(stretch):
                     slabs = _without_furniture(slabs, len(rows))
                     if _has_two_sides(slabs):
                         yield from _judged(slabs, judge)
@@ -115,9 +115,7 @@ def _between_tables(run: list[Slab], judge: Judge) -> Iterator[list[Slab]]:
         yield run
         return
     # Where the engine read straight across two columns, being crossed says nothing, and a few lines say little.
-    across = sum([left[-1].stop == right[0].first for slab in run for left, right in slab.pairs])
-    is_read_across = 3 * across > sum([len(slab.pairs) for slab in run])
-    prior = min(max(judge(run), 0), STRONGEST_PRIOR) if is_read_across else 0
+    prior = min(max(judge(run), 0), STRONGEST_PRIOR) if _is_read_across(run) else 0
     # A loose table has a slab for each row, so short slabs are judged together.
     kinds = [
         (is_crossed, len(slab.pairs) > FEW_ROWS and slab.start) for is_crossed, slab in zip(crossed, run, strict=True)
@@ -143,7 +141,7 @@ def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:
     """Part the slabs at wide blanks where the engine, too, finished both columns before it went on."""
     start, left, right = 0, -1, -1  # where the engine gave the last piece so far of each side
     for number, slab in enumerate(slabs):
-        if slab.gap > SECTION_GAP and slab.left and left < right < slab.left[0][0].first and not _is_read_across(slab):
+        if slab.gap > SECTION_GAP and slab.left and left < right < slab.left[0][0].first:
             yield slabs[start:number]
             start, left, right = number, -1, -1
         left = slab.left[-1][-1].first if slab.left else left
@@ -151,8 +149,10 @@ def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:
     yield slabs[start:]
 
 
-def _is_read_across(slab: Slab) -> bool:
-    return len(slab.left) > 1 and len(slab.right) > 0 and slab.right[0][0].first < slab.left[-1][0].first
+def _is_read_across(slabs: list[Slab]) -> bool:
+    """Whether the engine went straight from the left side to the right in more than a third of the rows."""
+    steps = [left[-1].stop == right[0].first for slab in slabs for left, right in slab.pairs]
+    return 3 * sum(steps) > len(steps)
 
 
 def _without_furniture(slabs: list[Slab], rows: int) -> list[Slab]:

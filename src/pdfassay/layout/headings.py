@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pdfassay.layout.lines import Line
+from pdfassay.layout.lines import WORD, Line
 from pdfassay.text.sentences import is_open
 
 MOST_LINES, MOST_CHARACTERS = 3, 160
+TITLE_SIZE = 1.4  # times the text's; in such type it may have twice as many
 PLAIN_CHARACTERS = 70  # for a heading that is set in the type of the text
 DEEPEST = 6
 
@@ -16,7 +17,6 @@ _NUMBER = re.compile(
     r"(?:(?P<parts>(?:[1-9]\d?|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.?|[IVX]{1,5}\.)\s+(?=[\"“(]?[^\W\d_a-z])"
     r"|(?i:chapter|part|appendix|annex|section|item)\s+(?:\d{1,2}|[A-Z]|[IVX]+)\b(?![.-]\d)"
 )
-_WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]{2}")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 # An entry in a table of contents, a formula, an address on the web, or the end of a clause.
 _NO_HEADING = re.compile(r"\.{4}|(?:\. ){3}|…|\s\s\d+$|[=@]|://|www\.|[,;]$")
@@ -37,10 +37,11 @@ class Heading(NamedTuple):
 
 def as_heading(lines: list[Line], body_size: float, tolerance: float, before_prose: bool) -> Heading | None:
     """The heading that these lines are, if any. Without larger or bold type, it takes two lesser signs."""
-    if len(lines) > MOST_LINES or lines[0].text[0].islower() or lines[0].is_sideways:
+    room = 2 if lines[0].size > TITLE_SIZE * body_size else 1
+    if len(lines) > room * MOST_LINES or lines[0].text[0].islower() or lines[0].is_turned:
         return None
     text = " ".join([line.text for line in lines])
-    if len(text) > MOST_CHARACTERS or not _WORD.search(text) or _NO_HEADING.search(text):
+    if len(text) > room * MOST_CHARACTERS or not WORD.search(text) or _NO_HEADING.search(text):
         return None
     number = _NUMBER.match(text)
     title = text[number.end() :] if number else text

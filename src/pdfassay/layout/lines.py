@@ -1,5 +1,6 @@
 """The place and type of each line of a reading, from which the roles of its blocks are told."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,11 @@ from pdfassay.layout.upright import turned
 from pdfassay.page.model import Reading
 
 PROSE_CHARACTERS = 45  # a line of prose has as many, even in a column of a journal
+PROSE_WIDTH = 18  # or is this many heights wide, in a script of broad characters
+BOLD = 0.8  # share of a bold line's characters
+SLOPE = 0.15  # a steeper line is turned, and not just skewed
 CHARACTER_WIDTH = 0.5  # in heights, for text that came without boxes
+WORD = re.compile(r"[^\W\d_]{3}|[\u3040-\u9fff]{2}")
 
 
 @dataclass(slots=True)
@@ -20,16 +25,8 @@ class Line:
     middle: float  # of its height
     size: float  # the mean height of its words
     bold: bool  # all of it, give or take a number or a sign
-
-    @property
-    def is_long(self) -> bool:
-        """Whether it has enough text for a full line of prose. A character of an unspaced script counts as more."""
-        return len(self.text) >= PROSE_CHARACTERS or self.right - self.left > PROSE_CHARACTERS * 0.4 * self.size
-
-    @property
-    def is_sideways(self) -> bool:
-        """Whether it runs up or down the page, in which case its size is that of no type."""
-        return self.right - self.left < self.size and len(self.text) > 3
+    is_long: bool  # it has enough text for a full line of prose
+    is_turned: bool  # it runs at an angle to the page's text, so its size is that of no type
 
 
 def place_lines(reading: Reading, exact: bool) -> dict[int, Line]:
@@ -39,31 +36,45 @@ def place_lines(reading: Reading, exact: bool) -> dict[int, Line]:
     """
     if not len(reading.spans):
         return {number: _typed_line(number, text) for number, text in enumerate(reading.lines, 1) if text.strip()}
-    numbers = reading.word_lines
-    firsts = np.concatenate(([0], (numbers[1:] != numbers[:-1]).nonzero()[0] + 1))
-    boxes = reading.boxes
-    across, down = (boxes[np.append(firsts[1:], 0) - 1, :2] - boxes[firsts, :2]).sum(0).tolist()
+    numbers, boxes = reading.word_lines, reading.boxes
+    lasts = np.append((numbers[1:] != numbers[:-1]).nonzero()[0], len(numbers) - 1)
+    firsts = np.append(0, lasts[:-1] + 1)
+    across, down = (boxes[lasts, :2] - boxes[firsts, :2]).sum(0).tolist()
     if abs(down) > abs(across):
         boxes = turned(boxes, 1 if down > 0 else 3)
+    _, top, _, bottom = boxes.T
+    left, right = np.minimum.reduceat(boxes[:, 0], firsts), np.maximum.reduceat(boxes[:, 2], firsts)
     weights = reading.spans[:, 1] - reading.spans[:, 0]
-    totals = np.maximum(np.add.reduceat(weights, firsts), 1)
-    heavy = reading.bold if exact and reading.bold is not None else 0
-    values = (boxes[:, 1] + boxes[:, 3]) / 2, boxes[:, 3] - boxes[:, 1], heavy
-    middle, size, bold = (np.add.reduceat(value * weights, firsts) / totals for value in values)
+    letters = np.maximum(np.add.reduceat(weights, firsts), 1)
+    size = np.maximum(np.add.reduceat((bottom - top) * weights, firsts) / letters, 0.01)
+    heavy = np.add.reduceat(reading.bold * weights, firsts) if exact and reading.bold is not None else 0
+    width = right - left
     filled, texts = numbers[firsts].tolist(), reading.lines
     lines = map(
         Line,
         filled,
         [texts[number - 1].strip() for number in filled],
-        np.minimum.reduceat(boxes[:, 0], firsts).tolist(),
-        np.maximum.reduceat(boxes[:, 2], firsts).tolist(),
-        middle.tolist(),
-        np.maximum(size, 0.01).tolist(),
-        (bold > 0.8).tolist(),
+        left.tolist(),
+        right.tolist(),
+        ((top[firsts] + bottom[lasts]) / 2).tolist(),
+        size.tolist(),
+        (heavy > BOLD * letters).tolist(),
+        ((letters + lasts - firsts >= PROSE_CHARACTERS) | (width > PROSE_WIDTH * size)).tolist(),
+        ((abs(bottom[lasts] - bottom[firsts]) > SLOPE * width) | ((width < size) & (letters > 3))).tolist(),
     )
     return dict(zip(filled, lines, strict=True))
 
 
 def _typed_line(number: int, text: str) -> Line:
     left, right = len(text) - len(text.lstrip()), len(text.rstrip())
-    return Line(number, text.strip(), CHARACTER_WIDTH * left, CHARACTER_WIDTH * right, number, 1.0, False)
+    return Line(
+        number,
+        text.strip(),
+        CHARACTER_WIDTH * left,
+        CHARACTER_WIDTH * right,
+        number,
+        1.0,
+        False,
+        right - left >= PROSE_CHARACTERS,
+        False,
+    )

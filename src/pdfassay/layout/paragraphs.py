@@ -13,6 +13,8 @@ _MARKER = re.compile(
     rf"|(?:[-–—*]|o(?=\s+[A-Z])|\(?{_COUNTER}[.)]|\(?[A-Z]\)|\[\d{{1,3}}\])\s+)(?=\S)"
 )
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\.?\s+[^\W\d_a-z]")
+NOTE_SIGN = re.compile(r"[*†‡¹²³⁴-⁹]|\d{1,2}/\s")
+_NOTE_NUMBER = re.compile(r"\d{1,3}\s?[\"“‘(]?[^\W\d_a-z]|\d{1,3} (?:http|www)")
 
 # In heights of the type.
 INDENT = 0.6
@@ -25,7 +27,12 @@ SHORT = 0.6  # share of the full width; a shorter line ends its paragraph, whate
 def list_marker(text: str) -> str:
     """The bullet or number that a line opens with, and the space after it. Empty if it has none."""
     marker = _MARKER.match(text)
-    return marker[0] if marker else ""
+    return marker[0] if marker and any(map(str.isalnum, text[marker.end() :])) else ""
+
+
+def is_note(text: str) -> bool:
+    """Whether a line opens with what may be the mark of a footnote."""
+    return bool(NOTE_SIGN.match(text) or _NOTE_NUMBER.match(text))
 
 
 def split_paragraphs(lines: list[Line], tolerance: float) -> list[list[Line]]:
@@ -50,12 +57,12 @@ def continues(paragraph: list[Line], line: Line, tolerance: float) -> bool:
     """Whether a line goes on with a paragraph's sentence in spite of a blank, as in text that is double-spaced."""
     above = paragraph[-1]
     return (
-        line.text[0].islower()
+        (line.text[0].islower() or (line.text[0].isdigit() and line.is_long and line.bold == above.bold))
         and above.is_long
         and is_open(above.text)
-        and 0 < line.middle - above.middle < DOUBLE_SPACING * line.size
+        and line.middle - above.middle < DOUBLE_SPACING * line.size
         and abs(line.size - above.size) < tolerance * line.size
-        and not _MARKER.match(line.text)
+        and not (_MARKER.match(line.text) or _SECTION_NUMBER.match(line.text) or is_note(line.text))
     )
 
 
@@ -82,6 +89,8 @@ def _opens_paragraph(line: Line, paragraph: list[Line], margin: float, hanging: 
         return True
     if text[0].islower() and not marker:
         return False
+    if is_note(text) and is_note(paragraph[0].text) and not is_open(above.text):
+        return True
     closed = not is_open(above.text)
     next_word = (line.right - line.left) * (text.find(" ") + 1 or len(text)) / len(text)
     stops_short = margin - above.right > next_word + RAGGED * line.size

@@ -1,6 +1,5 @@
 """Giving each block of a document its role: heading, paragraph, list item, footnote or the labels of a figure."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from pdfassay.layout.figures import Part, mark_figures
 from pdfassay.layout.headings import Heading, as_heading, heading_levels
 from pdfassay.layout.lines import Line, place_lines
-from pdfassay.layout.paragraphs import INDENT, continues, list_marker, split_paragraphs
+from pdfassay.layout.paragraphs import INDENT, NOTE_SIGN, continues, is_note, list_marker, split_paragraphs
 from pdfassay.page.blocks import pack_blocks
 from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Surface
 
@@ -19,8 +18,6 @@ FEWEST_PROSE_LINES = 4  # that show the size of a page's text
 MANY_PAGES = 5  # in a shorter document a running head need not repeat, and cannot be told from a heading
 FOOT = 0.6  # share of the page's height, below which footnotes stand
 
-_NOTE_SIGN = re.compile(r"[*†‡¹²³⁴-⁹]|\d{1,2}/\s")
-_NOTE_NUMBER = re.compile(r"\d{1,3}\s?[\"“‘(]?[^\W\d_a-z]|\d{1,3} (?:http|www)")
 _TEXT = (Role.PARAGRAPH, Role.MARGINAL)
 _OUTSIDE_TEXT = OVERLAYS | {Role.FURNITURE}
 
@@ -97,7 +94,7 @@ def _mark_footnotes(parts: list[Part], surface: Surface | None, body_size: float
     """A note opens with its mark. It is in small print under a table or under the text, or has a sign for a mark."""
     for index, part in enumerate(parts):
         first = part.lines[0]
-        if part.role != Role.PARAGRAPH or not (_NOTE_SIGN.match(first.text) or _NOTE_NUMBER.match(first.text)):
+        if part.role != Role.PARAGRAPH or not is_note(first.text):
             continue
         above = parts[index - 1].role if index else None
         small = first.size < SMALL_PRINT * body_size
@@ -106,10 +103,10 @@ def _mark_footnotes(parts: list[Part], surface: Surface | None, body_size: float
             and other.lines[0].left < first.right
             and other.lines[0].is_long
             and other.lines[0].size >= SMALL_PRINT * body_size
-            and not _NOTE_SIGN.match(other.lines[0].text)
+            and not NOTE_SIGN.match(other.lines[0].text)
             for other in parts[index + 1 :]
         )
-        signed = _NOTE_SIGN.match(first.text) and (small or not list_marker(first.text) or above == Role.TABLE)
+        signed = NOTE_SIGN.match(first.text) and (small or not list_marker(first.text) or above == Role.TABLE)
         placed = at_foot or above in (Role.TABLE, Role.FOOTNOTE)
         if placed and (signed or (small and first.text.count(" ") > 2)):
             part.role = Role.FOOTNOTE
@@ -123,7 +120,7 @@ def _mark_headings(parts: list[Part], size: float, tolerance: float, in_margins:
         first = part.lines[0]
         heading = as_heading(part.lines, size, tolerance, before_prose) if part.role in _TEXT else None
         if heading and part.role == Role.MARGINAL:
-            prominent = heading.style.bold or heading.depth > 1
+            prominent = (heading.style.bold or heading.depth > 1) and not first.text[-1].isdigit()
             heading = heading if in_margins and prominent and part is not parts[-1] else None
         if heading:
             part.role = Role.HEADING

@@ -12,7 +12,7 @@ from pdfassay.layout.page_numbers import find_page_numbers
 from pdfassay.layout.roles import Sheet, assign_roles
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.tables import find_tables, mark_continued, with_tables
-from pdfassay.page.blocks import with_roles
+from pdfassay.page.blocks import PROSE_WORDS, with_roles
 from pdfassay.page.model import OVERLAYS, Damage, Reading, Role, Surface
 from pdfassay.page.reasons import Reason
 from pdfassay.page.tables import Table
@@ -20,7 +20,7 @@ from pdfassay.text.captions import has_label, has_table_label
 
 # A captioned map or chart may have this many times the words of a bare figure page, as labels.
 LABELS = 5
-PROSE_WORDS, PROSE_LINES = 9, 5  # but no more than so many lines of so many words, which is a long caption
+PROSE_LINES = 5  # but no more than so many lines of prose, which is a long caption
 CAPTION_LINES = 3
 LARGE_PICTURE = 0.5  # share of the page, from which labels need no caption
 EXCERPT = 200  # characters of the first line that damage quotes

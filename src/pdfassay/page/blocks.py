@@ -12,6 +12,7 @@ from pdfassay.text.captions import opens_caption
 
 # A longer paragraph that opens with a label has run into the text below it.
 CAPTION_LINES = 8
+PROSE_WORDS = 9  # in a full line of prose
 
 
 def make_blocks(lines: Sequence[str], known: Iterable[Block]) -> Blocks:
@@ -53,7 +54,7 @@ def _paragraphs(lines: Sequence[str], start: int, stop: int) -> Iterator[Block]:
     first, role = 0, Role.PARAGRAPH
     for number, line in enumerate([*lines[start:stop], ""], start + 1):
         is_blank = not line or line.isspace()
-        is_caption = not is_blank and opens_caption(line)
+        is_caption = not is_blank and opens_caption(line) and not (first and _runs_on(lines[number - 2]))
         if first and (is_blank or is_caption):
             if role == Role.CAPTION and number - first > CAPTION_LINES:
                 yield Block(first, first, role)
@@ -62,6 +63,12 @@ def _paragraphs(lines: Sequence[str], start: int, stop: int) -> Iterator[Block]:
             first = 0
         if not first and not is_blank:
             first, role = number, Role.CAPTION if is_caption else Role.PARAGRAPH
+
+
+def _runs_on(line: str) -> bool:
+    """Whether a line of prose stops after a word in mid-sentence, so that a label on the next line is only cited."""
+    last = line.rstrip().rpartition(" ")[2]
+    return len(line.split()) >= PROSE_WORDS and last.isalpha() and last.islower() and not opens_caption(line)
 
 
 def pack_blocks(blocks: list[Block]) -> Blocks:

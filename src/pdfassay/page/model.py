@@ -8,7 +8,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -122,10 +122,13 @@ class Reading:
     @cached_property
     def rows(self) -> dict[int, list[Span]]:
         """The cells of each line that has several."""
-        rows: dict[int, list[Span]] = {}
-        for start, end in self.cells.tolist():
-            rows.setdefault(self.line_at(start), []).append((start, end))
-        return rows
+        if not len(self.cells):
+            return {}
+        lines = np.searchsorted(self.line_starts, self.cells[:, 0], "right")
+        firsts = np.flatnonzero(np.diff(lines, prepend=0)).tolist()
+        cells = list(zip(self.cells[:, 0].tolist(), self.cells[:, 1].tolist(), strict=True))
+        bounds = pairwise([*firsts, len(cells)])
+        return {line: cells[first:stop] for line, (first, stop) in zip(lines[firsts].tolist(), bounds, strict=True)}
 
     @cached_property
     def word_lines(self) -> NDArray[np.intp]:

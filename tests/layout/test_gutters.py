@@ -1,0 +1,119 @@
+"""Columns under the spoilings of OCR, doubt, and the wide spaces of prose."""
+
+import numpy as np
+import pytest
+from layout.made_pages import HEIGHT, LEFT, RIGHT, TABLE, across, cells, column, flat, table, text_of, words_of
+
+from pdfassay.layout.arrange import lay_out
+from pdfassay.layout.gutter_score import log_odds
+from pdfassay.layout.settings import StructureSettings
+from pdfassay.layout.structure import describe
+from pdfassay.page.reasons import Reason
+
+COLUMNS = column(LEFT, 50, 100) + column(RIGHT, 250, 100)
+
+
+def ragged(lines, seed=0):
+    """As a layer has them that sets each word in narrower type than the print's, in a line of its own."""
+    words = words_of(lines)
+    random = np.random.default_rng(seed)
+    words.boxes[:, 2] -= random.uniform(0.1, 0.35, len(words.text)) * (words.boxes[:, 2] - words.boxes[:, 0])
+    words.boxes += random.uniform(-0.3, 0.3, words.boxes.shape).astype(np.float32)
+    words.lines = np.arange(len(words.text), dtype=np.int32)
+    return words
+
+
+@pytest.mark.parametrize("order", [list, across])
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_under_a_ragged_layer_are_read_down_with_single_spaces(order, seed):
+    reading = lay_out(ragged(order(COLUMNS), seed), "text_layer")
+    assert flat(reading.text) == f"{LEFT} {RIGHT}"
+    assert "  " not in reading.text
+    assert not len(reading.unordered)
+
+
+def test_a_river_of_spaces_that_the_engine_read_down_is_no_gutter():
+    lines = [(50, 100, "the party reached the valley"), (50, 112, "and then went on towards the")]
+    lines += [(185, 100, "early in the month of June,"), (185, 112, "falls, where a camp was made")]
+    lines += column(LEFT, 50, 124, 60)
+    assert text_of(lines).split("\n")[:2] == [f"{lines[n][2]} {lines[n + 2][2]}" for n in (0, 1)]
+
+
+def test_a_word_that_reaches_the_next_column_does_not_end_the_gutter():
+    words = words_of(across(COLUMNS))
+    words.boxes[words.lines.searchsorted(9) - 1, 2] = 249
+    assert flat(lay_out(words, "ocr").text) == f"{LEFT} {RIGHT}"
+
+
+def test_two_lines_that_a_narrow_gap_joined_are_parted_at_the_gutter():
+    line = "{}{:02} and then word after word went on"
+    lines = [(x, 100 + 12 * n, line.format(side, n)) for n in range(12) for x, side in ((50, "l"), (227, "r"))]
+    words = words_of(lines)
+    joined = words.text.index("r06")
+    words.boxes[joined - 1, 2], words.boxes[joined, 0] = 216, 226
+    words.boxes[joined + 1 : joined + 8, [0, 2]] += 7  # the next space is as wide, as in a stretched line
+    order = [word for word in lay_out(words, "ocr").text.split() if word[-1].isdigit()]
+    assert order == sorted(order)
+
+
+def test_headings_side_by_side_do_not_part_columns_that_were_read_across():
+    page = [*COLUMNS, (50, 262, "Granite"), (250, 262, "Veins"), *column(LEFT, 50, 286), *column(RIGHT, 250, 286)]
+    assert flat(text_of(across(page))) == f"{LEFT} Granite {LEFT} {RIGHT} Veins {RIGHT}"
+
+
+def test_stories_one_above_the_other_are_read_in_turn():
+    page = COLUMNS + column(RIGHT, 50, 280) + column(LEFT, 250, 280)
+    assert flat(text_of(page)) == f"{LEFT} {RIGHT} {RIGHT} {LEFT}"
+
+
+def test_the_first_column_follows_the_title_though_the_engine_gave_a_byline():
+    title, byline = "Report of the field season in the upper valley and on its ridges", "By the chief of the party"
+    page = [*column(LEFT, 50, 112), (50, 76, title), (250, 100, byline), *column(RIGHT, 250, 112)]
+    assert flat(text_of(page)) == f"{title} {LEFT} {byline} {RIGHT}"
+
+
+@pytest.mark.parametrize(("odds", "doubted"), [(-2, False), (-1, True), (1, True), (2, False)])
+def test_lines_are_listed_where_the_score_is_close(odds, doubted):
+    page = [(50, 60, "Report of the field season in the upper valley and on its ridges"), *across(COLUMNS)]
+    reading = lay_out(words_of(page), "ocr", judge=lambda slabs: odds if log_odds(slabs) > 0 else -9)
+    (structure,) = describe([reading], [None], StructureSettings())
+    found = [(one.first_line, one.last_line) for one in structure.damage if one.kind == Reason.DOUBTFUL_ORDER]
+    assert found == [(3, len(reading.lines))] * doubted
+
+
+def test_a_close_score_is_no_doubt_where_the_engine_read_the_same_columns():
+    assert not len(lay_out(words_of(COLUMNS), "ocr", judge=lambda slabs: 1).unordered)
+
+
+def test_a_close_score_is_no_doubt_about_a_table():
+    rows = [[f"Northern claim block number {n}", f"Held under option until {1990 + n}"] for n in range(12)]
+    assert not len(lay_out(words_of(table(rows, 50, 100, 200)), "ocr", judge=lambda slabs: -1).unordered)
+
+
+def spaced(first, second, gap, y):
+    return [(50, y, first), (words_of([(50, y, first)]).boxes[-1, 2] + gap * HEIGHT, y, second)]
+
+
+@pytest.mark.parametrize(("gap", "is_space"), [(1.7, True), (2.5, False)])
+def test_typed_sentences_are_one_line_though_their_spaces_stand_under_each_other(gap, is_space):
+    lines = spaced("the well was dry in June.", "It was filled in with sand", gap, 100)
+    lines += spaced("and then left until July.", "Water rose in the other one", gap, 112)
+    assert ("  " not in text_of(lines + column(LEFT, 50, 124, 60))) == is_space
+
+
+def test_close_cells_of_words_stay_cells_where_they_line_up():
+    rows = [["coarse granite", f"{word} and partly altered"] for word in ("grey", "pink", "white")]
+    text = text_of([(50, 88, "the rocks that were met in the three pits are"), *table(rows, 50, 100, 86)])
+    assert cells(text)[1:] == rows
+
+
+@pytest.mark.parametrize("marker", ["•", "(a)", "1."])
+def test_a_list_is_no_table(marker):
+    rows = [[marker, "Samples were taken from each pit"]] * 3
+    assert text_of(table(rows, 50, 100, 40)).split("\n") == [" ".join(row) for row in rows]
+
+
+def test_a_numbered_heading_is_one_line_but_a_numbered_row_is_not():
+    assert text_of([(50, 80, "2.1"), (100, 80, "Geology"), *column(LEFT, 50, 100)]).startswith("2.1 Geology\n")
+    rows = [["2.1", "Granite"], ["2.4", "Gneiss"], ["3.0", "Basalt"]]
+    assert cells(text_of(table(rows, 50, 100) + table(TABLE, 50, 200)))[:3] == rows
