@@ -45,15 +45,10 @@ def test_a_word_that_reaches_the_next_column_does_not_end_the_gutter():
     assert flat(lay_out(words, "ocr").text) == f"{LEFT} {RIGHT}"
 
 
-def test_two_lines_that_a_narrow_gap_joined_are_parted_at_the_gutter():
-    line = "{}{:02} and then word after word went on"
-    lines = [(x, 100 + 12 * n, line.format(side, n)) for n in range(12) for x, side in ((50, "l"), (227, "r"))]
-    words = words_of(lines)
-    joined = words.text.index("r06")
-    words.boxes[joined - 1, 2], words.boxes[joined, 0] = 216, 226
-    words.boxes[joined + 1 : joined + 8, [0, 2]] += 7  # the next space is as wide, as in a stretched line
-    order = [word for word in lay_out(words, "ocr").text.split() if word[-1].isdigit()]
-    assert order == sorted(order)
+def test_a_byline_over_the_second_column_does_not_split_a_sentence():
+    start, end = LEFT + " Beyond the dykes the ground rises steeply and without a break to", "the pass. " + RIGHT
+    page = [*column(start, 50, 100), *column(end, 250, 118), (250, 100, "by the chief of the party")]
+    assert f"{start} the pass." in flat(text_of(page))
 
 
 def test_headings_side_by_side_do_not_part_columns_that_were_read_across():

@@ -67,6 +67,13 @@ def _step_over(left: Region, right: Region) -> list[Region]:
 
     What stands between the end of one column's text and the start of the next one's is moved, if it splits a sentence.
     """
+    end = left[-1][-1]
+    resumed = next((number for number, row in enumerate(right) if row[0].first == end.stop), 0)
+    if resumed and right[resumed][0].text[0].islower() and runs_on(end, right[resumed][0]):
+        # The engine, too, went on below whatever heads the column.
+        head, text = right[:resumed], right[resumed:]
+        stop = _paragraph_end(_blocks(text)[0])
+        return [left, text[:stop], head, text[stop:], []] if text[stop:] else [left, text, head, []]
     lefts, rights = _blocks(left), _blocks(right)
     # Notes and captions are smaller than the text, and may fill most of two short columns.
     sizes = sorted(size for block in lefts + rights for size in [_size(block)] * sum(row[0].wide for row in block))
@@ -75,7 +82,7 @@ def _step_over(left: Region, right: Region) -> list[Region]:
         [number for number, block in enumerate(blocks) if _is_body(block, body)] for blocks in (lefts, rights)
     )
     start = right[0][0]
-    if not ours or not theirs or (start.wide and start.text[0].islower() and runs_on(left[-1][-1], start)):
+    if not ours or not theirs or (start.wide and start.text[0].islower() and runs_on(end, start)):
         return [left, right, []]
     left_head, left_text, foot = (
         _join(lefts[: ours[0]]),
@@ -91,8 +98,8 @@ def _step_over(left: Region, right: Region) -> list[Region]:
         return [left_head + left_text, text, foot]
     if left_head and _is_aside(left_head, body):
         return [left_head, head, left_text, text, foot]  # figures side by side above the text
-    end = _paragraph_end(rights[theirs[0]])
-    return [part for part in (left_head + left_text, text[:end], head, text[end:]) if part] + [foot]
+    stop = _paragraph_end(rights[theirs[0]])
+    return [part for part in (left_head + left_text, text[:stop], head, text[stop:]) if part] + [foot]
 
 
 def _blocks(region: Region) -> list[Region]:

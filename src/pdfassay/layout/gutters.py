@@ -5,17 +5,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pdfassay.layout.gutter_score import Slab, sides
-from pdfassay.layout.pieces import Piece, Row, usual_drop
+from pdfassay.layout.pieces import WIDE, Piece, Row, usual_drop
 
 # In heights of the type, between the middles of two rows.
 SLAB_GAP = 1.7  # a blank across both sides
 SECTION_GAP = 2.6  # more than a blank line
-OVERSHOOT = 0.5  # heights that a misplaced word of an OCR layer may reach into the next column
 STRONGEST_PRIOR = 6.0  # log odds
 FEW_ROWS = 2  # so many rows side by side say too little by themselves
 
 Judge = Callable[[list[Slab]], float]  # the log odds that slabs are two columns
-Splitter = Callable[[Piece, float], tuple[Piece, Piece] | None]  # parts a piece, if it has a wide space at x
+Splitter = Callable[[Piece, float], tuple[Piece, Piece] | None]  # parts a piece at its space nearest to x
 
 
 class Strip(NamedTuple):
@@ -58,7 +57,10 @@ def _runs(rows: list[Row], strip: Strip, split: Splitter) -> Iterator[list[Slab]
     for number, row in enumerate(rows):
         gap = (row[0].middle - above.middle) / min(row[0].height, above.height)
         above = row[0]
-        parted = _part(row, strip, split if run else None)
+        parted = _part(row, strip)
+        if parted is None and run and run[-1].pairs:
+            following = _part(rows[number + 1], strip) if number + 1 < len(rows) else None
+            parted = _part_joined(row, strip, split if gap <= blank else None) if following else None
         if parted is None:
             if run:
                 run[-1].enclosed += gap <= blank
@@ -78,21 +80,25 @@ def _runs(rows: list[Row], strip: Strip, split: Splitter) -> Iterator[list[Slab]
     yield run
 
 
-def _part(row: Row, strip: Strip, split: Splitter | None) -> tuple[Row, Row] | None:
-    """What stands left and right of a strip, or None if the row runs across it. A line may reach into the strip.
+def _part_joined(row: Row, strip: Strip, split: Splitter | None) -> tuple[Row, Row] | None:
+    """Part a row that crosses a strip between two that do not, as when OCR joins two lines or draws a word long.
 
-    `split` is given below a row that the strip has parted, where it is likely to go on.
+    After a blank there is no `split`, since a line may truly span the columns there.
     """
+    pieces: Row = []
+    for piece in row:
+        pieces += (split and piece.left < strip.right < piece.right and split(piece, strip.right)) or [piece]
+    index = min(range(len(pieces)), key=lambda index: abs(pieces[index].left - strip.right))
+    is_on_margin = abs(pieces[index].left - strip.right) < pieces[index].height
+    is_two_lines = min(strip.left - row[0].left, row[-1].right - strip.right) > WIDE * row[0].height
+    return (pieces[:index], pieces[index:]) if index and is_on_margin and is_two_lines else None
+
+
+def _part(row: Row, strip: Strip) -> tuple[Row, Row] | None:
+    """What stands left and right of a strip, or None if the row runs across it. A line may reach into the strip."""
     for index, piece in enumerate(row):
         if piece.right > strip.right:
-            if piece.left > strip.left:
-                return row[:index], row[index:]
-            if split is None:
-                return None
-            if index + 1 < len(row) and piece.right < strip.right + OVERSHOOT * piece.height:
-                return row[: index + 1], row[index + 1 :]
-            halves = split(piece, (strip.left + strip.right) / 2)
-            return halves and ([*row[:index], halves[0]], [halves[1], *row[index + 1 :]])
+            return (row[:index], row[index:]) if piece.left > strip.left else None
     # Alone in the strip stands a page number. Beside text it is dirt, or the rule between the columns.
     return None if row[0].left > strip.left else (row, [])
 

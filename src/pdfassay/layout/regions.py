@@ -13,8 +13,8 @@ from pdfassay.layout.pieces import WIDE, Piece, Row, make_pieces, make_rows
 from pdfassay.layout.upright import Indexes
 
 NARROWEST_GUTTER = 0.5  # heights
-SPLIT_SPACE = 0.8  # heights; a line with such a space in a gutter is two lines
 MOST_GUTTERS = 6  # candidates tried in one region
+MOST_OF_REGION = 0.7  # a gutter that runs through this share of it ends the search
 DEEPEST = 40  # cuts within cuts; a real page needs under ten
 VOTE = 3  # of a gap between two wide pieces
 FEWEST_VOTES = 2 * VOTE
@@ -32,44 +32,38 @@ class Regions:
     doubtful: list[Piece] = field(default_factory=list)  # text that may have been cut, or left whole, wrongly
 
     def cut(self, rows: list[Row], depth: int = 0) -> list[list[Row]]:
-        sections = self._best_sections(rows) if depth < DEEPEST else []
-        if not sections:
+        section = self._best_section(rows) if depth < DEEPEST else None
+        if section is None:
             return [rows] if rows else []
-        regions: list[list[Row]] = []
-        done = 0
-        for slabs, _ in sections:
-            left, right = (make_rows([piece for row in side for piece in row]) for side in sides(slabs))
-            for part in (rows[done : slabs[0].start], left, right):
-                regions += self.cut(part, depth + 1)
-            done = slabs[-1].stop
-        return regions + self.cut(rows[done:], depth + 1)
+        slabs = section.slabs
+        left, right = (make_rows([piece for row in side for piece in row]) for side in sides(slabs))
+        parts = rows[: slabs[0].start], left, right, rows[slabs[-1].stop :]
+        return [region for part in parts for region in self.cut(part, depth + 1)]
 
-    def _best_sections(self, rows: list[Row]) -> list[Section]:
-        """The stretches of columns along the gutter that runs furthest."""
-        best: list[Section] = []
-        rejected: list[Section] = []
-        longest = 0.0
+    def _best_section(self, rows: list[Row]) -> Section | None:
+        """The longest stretch of columns."""
+        best, longest = None, 0.0
+        rejected = []
         for strip in _candidates(rows):
-            sections = list(find_sections(rows, strip, self.judge, self.split))
-            rejected += [section for section in sections if section.log_odds <= 0]
-            columns = [section for section in sections if section.log_odds > 0]
-            length = max((_length(rows, section) for section in columns), default=0)
-            if length > longest:
-                best, longest = columns, length
-            if longest > 0.7 * (rows[-1][0].middle - rows[0][0].middle):
+            for section in find_sections(rows, strip, self.judge, self.split):
+                if section.log_odds <= 0:
+                    rejected.append(section)
+                elif _length(rows, section) > longest:
+                    best, longest = section, _length(rows, section)
+            if longest > MOST_OF_REGION * (rows[-1][0].middle - rows[0][0].middle):
                 break
         # What is rejected beside a cut is judged again in its own part.
-        for section in filter(_is_doubtful, best or rejected):
+        for section in filter(_is_doubtful, [best] if best else rejected):
             self.doubtful += [piece for side in sides(section.slabs) for row in side for piece in row]
         return best
 
 
 def split_piece(boxes: Boxes, text: str, spans: Indexes, piece: Piece, x: float) -> tuple[Piece, Piece] | None:
-    """The two parts of a piece that has a space as wide as a gutter at x. The other arguments are make_pieces'."""
+    """A piece in two parts, the second from the word that starts nearest to x. The rest is as for `make_pieces`."""
     words = slice(piece.first, piece.stop)
     own = boxes[words]
-    count = int(np.count_nonzero(own[:, 2] <= x))
-    if not 0 < count < len(own) or own[count, 0] < x or own[count, 0] - own[count - 1, 2] < SPLIT_SPACE * piece.height:
+    count = int(abs(own[:, 0] - x).argmin())
+    if not count:
         return None
     breaks = np.zeros(len(own), bool)
     breaks[[count - 1, -1]] = True
