@@ -23,6 +23,7 @@ INKED = 0.65  # share of a line of prose that its pieces cover, at least
 STRAIGHT = 0.3  # heights that two lines on one margin start apart, at most
 FLUSH = 0.15  # heights that the middles of two pieces on one baseline differ by
 LINES_PER_SWITCH = 6  # captions and notes drawn out of turn make the engine change sides, but no more often
+UNLIKE = 0.5  # the logarithm of two sizes of type that have nothing to do with each other
 LEADERS = ("...", ". .", "--", "__", "- -", "_ _")  # the dots that lead the eye from a label to its value
 
 
@@ -52,6 +53,7 @@ class Features(NamedTuple):
     least_full: float  # share that are about as wide as their side
     most_numbers: float  # share that have a number next to the strip
     twins: float  # the narrower side's width over the other's
+    sizes: float  # how far the type of the two sides differs, as the logarithm of a ratio
     least_width: float  # logarithm of heights
     narrowness: float  # by how much the strip is under two heights, over the lines: a river of spaces is short
     straight: float  # share of the right side's lines that start on its margin
@@ -72,6 +74,7 @@ class _Side(NamedTuple):
     numbers: float
     specks: float
     width: float
+    height: float
 
 
 def log_odds(slabs: list[Slab]) -> float:
@@ -92,8 +95,8 @@ def sides(slabs: list[Slab]) -> tuple[list[Row], list[Row]]:
 def features_of(slabs: list[Slab]) -> Features:
     lefts, rights = sides(slabs)
     fewer, more = sorted((len(lefts), len(rights)))
-    height = sorted([row[0].height for row in lefts + rights])[(fewer + more) // 2]
     left, right = _side(lefts, -1), _side(rights, 0)
+    height = min(left.height, right.height)
     narrow, broad = sorted((left.width, right.width))
     starts = sorted([row[0].left for row in rights])
     margin = starts[len(starts) // 4]
@@ -115,6 +118,7 @@ def features_of(slabs: list[Slab]) -> Features:
         least_full=min(left.full, right.full),
         most_numbers=max(left.numbers, right.numbers),
         twins=narrow / broad,
+        sizes=min(abs(log(left.height / right.height)), UNLIKE),
         least_width=log(min(max(narrow / height, 1), 2 * WIDE)),
         narrowness=min(max(2 - strip, 0), 1.5) / fewer,
         straight=(sum([abs(start - margin) < STRAIGHT * height for start in starts]) - 1) / len(starts),
@@ -133,6 +137,7 @@ def _side(rows: list[Row], inner: int) -> _Side:
     """`inner` is the index of the piece that is next to the strip."""
     widths = [row[-1].right - row[0].left for row in rows]
     width = max(sorted(widths)[len(rows) * 3 // 4], 0.01)
+    height = sorted([row[0].height for row in rows])[len(rows) // 2]
     prose = ink = 0.0
     running = numbers = specks = 0
     for row, own in zip(rows, widths, strict=True):
@@ -147,7 +152,9 @@ def _side(rows: list[Row], inner: int) -> _Side:
         specks += length == 1
     full = sum([own >= FULL_LINE * width for own in widths]) - 1  # one line always is
     count = len(rows) + 1  # so that a line or two prove little
-    return _Side(prose / ink * len(rows) / count, running / count, full / count, numbers / count, specks / count, width)
+    return _Side(
+        prose / ink * len(rows) / count, running / count, full / count, numbers / count, specks / count, width, height
+    )
 
 
 def _is_filled(row: Row, width: float) -> bool:

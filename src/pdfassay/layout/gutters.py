@@ -58,7 +58,7 @@ def _runs(rows: list[Row], strip: Strip, split: Splitter) -> Iterator[list[Slab]
         gap = (row[0].middle - above.middle) / min(row[0].height, above.height)
         above = row[0]
         parted = _part(row, strip)
-        if parted is None and run and run[-1].pairs:
+        if parted is None and run and any(slab.pairs for slab in run[-3:]):
             following = _part(rows[number + 1], strip) if number + 1 < len(rows) else None
             parted = _part_joined(row, strip, split if gap <= blank else None) if following else None
         if parted is None:
