@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from layout.made_pages import LEFT, RIGHT, TABLE
+from layout.made_pages import LEFT, RIGHT, TABLE, blank_page, layer_of
 
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.settings import StructureSettings
@@ -177,6 +177,15 @@ def test_a_label_on_a_picture_and_a_heading_on_a_banner():
 def test_a_table_above_a_figures_caption_stays_a_table():
     page = Sheet().text(LEFT).table(TABLE).line("Figure 2. The valley", skip=12)
     assert blocks(page.text(RIGHT, skip=12))[1] == "table Hole"
+
+
+def test_a_bold_font_in_a_pdf_makes_a_heading():
+    page = blank_page()
+    page.insert_text((50, 200), "Work on the slopes", fontname="hebo")
+    page.insert_text((50, 214), textwrap.fill(RIGHT, 80))
+    layer = layer_of(page)
+    (found,) = describe([lay_out(layer.words, "text_layer")], [layer.surface], StructureSettings())
+    assert [block.role for block in found.reading.blocks] == [Role.HEADING, Role.PARAGRAPH]
 
 
 def test_supplied_text():

@@ -16,6 +16,7 @@ from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
+from pdfassay.quality.stage import user_words
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import text_file
 from pdfassay.runtime.shards import shard_of
@@ -43,7 +44,7 @@ def run(job: Job) -> None:
             corrector = Corrector(
                 sorted([*corrections[name], *followed], key=lambda one: (one.old is not None, one.position))
             )
-            pages = serve(extracted, scores, recoveries, job.settings, corrector)
+            pages = serve(extracted, scores, recoveries, job.settings, corrector, user_words(job))
             correction_rows.add(*corrector.rows)
             review_rows.add(
                 *apply_reviews([*reviews[name], *reviews[None]], document, pages, job.results, corrector.earlier_texts)

@@ -1,7 +1,7 @@
 """The stretches in which a strip of white space parts two columns of text."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pdfassay.layout.gutter_score import Slab, sides
@@ -10,6 +10,7 @@ from pdfassay.layout.pieces import WIDE, Piece, Row, usual_drop
 # In heights of the type, between the middles of two rows.
 SLAB_GAP = 1.7  # a blank across both sides
 SECTION_GAP = 2.6  # more than a blank line
+OVERSHOOT = 0.5  # heights that a word which is drawn too long may reach into the next column
 STRONGEST_PRIOR = 6.0  # log odds
 FEW_ROWS = 2  # so many rows side by side say too little by themselves
 
@@ -88,10 +89,12 @@ def _part_joined(row: Row, strip: Strip, split: Splitter | None) -> tuple[Row, R
     pieces: Row = []
     for piece in row:
         pieces += (split and piece.left < strip.right < piece.right and split(piece, strip.right)) or [piece]
-    index = min(range(len(pieces)), key=lambda index: abs(pieces[index].left - strip.right))
-    is_on_margin = abs(pieces[index].left - strip.right) < pieces[index].height
-    is_two_lines = min(strip.left - row[0].left, row[-1].right - strip.right) > WIDE * row[0].height
-    return (pieces[:index], pieces[index:]) if index and is_on_margin and is_two_lines else None
+    if min(strip.left - row[0].left, row[-1].right - strip.right) < WIDE * row[0].height:
+        return None
+    for index, (a, b) in enumerate(pairwise(pieces), 1):
+        if b.left > strip.left and b.right > strip.right:
+            return (pieces[:index], pieces[index:]) if a.right < strip.right + OVERSHOOT * a.height else None
+    return None
 
 
 def _part(row: Row, strip: Strip) -> tuple[Row, Row] | None:

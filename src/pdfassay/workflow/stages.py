@@ -72,7 +72,11 @@ _IN_ORDER = (
         fans_out=True,
     ),
     Stage(
-        "mark_pages", "pdfassay.export.mark_pages", settings=(StructureSettings, ScoringSettings), takes_reviews=True
+        "mark_pages",
+        "pdfassay.export.mark_pages",
+        settings=(StructureSettings, ScoringSettings),
+        inputs=("wordlists",),
+        takes_reviews=True,
     ),
     Stage("check_page_counts", "pdfassay.extract.check_page_counts", settings=(LimitSettings,), tools=("pdfinfo",)),
     Stage("write_markdown", "pdfassay.export.markdown.stage", settings=(ChunkSettings,)),

@@ -33,6 +33,7 @@ SPAN = np.dtype(
         ("colour", "u4"),
         ("alpha", "u1"),
         ("painted", "?"),  # filled or stroked, as the text of an OCR layer is not
+        ("bold", "?"),
         ("line", "i4"),  # MuPDF's line, counted through the page
         ("order", "i4"),
         ("dx", "f4"),  # the direction of writing
@@ -52,6 +53,7 @@ TEXT_FLAGS = (
     | mupdf.FZ_STEXT_INHIBIT_SPACES
 )
 PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+BOLD = mupdf.FZ_STEXT_BOLD
 LAST = 2**31 - 1  # in the paint order
 FAR = 1e6  # points; text is collected this far off the page
 # MuPDF counts the operators that it could not run, but of a stream that it could not decode it only warns.
@@ -164,7 +166,7 @@ class Marks:
             "checks": [check] * len(text),
             "roles": [0] * len(text),
         }
-        span = np.array([(size, 0, 0xFF, True, line, LAST, 1, 0, False)], SPAN)
+        span = np.array([(size, 0, 0xFF, True, False, line, LAST, 1, 0, False)], SPAN)
         arrays = {name: np.insert(getattr(self, name), place, values, axis=0) for name, values in added.items()}
         return replace(self, spans=np.concatenate((self.spans, span)), **arrays)
 
@@ -224,7 +226,8 @@ def _text(blocks: list[dict[str, Any]]) -> tuple[NDArray[np.uint32], Lengths, Bo
     for number, (order, line) in enumerate(lines):
         place = (number, order, *line["dir"], line["wmode"])
         for span in line["spans"]:
-            spans.append((span["size"], span["color"], span["alpha"], span["char_flags"] & PAINTED, *place))
+            flags = span["char_flags"]
+            spans.append((span["size"], span["color"], span["alpha"], flags & PAINTED, flags & BOLD, *place))
             runs.append(span["chars"])
     glyphs = list(chain.from_iterable(runs))
     text = "".join(map(itemgetter("c"), glyphs))

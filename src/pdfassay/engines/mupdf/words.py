@@ -106,7 +106,7 @@ def find_words(marks: Marks) -> Found:
     angles = np.zeros(len(first), np.float32) if upright else _angles(marks, heads)
     if not upright:
         boxes = _turn_back(boxes, marks.style("dx", heads), marks.style("dy", heads))
-    words = Words(text, boxes, glyphs.line[first], None, angles)
+    words = Words(text, boxes, glyphs.line[first], None, angles, bold=marks.style("bold", heads).astype(np.int32))
     return Found(words, heads, (first[1:] - last[:-1] == 1).nonzero()[0], glyphs.mark, opens, len(marks.codes))
 
 
