@@ -8,6 +8,7 @@ import pytest
 from layout.made_tables import ASSAYS, Drawing, structures, typed
 from served import page
 
+import pdfassay
 from pdfassay.api.frames import to_frame
 from pdfassay.api.tables import table_frame
 from pdfassay.errors import InputError
@@ -120,3 +121,11 @@ South       310      500       45       90"""
 def test_a_table_that_is_not_there_is_named(two_pages, document, table, doubtful, message):
     with pytest.raises(InputError, match=message):
         table_frame(to_frame(cell_rows(two_pages)), document, table, doubtful=doubtful)
+
+
+def test_a_run_publishes_cells_that_give_a_frame(project):
+    (project.data / "pdfs").mkdir(parents=True, exist_ok=True)
+    Drawing().text(72, 180, "Table 1. Assays").lattice(ASSAYS).page.parent.save(project.data / "pdfs/a.pdf")
+    project.run_here(quality="fast")
+    frame = pdfassay.table_frame(project.results, "a", 1, doubtful="keep")
+    assert frame.set_index("Hole").loc["DDH-02", "To"] == 108.5
