@@ -18,6 +18,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from evaluation.bench import Bench, Fitted
+from pdfassay.arrays import Boxes
 from pdfassay.engines.mupdf.pages import open_pdf, read_pages
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.gutter_score import WEIGHTS_FILE, Features, Slab, features_of, sides
@@ -117,7 +118,7 @@ def _height(words: Words) -> float:
     return float(np.median(words.boxes[:, 3] - words.boxes[:, 1]))
 
 
-def decisions(words: Words, gutters: list[Gutter]) -> list[tuple[Features, bool]]:
+def decisions(words: Words, rules: Boxes | None, gutters: list[Gutter]) -> list[tuple[Features, bool]]:
     """Every question that layout asks about a page when each one is answered rightly."""
     asked = {}
     centres = (words.boxes[:, :2] + words.boxes[:, 2:]) / 2
@@ -137,11 +138,11 @@ def decisions(words: Words, gutters: list[Gutter]) -> list[tuple[Features, bool]
             asked[features_of(slabs)] = is_gutter
         return 9.0 if is_gutter else -9.0
 
-    lay_out(words, "ocr", judge=judge)
+    lay_out(words, "ocr", rules, judge)
     return list(asked.items())
 
 
-def labelled_pages(bench: Bench) -> Iterator[tuple[str, tuple[str, int], Words, list[Gutter]]]:
+def labelled_pages(bench: Bench) -> Iterator[tuple[str, tuple[str, int], Words, Boxes, list[Gutter]]]:
     """The upright words of each page, with its source: the document that it was taken from."""
     records = map(json.loads, LABELS.read_bytes().splitlines())
     known = {(record["document"], record["page"]): record["gutters"] for record in records}
@@ -155,16 +156,16 @@ def labelled_pages(bench: Bench) -> Iterator[tuple[str, tuple[str, int], Words, 
                         continue
                     upright = replace(words, roles=None).take(np.flatnonzero(words.angles == 0))
                     if len(upright.text) > 1:
-                        yield path.stem.partition("_page_")[0], page, upright, known.get(page, [])
+                        yield path.stem.partition("_page_")[0], page, upright, layer.surface.rules, known.get(page, [])
 
 
 def gather(bench: Bench) -> list[Example]:
     random = np.random.default_rng(0)
     return [
         Example(source, page, spoil.__name__, features, is_gutter)
-        for source, page, words, gutters in labelled_pages(bench)
+        for source, page, words, rules, gutters in labelled_pages(bench)
         for spoil in SPOILINGS
-        for features, is_gutter in decisions(spoil(words, random), gutters)
+        for features, is_gutter in decisions(spoil(words, random), rules if spoil is as_given else None, gutters)
     ]
 
 

@@ -85,6 +85,20 @@ def test_a_close_score_is_no_doubt_about_a_table():
     assert not len(lay_out(words_of(table(rows, 50, 100, 200)), "ocr", judge=lambda slabs: -1).unordered)
 
 
+def test_ruling_lines_show_that_columns_of_sentences_are_a_table():
+    lines = [
+        line for y in range(100, 400, 48) for x, text in ((50, LEFT), (250, RIGHT)) for line in column(text, x, y)[1:4]
+    ]
+    rules = np.array([(45, y + 4, 440, y + 4) for y in range(100, 450, 48)], np.float32)
+    words = words_of(lines)
+    odds = []
+    for known in (None, rules):
+        lay_out(words, "text_layer", known, judge=lambda slabs: odds.append((len(slabs), log_odds(slabs))) or 9)
+    plain, ruled = (score for slabs, score in odds if slabs == max(odds)[0])
+    assert ruled < plain - 3
+    assert lay_out(words, "text_layer", rules).text.split("\n")[0].endswith("when the water had")
+
+
 def spaced(first, second, gap, y):
     return [(50, y, first), (words_of([(50, y, first)]).boxes[-1, 2] + gap * HEIGHT, y, second)]
 

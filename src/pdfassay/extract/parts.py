@@ -69,7 +69,7 @@ def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings, pro
         for number, layer in zip(numbers, mupdf.read_pages(pdf, numbers, is_one_word, prover), strict=True):
             _check_size(number, layer, limits)
             reading = (
-                lay_out(with_line_numbers(layer.words), "text_layer")
+                lay_out(with_line_numbers(layer.words), "text_layer", layer.surface.rules)
                 if mode == "auto"
                 else place_words(texts[number - first], layer.words, mode)
             )

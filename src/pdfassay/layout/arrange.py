@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes, Span
+from pdfassay.arrays import Boxes, Span, no_boxes
 from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.gutter_score import log_odds
 from pdfassay.layout.gutters import Judge
@@ -35,15 +35,18 @@ class _Arranged(NamedTuple):
     doubtful: Indexes = np.empty(0, np.intp)  # the words whose order is in doubt
 
 
-def lay_out(words: Words, source: Source, judge: Judge = log_odds) -> Reading:
-    """Every word stands in the text once and unchanged. Text at another angle follows the main text, then overlays."""
+def lay_out(words: Words, source: Source, rules: Boxes | None = None, judge: Judge = log_odds) -> Reading:
+    """Every word stands in the text once and unchanged. Text at another angle follows the main text, then overlays.
+
+    `rules` are the page's ruling lines, where they are known. Fitting the gutter score takes another `judge`.
+    """
     if not words.text:
         return Reading("", source, "auto")
     text, orders, spans, cells = "", [], [], []
     known: list[Block] = []
     doubtful = []
     for chosen, turn, role in _groups(words):
-        part = _arrange(words if len(chosen) == len(words.text) else words.take(chosen), turn, source, judge)
+        part = _arrange(words if len(chosen) == len(words.text) else words.take(chosen), turn, source, rules, judge)
         text += "\n\n" if text else ""
         offset, text = len(text), text + part.text
         orders.append(chosen[part.order])
@@ -82,7 +85,7 @@ def _groups(words: Words) -> list[tuple[Indexes, int, Role]]:
     return [(np.flatnonzero((roles == role) & (turns == turn)), turn, Role(role)) for role, turn in keys]
 
 
-def _arrange(words: Words, turn: int, source: Source, judge: Judge) -> _Arranged:
+def _arrange(words: Words, turn: int, source: Source, rules: Boxes | None, judge: Judge) -> _Arranged:
     """Set out words that share a direction."""
     order = np.arange(len(words.text))
     joined = " ".join(words.text)
@@ -109,7 +112,9 @@ def _arrange(words: Words, turn: int, source: Source, judge: Judge) -> _Arranged
     spans[:, 1] = spans[:, 0] + lengths
 
     pieces = make_pieces(boxes, breaks, joined, spans)
-    cutter = Regions(judge, partial(split_piece, boxes, joined, spans))
+    # Rules stand where the page has them, which says nothing once the words were turned or straightened.
+    rules = rules if rules is not None and boxes is words.boxes else no_boxes()
+    cutter = Regions(judge, partial(split_piece, boxes, joined, spans), rules)
     regions = [[[piece]] for piece in pieces] if turn == OBLIQUE else in_flow(cutter.cut(make_rows(pieces)))
     written = _write(regions, spans)
     doubtful = order[[word for piece in cutter.doubtful for word in range(piece.first, piece.stop)]]

@@ -35,6 +35,7 @@ class Slab:
     stop: int
     gap: float  # to the row above, in heights
     enclosed: int = 0  # how many of its two ends touch a line that runs across the strip
+    rules: int = 0  # rows that a ruling line across the strip parts from the row above
     left: list[Row] = field(default_factory=list)  # the part of each row that is on this side
     right: list[Row] = field(default_factory=list)
     pairs: list[tuple[Row, Row]] = field(default_factory=list)  # the rows with something on both sides
@@ -64,6 +65,7 @@ class Features(NamedTuple):
     read_down: float  # least_lines, times least_prose, where it seldom changed sides
     spills: float  # 1 if it gave them so, and a sentence runs on from the left side into an equal one on the right
     specks: float  # share of one side that is single characters off the baselines, as a binding leaves them
+    rules: float  # logarithm of how many ruling lines cross the strip
     enclosed: float  # ends that touch a line across the strip, over the lines of the shorter side
 
 
@@ -129,6 +131,7 @@ def features_of(slabs: list[Slab]) -> Features:
         read_down=log(fewer + 1) * min(left.prose, right.prose) * max(1 - LINES_PER_SWITCH * switching, 0),
         spills=float(not switching and narrow > FULL_LINE * broad and runs_on(lefts[-1][-1], rights[0][0])),
         specks=max(left.specks, right.specks) * (1 - len(flush) / fewer),
+        rules=log(max(sum([slab.rules for slab in slabs]), 1)),
         enclosed=sum([slab.enclosed for slab in slabs]) / fewer,
     )
 

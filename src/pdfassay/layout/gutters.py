@@ -1,5 +1,6 @@
 """The stretches in which a strip of white space parts two columns of text."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -23,6 +24,7 @@ class Strip(NamedTuple):
 
     left: float
     right: float
+    rules: list[float]  # the heights at which ruling lines cross it, ascending
 
 
 class Section(NamedTuple):
@@ -57,6 +59,7 @@ def _runs(rows: list[Row], strip: Strip, split: Splitter) -> Iterator[list[Slab]
     blank = max(SLAB_GAP, 1.2 * usual_drop(rows) / rows[len(rows) // 2][0].height)
     for number, row in enumerate(rows):
         gap = (row[0].middle - above.middle) / min(row[0].height, above.height)
+        ruled = bisect_left(strip.rules, row[0].middle) > bisect_left(strip.rules, above.middle)
         above = row[0]
         parted = _part(row, strip)
         if parted is None and run and any(slab.pairs for slab in run[-3:]):
@@ -72,6 +75,7 @@ def _runs(rows: list[Row], strip: Strip, split: Splitter) -> Iterator[list[Slab]
             run.append(Slab(number, number, gap, enclosed=number > 0 and gap <= blank))
         slab, (left, right) = run[-1], parted
         slab.stop = number + 1
+        slab.rules += ruled and number > run[0].start
         if left:
             slab.left.append(left)
         if right:

@@ -29,6 +29,7 @@ class Regions:
 
     judge: Judge
     split: Splitter
+    rules: Boxes
     doubtful: list[Piece] = field(default_factory=list)  # text that may have been cut, or left whole, wrongly
 
     def cut(self, rows: list[Row], depth: int = 0) -> list[list[Row]]:
@@ -44,7 +45,9 @@ class Regions:
         """The longest stretch of columns."""
         best, longest = None, 0.0
         rejected = []
-        for strip in _candidates(rows):
+        for left, right in _candidates(rows):
+            crossing = self.rules[(self.rules[:, 0] < (left + right) / 2) & (self.rules[:, 2] > (left + right) / 2)]
+            strip = Strip(left, right, sorted(crossing[:, 1].tolist()))
             for section in find_sections(rows, strip, self.judge, self.split):
                 if section.log_odds <= 0:
                     rejected.append(section)
@@ -85,8 +88,8 @@ def _is_doubtful(section: Section) -> bool:
     return not engine_agrees and features.least_prose >= DOUBTFUL_PROSE and features.flowing > 0
 
 
-def _candidates(rows: list[Row]) -> Iterator[Strip]:
-    """The strips that most gaps vote for, the best first."""
+def _candidates(rows: list[Row]) -> Iterator[tuple[float, float]]:
+    """The left and right edges of the strips that most gaps vote for, the best first."""
     gaps = [
         (a.right, b.left, vote)
         for a, b, vote in _gaps(rows)
@@ -104,7 +107,7 @@ def _candidates(rows: list[Row]) -> Iterator[Strip]:
         starts, ends, _ = map(sorted, zip(*[gap for gap in gaps if gap[0] <= x <= gap[1]], strict=True))
         # The edges are taken a little inside, so that the lines which stand on them are clear of the strip.
         left, right = starts[len(starts) * 3 // 4], ends[len(ends) // 4]
-        yield Strip(left + (x - left) / 4, right - (right - x) / 4)
+        yield left + (x - left) / 4, right - (right - x) / 4
         gaps = [gap for gap in gaps if not gap[0] <= x <= gap[1]]
 
 
