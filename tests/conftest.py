@@ -4,6 +4,14 @@ import pytest
 from runs import ROOT, Project
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_user_cache():
+    """No test reads or fills the cache of whoever runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PDFASSAY_CACHE", "off")
+        yield
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)

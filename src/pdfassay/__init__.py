@@ -9,8 +9,10 @@ if TYPE_CHECKING:
     from pdfassay.api.corpus import read_table, run
     from pdfassay.api.diff import diff
     from pdfassay.api.files import analyze, audit_conversion, extract, verify_anchors
+    from pdfassay.api.results import open_results
     from pdfassay.api.show import show
     from pdfassay.api.tables import table_frame
+    from pdfassay.api.user_cache import user_cache
     from pdfassay.bundle import snakefile
     from pdfassay.errors import PdfassayError
 
@@ -22,11 +24,13 @@ __all__ = [
     "clean",
     "diff",
     "extract",
+    "open_results",
     "read_table",
     "run",
     "show",
     "snakefile",
     "table_frame",
+    "user_cache",
     "verify_anchors",
 ]
 
@@ -39,8 +43,10 @@ _HOMES = {
     "api.corpus": ["read_table", "run"],
     "api.diff": ["diff"],
     "api.files": ["analyze", "audit_conversion", "extract", "verify_anchors"],
+    "api.results": ["open_results"],
     "api.show": ["show"],
     "api.tables": ["table_frame"],
+    "api.user_cache": ["user_cache"],
 }
 
 # The function `extract` shares its name with a subpackage. Python binds a subpackage here when it is first imported,

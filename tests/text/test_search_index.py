@@ -1,8 +1,11 @@
 import random
 import re
 
-from pdfassay.text.keyed import keyed_text
-from pdfassay.text.search import PhraseSearch, SearchIndex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pdfassay.text.keyed import keyed_text, text_key
+from pdfassay.text.search import PhraseSearch, SearchIndex, search_key
 
 
 def test_the_index_finds_what_a_scan_finds():
@@ -20,3 +23,9 @@ def test_the_index_finds_what_a_scan_finds():
 def test_phrases_are_found_as_whole_words():
     found = PhraseSearch(["419", "4holes"]).find(keyed_text("141.95, 41.9% and 4\nHoles"))
     assert [key for key, _, _ in found] == ["419", "4holes"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.text("aB1 .-\n`é\u0301\xad²½ﬁİßΣ“中\u0e4d\u0e32", max_size=12))
+def test_the_quick_key_is_the_key(text):
+    assert search_key(text) == text_key(text)

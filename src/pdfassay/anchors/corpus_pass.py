@@ -8,7 +8,7 @@ from pdfassay.anchors.handles import HandleCounter, best_handle
 from pdfassay.anchors.print_checks import check_claims, settle
 from pdfassay.anchors.records import AnchorCheck, FigureCheck
 from pdfassay.anchors.search import DocumentSearch
-from pdfassay.anchors.verdicts import Verdict, judge, readable_document
+from pdfassay.anchors.verdicts import Verdict, judge, readable_document, refuse
 from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.document_names import DocumentNames
 from pdfassay.page.served import ServedPage
@@ -54,7 +54,8 @@ def _judge_all(job: Job, anchors: list[Anchor], documents: dict[str, Document]) 
         judged, found = task.result()
         verdicts |= judged
         seconds |= found
-    return [verdicts[index] for index in range(len(anchors))], seconds
+    unserved = "The document has no served pages."
+    return [verdicts.get(n) or refuse(one, "unreadable", unserved) for n, one in enumerate(anchors)], seconds
 
 
 def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> tuple[dict[int, Verdict], Seconds]:

@@ -59,7 +59,7 @@ def extract(file: File, **settings: object) -> list[ExtractedPage]:
     with scratch_run(document_links([file]), settings, "mark_pages") as job:
         require_read(job)
         pages = list(job.read("mark_pages", "pages", ServedPage, words=False))
-    return list(map(_extracted, pages, map(page_markdown, pages, passages_by_page(pages))))
+    return list(map(extracted_page, pages, map(page_markdown, pages, passages_by_page(pages))))
 
 
 def analyze(files: Files, **settings: object) -> Analysis:
@@ -105,7 +105,7 @@ def _frame(job: Job, table: str, links: Mapping[str, Path]) -> pd.DataFrame:
     return frame.assign(file=frame["file"].replace(given)) if "file" in frame else frame
 
 
-def _extracted(page: ServedPage, markdown: str) -> ExtractedPage:
+def extracted_page(page: ServedPage, markdown: str) -> ExtractedPage:
     score, reading = page.score, page.reading
     return ExtractedPage(
         page.page,

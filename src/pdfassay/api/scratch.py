@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
+from pdfassay.api.user_cache import reusing_readings
 from pdfassay.errors import InputError, SettingsError, StoppedError
 from pdfassay.runtime.corpus import TEXT_KINDS
 from pdfassay.runtime.job import Job
@@ -54,8 +55,10 @@ def _extension(path: Path) -> str:
 
 
 @contextmanager
-def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: str = "publish") -> Iterator[Job]:
-    """Yield a job that can read all that the stages up to `last` wrote."""
+def scratch_run(
+    links: Mapping[str, Path], config: Mapping[str, object], last: str = "publish", keep: bool = True
+) -> Iterator[Job]:
+    """Yield a job that can read all that the stages up to `last` wrote. `keep` uses the user's cache."""
     if given := [name for name in FOLDER_SETTINGS if name in config]:
         raise SettingsError(f"Setting '{given[0]}' is for a run on a corpus, not for single files.")
     _renew_workers()
@@ -64,14 +67,16 @@ def scratch_run(links: Mapping[str, Path], config: Mapping[str, object], last: s
         for name, path in links.items():
             (settings.data / name).parent.mkdir(parents=True, exist_ok=True)
             (settings.data / name).symlink_to(path.absolute())
+        job = Job(last, WHOLE_CORPUS, settings, usable_cores())
+        pdfs = [settings.data / name for name in links if keep and name.startswith("pdfs/")]
         try:
-            with lock_results(Results(settings.results)):
+            with lock_results(Results(settings.results)), reusing_readings(job, pdfs):
                 update_stamps(settings, survey(settings))
                 for stage in STAGES.values():
                     run_job(stage.name, stage.shards(settings)[0], settings, usable_cores())
                     if stage.name == last:
                         break
-                yield Job(last, WHOLE_CORPUS, settings, usable_cores())
+                yield job
         except (KeyboardInterrupt, StoppedError):
             close_shared_workers()
             raise

@@ -51,7 +51,8 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
             return _view(job, path, number, served)
         # Only this page is read again, however long the scan.
         job.workers.submit(copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
-    with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages") as job:
+    # The copy has no password, even if the file has one, so nothing of it is kept.
+    with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages", keep=False) as job:
         return _view(job, path, number, _served(job, 1))
 
 

@@ -79,30 +79,6 @@ def extract(file: Path, output: Path | None, markdown: bool, config: dict[str, A
 
 
 @click.command()
-@click.argument("anchors", type=PATH)
-@click.argument("files", nargs=-1, required=True, type=PATH)
-@settings_options
-@json_option
-def verify(anchors: Path, files: tuple[Path, ...], config: dict[str, Any], as_json: bool) -> None:
-    """Verify a table of anchors against PDFs or text files."""
-    verification = pdfassay.verify_anchors(anchors, files, **for_files(config))
-    checks, figures = records(verification.anchors), records(verification.figures)
-    if as_json:
-        print_json({"anchors": checks, "figures": figures})
-    else:
-        notes = (" Nearest: ".join(filter(None, [row["reason"], row["suggestion"]])) for row in checks)
-        print_table(
-            (row | {"notes": note} for row, note in zip(checks, notes, strict=True)),
-            ["id", "status", "document", "page", "found_page", "notes"],
-        )
-        if unusable := [row for row in figures if not row["usable"] and row["second_occurrence"] is not None]:
-            say()
-            say("Figures that are not usable:")
-            print_table(unusable, ["id", "figure", "image_reading", "reason"])
-    finish(bool(checks) and all(row["status"] == "verified" for row in checks))
-
-
-@click.command()
 @click.argument("pdf", type=PATH)
 @click.argument("markdown", type=PATH)
 @settings_options
@@ -122,3 +98,17 @@ def audit(pdf: Path, markdown: Path, config: dict[str, Any], as_json: bool) -> N
             say(f"  page:     {found['source_text'] or '-'}")
             say(f"  Markdown: {found['markdown_text'] or '-'}")
     finish(bool(pages) and all(row["status"] == "Pass" for row in pages))
+
+
+@click.command()
+@click.option("--clear", is_flag=True, help="Delete it all.")
+@json_option
+def cache(clear: bool, as_json: bool) -> None:
+    """Show what the commands for single files have kept of their readings."""
+    folder, documents, size = pdfassay.user_cache(clear)
+    if as_json:
+        print_json({"folder": folder and str(folder), "documents": documents, "bytes": size})
+    elif folder is None:
+        say("The cache is turned off by PDFASSAY_CACHE.")
+    else:
+        say(f"{folder} {'held' if clear else 'holds'} {size / 2**20:,.1f} MB, for {documents:,} documents.")

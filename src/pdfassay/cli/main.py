@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pdfassay.cli import corpus, files, inspect
+from pdfassay.cli import corpus, files, inspect, mcp, verify
 from pdfassay.errors import PdfassayError
 from pdfassay.text.terminal import plain_lines
 
@@ -50,10 +50,12 @@ class Commands(click.Group):
         corpus.clean,
         files.analyze,
         files.extract,
-        files.verify,
+        verify.verify,
         files.audit,
         inspect.bench,
         inspect.show,
+        mcp.mcp,
+        files.cache,
         inspect.doctor,
     ],
     epilog=EXIT_CODES,
