@@ -224,6 +224,7 @@ def test_a_negation_is_seen_across_a_page_break():
             "longer number or word: “500 tons were shipped” → “1 500 tons",
         ),
         ("The ore was Rich", "The ore was rich", "only in case"),
+        ("The ore ran 12.4 here", "The ore ran -124 here", "differs: “12.4” → “-124”"),
         ("The ore was not rich here", "The ore was rich here", "“not” → nothing"),
     ],
 )

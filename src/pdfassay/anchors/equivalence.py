@@ -20,7 +20,7 @@ from pdfassay.text.normalise import (
     SOFT_HYPHEN,
     fold_text,
 )
-from pdfassay.text.quantities import NUMBER, SPACED_NUMBER
+from pdfassay.text.quantities import NUMBER, SPACED_NUMBER, find_quantities
 from pdfassay.text.unspaced import UNSPACED
 
 IsWord = Callable[[str], bool]
@@ -69,6 +69,12 @@ def says_the_same(quote: str, excerpt: Excerpt, is_word: IsWord) -> bool:
         and _whole_words(excerpt, is_word)
         and _same_gaps(quote, excerpt, is_word)
     )
+
+
+def same_values(one: str, other: str) -> bool:
+    """Whether two texts hold the same numbers, with the same signs and bounds."""
+    ours, theirs = ([(found.bound, found.value) for found in find_quantities(text)] for text in (one, other))
+    return ours == theirs
 
 
 def name_differences(quote: str, passage: str) -> list[str]:

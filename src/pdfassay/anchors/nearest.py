@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from pdfassay.anchors.body import Pages, text_at
-from pdfassay.anchors.equivalence import without_gaps
+from pdfassay.anchors.equivalence import same_values, without_gaps
 from pdfassay.anchors.joined_text import JoinedText
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import DocumentSearch
@@ -63,7 +63,7 @@ def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
     quoted = normalise(quote).text
     if quoted not in passage:
         differences = _differing_words(quoted.split(), passage.split())
-        is_slight = search_key(quote) == search_key(passage)
+        is_slight = search_key(quote) == search_key(passage) and same_values(quoted, passage)
         return Suggestion(
             places, passage, differences, "differs only in case, punctuation or spacing" if is_slight else "differs"
         )

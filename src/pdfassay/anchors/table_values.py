@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pdfassay.anchors.body import Pages
+from pdfassay.anchors.equivalence import same_values
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import Match
 from pdfassay.page.tables import Cell, Table
-from pdfassay.text.quantities import find_quantities, parse_quantity
+from pdfassay.text.quantities import parse_quantity
 from pdfassay.text.search import search_key
 
 # What a label may carry that a person would leave out when naming it: a unit in brackets, or a footnote's mark.
@@ -130,13 +131,9 @@ def _is_named(name: str, labels: list[PlacedCell]) -> bool:
     """Case, spacing and punctuation play no part, but `1.5` is not `15`, nor `<5` `>5`."""
     whole = [label.cell.text for label in labels]
     return any(
-        search_key(text) == search_key(name) != "" and _numbers(text) == _numbers(name)
+        search_key(text) == search_key(name) != "" and same_values(text, name)
         for text in (" ".join(whole), " ".join(_ASIDE.sub("", text) for text in whole))
     )
-
-
-def _numbers(text: str) -> list[tuple[str, str]]:
-    return [(quantity.bound, quantity.value) for quantity in find_quantities(text)]
 
 
 def _describe(value: PlacedCell, pages: Pages) -> str:
