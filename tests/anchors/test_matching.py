@@ -106,6 +106,8 @@ ROWS = "Hole  From  To  Grade\nDH-1  10  20  4.5\nDH-2  30  40  0.2"
         ("The ore is ... economic", "The ore is hardly economic.", "such as “hardly”"),
         ("holds ... 5 per cent", "It holds less than 5 per cent.", "leaves out “less than” before"),
         ("5 per cent of copper", "It holds up to\n5 per cent of copper.", "leaves out “up to” before"),
+        ("holds ... 5 per cent", "It holds less than about 5 per cent.", "“less than about”"),
+        ("The ore is ... economic", "The ore is almost economic.", "leaves out “almost”"),
         ("find any gold", "The party did not find any gold.", "leaves out “not” before"),
         ("found in the shaft", "Gold has not yet been found in the shaft.", "“not yet been”"),
         ("gold was found", "No significant gold was found.", "“no significant”"),

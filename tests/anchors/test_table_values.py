@@ -54,6 +54,11 @@ def test_an_anchor_may_name_the_row_and_the_column(quote, row, column, refusal):
     assert not refusal or refusal in result.reason
 
 
+def test_a_number_keeps_its_brackets():
+    accounts = table_page(("Item", "2013"), ("Profit", "(4,820)"))
+    assert [check(quote, accounts, row="Profit").status for quote in ("(4,820)", "4,820")] == ["verified", "not_found"]
+
+
 def test_a_named_row_needs_a_table_and_a_sound_label():
     assert "not in a table" in check("825,013", "Ore milled was 825,013.", row="Ore milled").reason
     damaged = milled(damage=[Damage(Reason.DAMAGED_LINE, "Item", 1, 1)])

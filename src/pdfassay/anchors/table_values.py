@@ -15,6 +15,7 @@ from pdfassay.text.search import search_key
 
 # What a label may carry that a person would leave out when naming it: a unit in brackets, or a footnote's mark.
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^][]*\]|(?<!\d)[¹²³⁴-⁹]+|[*†‡]+)\s*\Z")
+_IN_BRACKETS = re.compile(r"[$€£]? ?\([$€£]?[\d., ]+%?\)%?")
 
 
 class PlacedCell(NamedTuple):
@@ -42,7 +43,10 @@ def misleading_in_table(match: Match, pages: Pages) -> str | None:
     values = [one for one in cells if one.is_value and (len(parts) > 1 or parse_quantity(one.cell.text))]
     if len(values) == 1 and values[0] is cells[0] and _is_another_row(cells[0], cells[-1]):
         return f"it joins two rows of a table: “{values[0].cell.text}” is not in the row “{cells[-1].cell.text}”"
-    for part in parts:
+    for quoted, part in zip(match.parts, parts, strict=True):
+        for text in (one.cell.text for one in part[:1] + part[-1:]):
+            if _IN_BRACKETS.fullmatch(text) and "(" not in quoted and ")" not in quoted:
+                return f"it leaves out the brackets of “{text}”, which may make it negative"
         headings = [one.cell for one in part if one.cell.is_heading and one.cell.column > 0]
         below = [value for value in values if headings and value.table is part[0].table]
         if below and not any(value.cell.column in heading.columns for value in below for heading in headings):

@@ -14,17 +14,20 @@ _SCOPE = 5
 
 _NEAR_NEGATION = (
     r"\b(?:hardly|scarcely|barely|seldom|rarely|unlikely|unable|fail(?:s|ed)? to|(?:lack|absence|devoid|instead) of"
-    r"|rather than|kaum|selten|guère|rarement|apenas|raramente|едва)\b"
+    r"|rather than|far from being|kaum|selten|guère|rarement|apenas|raramente|едва)\b"
 )
 _REVERSAL = regex.compile(f"{_NEGATION.pattern}|{_NEAR_NEGATION}")
 # Words through which a reversal reaches what follows: "not yet been found", "no evidence that it was".
 _BRIDGE = r"(?:be|been|yet|to|longer|ever|always|any|of the|(?:evidence|signs?|indications?|proof) (?:of|that)|\w+ly)"
-_REVERSAL_BEFORE = regex.compile(rf"(?:(?:{_REVERSAL.pattern})(?: {_BRIDGE}){{0,3}}|(?:^|(?<=[.;:] ))no \p{{L}}+) ?\Z")
+_REVERSAL_BEFORE = regex.compile(
+    rf"(?:(?:{_REVERSAL.pattern})(?: {_BRIDGE}){{0,3}}|\b(?:almost|nearly)|(?:^|(?<=[.;:] ))no \p{{L}}+) ?\Z"
+)
 _NO_REVERSAL = regex.compile(r"not only|no \d|nicht nur|non seulement")
 _BOUND_BEFORE = regex.compile(
     r"(?:\b(?:(?:less|more|fewer|greater|lower|higher|smaller|larger) than|up to|at (?:least|most)|in excess of"
-    r"|exceed(?:s|ed|ing)?|over|under|below|above|nearly|almost|minus|(?:weniger|mehr) als|bis zu|mindestens|höchstens"
-    r"|(?:moins|plus|menos|más|mais) de|au moins|jusqu'à|менее|более)|少于|超过|น้อยกว่า|มากกว่า) ?\Z"
+    r"|exceed(?:s|ed|ing)?|over|under|below|above|minus|(?:weniger|mehr) als|bis zu|mindestens|höchstens"
+    r"|(?:moins|plus|menos|más|mais) de|au moins|jusqu'à|менее|более)|少于|超过|น้อยกว่า|มากกว่า)"
+    r"(?: (?:about|approximately|roughly|some))? ?\Z"
 )
 _NUMBER = r"[$€£]?[-.]?\d|(?:one|two|three|four|five|six|seven|eight|nine|ten|twenty|half|a (?:hundred|thousand))\b"
 _OPENS_WITH_NUMBER = regex.compile(_NUMBER)
