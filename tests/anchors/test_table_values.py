@@ -74,3 +74,10 @@ def test_a_table_that_goes_on_has_the_headings_of_its_first_page():
         "verified",
         "not_found",
     ]
+
+
+def test_headings_that_were_not_recognised_are_not_taken_from_the_page_before():
+    later = table_page(("Item", "2015", "2016", "2017"), ("Sold", "11,500", "2", "3"), heading_rows=0, continues=True)
+    statuses = [check("11,500", milled(), later, cited=2, column=name).status for name in ("2015", "2013")]
+    assert statuses == ["verified", "not_found"]
+    assert [check(f"{year} ... Sold ... 11,500", later).status for year in (2015, 2016)] == ["verified", "not_found"]

@@ -10,7 +10,7 @@ from pdfassay.anchors.equivalence import same_values
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import Match
 from pdfassay.page.tables import Cell, Table
-from pdfassay.text.quantities import parse_quantity
+from pdfassay.text.quantities import YEAR, parse_quantity
 from pdfassay.text.search import search_key
 
 # What a label may carry that a person would leave out when naming it: a unit in brackets, or a footnote's mark.
@@ -47,10 +47,19 @@ def misleading_in_table(match: Match, pages: Pages) -> str | None:
         for text in (one.cell.text for one in part[:1] + part[-1:]):
             if _IN_BRACKETS.fullmatch(text) and "(" not in quoted and ")" not in quoted:
                 return f"it leaves out the brackets of “{text}”, which may make it negative"
-        headings = [one.cell for one in part if one.cell.is_heading and one.cell.column > 0]
-        below = [value for value in values if headings and value.table is part[0].table]
-        if below and not any(value.cell.column in heading.columns for value in below for heading in headings):
-            return f"“{below[-1].cell.text}” stands in {_describe(below[-1], pages)}, not under “{headings[-1].text}”"
+        # A cell that is quoted without its row's label can only be meant as a heading, even if it is not known as one.
+        headings = [
+            one for one in part if one.cell.column > 0 and (one.cell.is_heading or _stands_alone(one, cells, parts))
+        ]
+        below = [
+            value
+            for value in values
+            if headings and value.table is part[0].table and value.cell.row > headings[-1].cell.row
+        ]
+        if below and not any(value.cell.column in heading.cell.columns for value in below for heading in headings):
+            return (
+                f"“{below[-1].cell.text}” stands in {_describe(below[-1], pages)}, not under “{headings[-1].cell.text}”"
+            )
     return None
 
 
@@ -81,6 +90,11 @@ def _is_another_row(one: PlacedCell, other: PlacedCell) -> bool:
     return one.table is not other.table or set(one.cell.rows).isdisjoint(other.cell.rows)
 
 
+def _stands_alone(cell: PlacedCell, quoted: list[PlacedCell], parts: list[list[PlacedCell]]) -> bool:
+    """Whether a quote with an ellipsis takes a cell from a row, and not that row's first."""
+    return len(parts) > 1 and not any(one.cell.column == 0 and not _is_another_row(cell, one) for one in quoted)
+
+
 def _joins_cells(left: PlacedCell, right: PlacedCell) -> bool:
     """Whether a quote leaves one row and resumes in another, after that row's label."""
     if left.table is right.table and left.cell.is_heading:
@@ -99,12 +113,20 @@ def _joins_lines(before: Place, after: Place, pages: Pages) -> bool:
 def _headings(value: PlacedCell, pages: Pages) -> list[PlacedCell]:
     """From the top level down. A table that goes on without headings has those of its first page."""
     page, table, cell = value
+    if not table.heading_rows and _looks_like_headings(table.grid[0][1:]):
+        above = table.grid[0][cell.column]
+        return [PlacedCell(page, table, above)] if above and cell.row else []
     while table.continues and not table.heading_rows and page - 1 in pages and pages[page - 1].tables:
         page, table = page - 1, pages[page - 1].tables[-1]
         cell = cell._replace(row=table.heading_rows)
     if table.shape[1] != value.table.shape[1]:
         return []
     return [PlacedCell(page, table, heading) for heading in table.headings_of(cell)]
+
+
+def _looks_like_headings(cells: list[Cell | None]) -> bool:
+    """A first row of years or words may head its table, so that the headings of an earlier page may not apply."""
+    return all(YEAR.search(cell.text) or not parse_quantity(cell.text) for cell in cells if cell)
 
 
 def _row_labels(value: PlacedCell) -> list[PlacedCell]:
