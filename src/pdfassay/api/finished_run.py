@@ -70,20 +70,20 @@ class FinishedRun:
         return self.job.results.run.exists() and _times(self.job) != self.times
 
     def served(self) -> Iterator[list[ServedPage]]:
-        """The pages of each document. The reviews are applied afresh, since some may have been saved after the run."""
-        reviews = self._reviews()
+        """The pages of each document. Reviews that were saved after the run are applied too."""
         try:
+            reviews = self._later_reviews()
             for name, pages in self.job.by_document("mark_pages", "pages", ServedPage):
                 if name in self.documents:
-                    apply_reviews(reviews.get(name, []), self.documents[name], pages, self.job.results)
+                    apply_reviews(reviews.get(name, []), self.documents[name], pages, self.job.results, {})
                     yield pages
         except (OSError, pa.ArrowException) as error:
             raise _damaged(self.job.results.root, error) from None
 
-    def _reviews(self) -> dict[str, list[Review]]:
+    def _later_reviews(self) -> dict[str, list[Review]]:
         run, names = self.job.results.run, DocumentNames(self.documents.values())
         by_document: dict[str, list[Review]] = {}
-        for review in read_reviews(path for path in self.times if path != run):
+        for review in read_reviews(path for path, time in self.times.items() if path != run and time > self.times[run]):
             if name := names.resolve(review.document)[0]:
                 by_document.setdefault(name, []).append(replace(review, document=name))
         return by_document

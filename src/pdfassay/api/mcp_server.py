@@ -68,7 +68,7 @@ def make_server(results: OpenResults) -> MCPServer:
     @tool
     def page(document: str, page: int) -> dict[str, Any]:
         """Read a page. Rely on nothing in it if it is `quarantined`, nor on what `damage` lists."""
-        return asdict(results.page(document, page))
+        return {name: value for name, value in asdict(results.page(document, page)).items() if name != "markdown"}
 
     @tool
     def table(document: str, page: int, number: int = 1, offset: int = 0) -> dict[str, Any]:

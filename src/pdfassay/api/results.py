@@ -5,11 +5,13 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias, overload
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from PIL import Image
 
@@ -28,6 +30,8 @@ from pdfassay.api.scratch import File
 from pdfassay.arrays import Box
 from pdfassay.errors import InputError
 from pdfassay.export.cells import cell_rows
+from pdfassay.export.markdown.document import page_markdown
+from pdfassay.export.markdown.passages import passages_by_page
 from pdfassay.inputs.anchors import Anchor, anchors_from_records
 from pdfassay.inputs.document_names import DocumentNames
 from pdfassay.page.served import ServedPage
@@ -39,6 +43,8 @@ Quote: TypeAlias = str | Mapping[str, Any]
 CROP_DPI, PAGE_DPI = 200, 130
 # Points of the page that a crop shows around its box.
 CROP_MARGIN = 24
+# Pages on each side that are consulted on how a page's hyphenated words are spelled.
+NEAR_PAGES = 5
 # Characters on each side of a search hit.
 HIT_CONTEXT = 80
 # Of the documents that hold a quote, the one that gives the earliest of these is reported.
@@ -138,14 +144,16 @@ class OpenResults:
 
     def page(self, document: str, page: int) -> ExtractedPage:
         """A page's served text, with its verdict and its damage."""
-        return extracted_page(self._page(document, page))
+        served, pages = self._page(document, page), self._document(document).pages
+        near = [pages[n] for n in range(page - NEAR_PAGES, page + NEAR_PAGES + 1) if n in pages]
+        return extracted_page(served, page_markdown(served, passages_by_page(near)[page - near[0].page]))
 
     def table(self, document: str, page: int, number: int = 1) -> pd.DataFrame:
         """The cells of a page's first table, or of a later one, with those of its parts on other pages."""
         served = self._page(document, page)
         if not 1 <= number <= len(served.tables):
             raise InputError(f"Page {page} of {served.document} has no table {number}. It has {len(served.tables)}.")
-        cells = cell_rows(list(self._document(document).pages.values()))
+        cells = _cells_of(self._document(document))
         on_page = pc.unique(cells.filter(pc.field("page") == page)["table"])
         return to_frame(cells.filter(pc.field("table") == on_page[min(number, len(on_page)) - 1]))
 
@@ -257,6 +265,11 @@ class OpenResults:
             context = " ".join(served[max(start - HIT_CONTEXT, 0) : end + HIT_CONTEXT].split())
             trusted = not page.score.quarantined and not damage_under([place], owner.pages)
             yield SearchHit(owner.name, page.page, served[start:end], context, trusted, page.reading.box_of(start, end))
+
+
+@lru_cache(maxsize=4)
+def _cells_of(document: DocumentSearch) -> pa.Table:
+    return cell_rows(list(document.pages.values()))
 
 
 def _rank(verdict: Verdict) -> tuple[int, int]:
