@@ -137,3 +137,10 @@ def test_a_real_scan_answers_to_its_print_and_not_to_its_layer(tmp_path):
     (tmp_path / "a.csv").write_text("document,page,quote\n" + "".join(f"scan,1,{quote}\n" for quote in quotes))
     checks = pdfassay.verify_anchors(tmp_path / "a.csv", scan).anchors
     assert dict(zip(checks.quote, checks.status == "verified", strict=True)) == quotes
+
+
+def test_a_layer_that_stands_beside_its_print_is_followed_along_the_line(tmp_path):
+    line = "The tank pressure of 20 atmospheres was held for 35 minutes."
+    scan = write_scan(tmp_path / "scan.pdf", [f"{line}\n{PROSE[0]}"], [f"      {line.replace('35', '20')}\n{PROSE[0]}"])
+    (tmp_path / "a.csv").write_text("document,quote\nscan,pressure of 20 atmospheres\nscan,held for 20 minutes\n")
+    assert (pdfassay.verify_anchors(tmp_path / "a.csv", scan).anchors.status == "verified").tolist() == [True, False]

@@ -44,6 +44,8 @@ class Claim:
     alternatives: tuple[str, ...]  # what other readers made of it
     need: Need
     language: str | None
+    # Only in a scan's own text layer, whose boxes may stand beside the print: the words before and after it.
+    neighbours: tuple[str, str] | None = None
 
     @property
     def is_slip(self) -> bool:
@@ -119,7 +121,16 @@ def _line_claims(words: Sequence[QuotedWords], pages: Pages) -> Iterator[Claim]:
             tuple(damage.alternative for damage in damage_under([place], pages) if damage.alternative),
             need,
             page.score.language,
+            _neighbours(page, place),
         )
+
+
+def _neighbours(page: ServedPage, place: Place) -> tuple[str, str] | None:
+    reading = page.reading
+    if reading.source == "ocr" or not (page.surface and page.surface.scanned):
+        return None
+    start, end = reading.span_of_lines(reading.line_at(place.start))
+    return "".join(reading.text[start : place.start].split()[-1:]), "".join(reading.text[place.end : end].split()[:1])
 
 
 def _quantity_groups(words: Sequence[QuotedWords]) -> Iterator[Span]:

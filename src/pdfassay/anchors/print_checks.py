@@ -18,6 +18,9 @@ from pdfassay.text.quantities import numbers_in
 PROOF = 0.95
 # A task opens its PDF once. Small tasks share out one long document, and lose little to a crash.
 _CLAIMS_PER_TASK = 50
+# In heights of a box: how far along its line the print is looked for, and how much of the line is read first.
+_SHIFTS, _LINE_MARGIN = (0.5, -0.5, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0), 4
+_NEIGHBOUR_CHARACTERS = 2
 _OUTER_MARKS = "\"'()[].,;:!?"
 
 
@@ -88,17 +91,36 @@ def _failure(claim: Claim, image: ImageResult) -> str | None:
 
 
 def _check_all(job: Job, document: Document, claims: list[Claim]) -> list[ImageResult]:
+    return [_check(job, document, claim) for claim in claims]
+
+
+def _check(job: Job, document: Document, claim: Claim) -> ImageResult:
     # Only workers load the OCR engines.
     from pdfassay.ocr.print_check import weigh
 
-    results = []
-    for claim in claims:
-        assert claim.box is not None
-        rivals = dict.fromkeys([claim.quoted, *claim.alternatives, claim.served])
-        seen = weigh(job, document, claim.place.page, claim.box, list(rivals), claim.language)
+    assert claim.box is not None
+    left, top, right, bottom = claim.box
+    height, rivals = bottom - top, list(dict.fromkeys([claim.quoted, *claim.alternatives, claim.served]))
+
+    def look(shift: float = 0, margin: float = 0) -> ImageResult:
+        box = left + (shift - margin) * height, top, right + (shift + margin) * height, bottom
+        seen = weigh(job, document, claim.place.page, box, rivals, claim.language)
         least = job.settings.figure_confidence / 100
-        results.append(judge_reading(claim, seen.probabilities[0], seen.reading, seen.reading_probability, least))
-    return results
+        return judge_reading(claim, seen.probabilities[0], seen.reading, seen.reading_probability, least)
+
+    result = look()
+    if result.check == "agrees" or claim.neighbours is None:
+        return result
+    # The box may have missed the words. If the line shows them between their neighbours, look for them along it.
+    before, after = claim.neighbours
+    in_context = before[-_NEIGHBOUR_CHARACTERS:] + claim.quoted + after[:_NEIGHBOUR_CHARACTERS]
+    if _closed_up(in_context).casefold() not in _closed_up(look(margin=_LINE_MARGIN).reading or "").casefold():
+        return result
+    return next((moved for moved in map(look, _SHIFTS) if moved.check == "agrees"), ImageResult("unsure"))
+
+
+def _closed_up(text: str) -> str:
+    return "".join(fold_text(text).split())
 
 
 def judge_reading(
@@ -114,7 +136,7 @@ def judge_reading(
 
 def _shows_the_slip(claim: Claim, reading: str) -> bool:
     """The probabilities ignore case, spaces and outer punctuation, so those must be seen in the reading itself."""
-    quoted, served, seen = ("".join(fold_text(text).split()) for text in (claim.quoted, claim.served, reading))
+    quoted, served, seen = map(_closed_up, (claim.quoted, claim.served, reading))
     if numbers_in(reading) != numbers_in(claim.quoted):
         return False
     if quoted.casefold() == served.casefold():
