@@ -113,6 +113,14 @@ def test_a_slip_needs_more_than_agreement(quoted, served, probability, reading, 
 
 
 @pytest.mark.parametrize(
+    ("reading", "expected"), [("1.5 μg", "disagrees"), ("-1.5 mg", "disagrees"), ("1,5 mg", "unsure"), ("mg", "unsure")]
+)
+def test_what_contradicts_typeset_text(reading, expected):
+    (claim,) = verdict("1.5 mg", boxed("1.5 mg", Surface(9, 9), "text_layer")).claims
+    assert judge_reading(claim, 0.001, reading, 0.9, 0.8).check == expected
+
+
+@pytest.mark.parametrize(
     ("answer", "status", "usable"),
     [("agrees", "verified", True), ("unsure", "verified", False), ("disagrees", "damaged", False)],
 )

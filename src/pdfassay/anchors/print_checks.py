@@ -12,7 +12,7 @@ from pdfassay.errors import DocumentError, MissingToolError
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.quantities import numbers_in
+from pdfassay.text.quantities import UNITS, find_quantities, numbers_in
 
 # The probability that the print must give words which our own text contradicts or doubts.
 PROOF = 0.95
@@ -21,6 +21,7 @@ _CLAIMS_PER_TASK = 50
 # In heights of a box: how far along its line the print is looked for, and how much of the line is read first.
 _SHIFTS, _LINE_MARGIN = (0.5, -0.5, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0), 4
 _NEIGHBOUR_CHARACTERS = 2
+_TYPESET = (Need.NOTHING, Need.NO_CONTRADICTION)
 _OUTER_MARKS = "\"'()[].,;:!?"
 
 
@@ -129,9 +130,18 @@ def judge_reading(
     """What the image says, from the probabilities of the quoted words and of the likeliest reading."""
     if probability >= (max(least, PROOF) if claim.need is Need.PROOF else least):
         return ImageResult("agrees" if not claim.is_slip or _shows_the_slip(claim, reading) else "unsure", reading)
-    differs = numbers_in(reading.replace(" ", "")) != numbers_in(claim.quoted.replace(" ", ""))
-    is_contrary = reading_probability >= max(least, PROOF) and (differs or claim.need is not Need.NO_CONTRADICTION)
+    # Against typeset text, a misread letter or comma of the reader's own must not count.
+    differs = claim.need not in _TYPESET or _quantities(reading) not in ([], _quantities(claim.quoted))
+    is_contrary = reading_probability >= least and probability < 1 - PROOF and differs
     return ImageResult("disagrees" if is_contrary else "unsure", reading or None)
+
+
+def _quantities(text: str) -> list[tuple[str, str, str]]:
+    """The bound, the number and the known unit of each."""
+    return [
+        (found.bound, found.number.replace(",", "."), UNITS.get(found.unit.casefold(), ""))
+        for found in find_quantities(text)
+    ]
 
 
 def _shows_the_slip(claim: Claim, reading: str) -> bool:
