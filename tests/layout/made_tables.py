@@ -14,6 +14,8 @@ ASSAYS = [
     ["DDH-02", "101.0", "108.5", "0.87"],
     ["DDH-03", "7.0", "9.5", "12.40"],
 ]
+MORE = [["DDH-04", "3.0", "4.5", "1.10"], ["DDH-05", "8.0", "9.0", "2.20"], ["DDH-06", "1.5", "2.0", "0.35"]]
+PROSE = "The holes were drilled in the first season, and all of their core was split and sent for assay."
 
 
 class Drawing:
@@ -68,3 +70,8 @@ def typed(*pages):
 def grid(table):
     """A cell that spans stands at all its places."""
     return [[cell.text if cell else "" for cell in row] for row in table.grid]
+
+
+def only(tables):
+    (table,) = tables
+    return table

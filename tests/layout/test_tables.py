@@ -7,20 +7,14 @@ import numpy as np
 import pytest
 from layout.made_pages import LEFT, RIGHT, column, words_of
 from layout.made_pages import table as placed
-from layout.made_tables import ASSAYS, Drawing, grid, structures, typed
+from layout.made_tables import ASSAYS, MORE, PROSE, Drawing, grid, only, structures, typed
 
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.tables import find_tables, with_tables
 from pdfassay.page.model import Role, Surface
 from pdfassay.page.plain import from_plain_text
 
-PROSE = "The holes were drilled in the first season, and all of their core was split and sent for assay."
 TYPED = "\n".join("".join(f"{cell:9}" for cell in row).rstrip() for row in ASSAYS)
-
-
-def only(tables):
-    (table,) = tables
-    return table
 
 
 @pytest.mark.parametrize(
@@ -241,9 +235,6 @@ def test_a_bar_chart_with_a_grid_is_no_table():
         drawing.text(130 + 70 * number, top - 13, str(320 - top)).text(128 + 70 * number, 324, str(2001 + number))
     drawing.rows([[str(value)] for value in range(120, -1, -20)], (78,), 194, 20)
     assert drawing.tables() == []
-
-
-MORE = [["DDH-04", "3.0", "4.5", "1.10"], ["DDH-05", "8.0", "9.0", "2.20"], ["DDH-06", "1.5", "2.0", "0.35"]]
 
 
 @pytest.mark.parametrize(
