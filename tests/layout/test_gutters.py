@@ -5,7 +5,8 @@ import pytest
 from layout.made_pages import HEIGHT, LEFT, RIGHT, TABLE, across, cells, column, flat, table, text_of, words_of
 
 from pdfassay.layout.arrange import lay_out
-from pdfassay.layout.gutter_score import log_odds
+from pdfassay.layout.gutter_score import Slab, features_of, log_odds
+from pdfassay.layout.pieces import Piece
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
 from pdfassay.page.reasons import Reason
@@ -97,6 +98,63 @@ def test_ruling_lines_show_that_columns_of_sentences_are_a_table():
     plain, ruled = (score for slabs, score in odds if slabs == max(odds)[0])
     assert ruled < plain - 3
     assert lay_out(words, "text_layer", rules).text.split("\n")[0].endswith("when the water had")
+
+
+def test_the_features_of_a_strip():
+    """The weights were fitted to these measures, and mean nothing if one changes."""
+    offsets = [(0, 0), (0, 0), (0, 1), (0, 2), (2, 0), (4, 0), *[(0, 0)] * 7]  # of the right side's margin and baseline
+    order = [*range(6), *range(12, 19)], [*range(6, 12), *range(19, 26)]
+    left = [[Piece(0, 100, 12 * n, 10, first, first + 1, "some words")] for n, first in enumerate(order[0])]
+    right = [
+        [Piece(115 + x, 215, 12 * n + y, 10, first, first + 1, "More words")]
+        for n, (first, (x, y)) in enumerate(zip(order[1], offsets, strict=True))
+    ]
+    slab = Slab(0, 13, 0, left=left, right=right, pairs=list(zip(left, right, strict=True)))
+    found = features_of([slab])
+    assert (found.straight, found.flush, found.switches) == pytest.approx((11 / 13, 12 / 13, 1 / 12))
+    assert (found.narrowness, found.most_running, found.one_pass) == pytest.approx((0.5 / 13, 13 / 14, 0))
+    assert found.read_down == pytest.approx(np.log(14) * 13 / 14 / 2)
+    for row in right:
+        row[0].height = 4
+    assert features_of([slab]).sizes == 0.5
+
+
+def test_a_gutter_of_less_than_a_height():
+    lines = [
+        (x, 100 + 12 * n, f"{side}{n:02} and then word after word")
+        for x, side in ((50, "l"), (187, "r"))
+        for n in range(14)
+    ]
+    assert [line.split()[0] for line in text_of(lines).split("\n") if line] == [line[2].split()[0] for line in lines]
+
+
+def test_a_newspapers_eight_columns():
+    lines = [line for n in range(8) for line in column(LEFT, 20 + 170 * n, 100, 30)]
+    assert flat(text_of(lines)) == " ".join([LEFT] * 8)
+
+
+def test_a_table_under_columns_that_were_read_across_keeps_its_rows():
+    rows = [*TABLE, *TABLE[1:], *TABLE[1:]]
+    assert cells(text_of(across(COLUMNS + table(rows, 50, 280, 105))))[-10:] == rows
+
+
+@pytest.mark.parametrize(
+    ("words", "gap", "drop", "is_prose"),
+    [
+        (["the well was", "dry in June and", "then filled"], 2.6, 12, True),
+        (["the well was", "dry in June and", "then filled"], 3.5, 12, False),
+        (["the well was", "dry in June and", "then filled"], 2.6, 26, True),
+        (["the well was", "dry in June and", "then filled"], 2.6, 45, False),
+        (["Upper Valley", "Grey Granite", "Depth in Feet"], 2.6, 12, False),
+        (["The Upper Ford", "of the Grey River", "was Dry"], 2.6, 12, True),
+    ],
+)
+def test_wide_spaces_in_prose_and_the_gaps_of_a_row(words, gap, drop, is_prose):
+    lines, x = [], 50
+    for piece in words:
+        lines.append((x, 100, piece))
+        x = words_of(lines).boxes[-1, 2] + gap * HEIGHT
+    assert ("  " not in text_of(lines + column(LEFT, 50, 100 + drop, 70))) == is_prose
 
 
 def spaced(first, second, gap, y):

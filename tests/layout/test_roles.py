@@ -188,6 +188,43 @@ def test_a_bold_font_in_a_pdf_makes_a_heading():
     assert [block.role for block in found.reading.blocks] == [Role.HEADING, Role.PARAGRAPH]
 
 
+@pytest.mark.parametrize(
+    ("words", "bold", "is_heading"), [(6, False, True), (13, False, False), (20, True, True), (26, True, False)]
+)
+def test_the_longest_heading(words, bold, is_heading):
+    page = Sheet().text(LEFT).text(RIGHT)
+    for number, line in enumerate(textwrap.wrap(" ".join(["Valley"] * words), 95)):
+        page.line(line, bold=bold, skip=0 if number else 12)
+    assert ("heading1 Valley" in blocks(page.text(RIGHT, skip=12))) == is_heading
+
+
+@pytest.mark.parametrize(("size", "role"), [(10.4, "paragraph"), (10.9, "heading1")])
+def test_how_much_larger_a_heading_is(size, role):
+    page = Sheet().text(LEFT).line("Work on the slopes", size=size, skip=12).text(RIGHT, skip=12)
+    assert blocks(page)[1] == f"{role} Work"
+
+
+def test_levels_end_at_six():
+    assert blocks(Sheet().line("1.2.3.4.5.6.7 Veins", bold=True).text(LEFT))[0] == "heading6 1.2.3.4.5.6.7"
+
+
+@pytest.mark.parametrize(("pages", "role"), [(3, "marginal"), (6, "heading1")])
+def test_a_bold_line_in_the_margin_is_a_heading_where_a_running_head_would_have_repeated(pages, role):
+    first = Sheet().line("Geology", bold=True, skip=-90).text(LEFT, skip=90)
+    others = [Sheet().text(f"{'ABCDE'[n]}{RIGHT[n * 7 :]}") for n in range(pages - 1)]
+    assert blocks(first, *others)[0] == f"{role} Geology"
+
+
+def test_a_line_well_short_of_the_margin_ends_its_paragraph_without_a_stop():
+    assert blocks(Sheet().text(LEFT[:75] + " " + LEFT[:35]).text(RIGHT)) == ["paragraph The", "paragraph Work"]
+    assert blocks(Sheet().text(LEFT[:75] + " " + LEFT[:62]).text(RIGHT)) == ["paragraph The"]
+
+
+def test_a_picture_behind_the_whole_page_holds_no_labels():
+    page = Sheet(images=np.array([(0, 0, 600, 800)], np.float32)).text(LEFT).text(RIGHT)
+    assert blocks(page.line("Camp", skip=30))[-1] == "paragraph Camp"
+
+
 def test_supplied_text():
     prose = textwrap.fill(LEFT, 70)
     text = f"3.2 Field Work\n\n{prose}\n    {prose}\n\n- granite\n- dykes\n\n*Lost in a flood.\n"

@@ -45,6 +45,13 @@ def test_a_page_that_is_bad_all_over_stays_in_quarantine():
     assert served(f"{PROSE.replace('the', 'tbe').replace('and', 'aud')}\n\n{RUINED}")[0].score.quarantined
 
 
+def test_prose_that_only_just_passes_by_itself_stays_in_quarantine():
+    worn = (PROSE.replace("the", "tbe", count) for count in range(12))
+    prose = next(text for text in worn if served(text)[0].score.est_word_error > 0.055)
+    assert not served(prose)[1]
+    assert served(f"{prose}\n\n{RUINED}")[0].score.quarantined
+
+
 def test_a_few_words_do_not_vouch_for_a_page():
     assert served(f"{LEFT[:75]}\n\n{RUINED}")[0].score.quarantined
     assert not served(f"{textwrap.fill(LEFT[:220], 80)}\n\n{RUINED}")[0].score.quarantined
