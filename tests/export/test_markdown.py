@@ -1,6 +1,7 @@
 import re
 from html import unescape
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -160,3 +161,13 @@ def test_chunks_fit_and_hold_every_word_once(paragraphs):
     found = chunks(page(*texts), size=100)
     assert all(len(one.text) <= 100 for one in found)
     assert "".join(word for one in found for word in shown(one.text)) == "".join(" ".join(texts).split())
+
+
+def test_words_beside_a_table_are_not_lost():
+    one = page([["Hole", "Grade", "Axis"], ["A", "1.5", ""]])
+    (table,) = one.tables
+    (label,) = (cell for cell in table.cells if cell.text == "Axis")
+    one.tables = [Table.of([cell for cell in table.cells if cell is not label], 1, 2)]
+    one.tables[0].beside = np.array(label.spans, np.int32)
+    assert shown(markdown(one)) == ["Hole", "Grade", "A", "1.5", "Axis"]
+    assert shown(chunks(one)[0].text) == shown(markdown(one))

@@ -57,20 +57,21 @@ def join_passages(markdowns: Sequence[tuple[Role, str]]) -> str:
 
 
 def _passages(page: ServedPage, inline: Inline) -> Iterator[Passage]:
-    reading, tables, done = page.reading, sorted(page.tables, key=lambda table: -table.first_line), 0
+    reading = page.reading
     for block in reading.blocks:
-        while (first := max(block.first_line, done + 1)) <= block.last_line:
-            if tables and tables[-1].first_line <= first:
-                while tables and tables[-1].first_line <= first:
-                    table = tables.pop()
-                    written, span = write_table(table, inline), reading.span_of_lines(table.first_line, table.last_line)
-                    yield Passage(page, inline, Role.TABLE, 0, span, written.markdown, table, written)
-                    done = max(done, table.last_line)
-                continue
-            done = min(block.last_line, tables[-1].first_line - 1) if tables else block.last_line
-            span = reading.span_of_lines(first, done)
+        span = reading.span_of_lines(block.first_line, block.last_line)
+        tables = [one for one in page.tables if one.first_line <= block.last_line and block.first_line <= one.last_line]
+        if not tables or block.role != Role.TABLE:
             if _says_something(block, reading.text[span[0] : span[1]]):
                 yield Passage(page, inline, block.role, block.level, span, write_block(inline, block, span))
+            continue
+        # Other blocks may stand between the lines of a table, which is written where it starts.
+        for table in (one for one in tables if one.first_line >= block.first_line):
+            written, span = write_table(table, inline), reading.span_of_lines(table.first_line, table.last_line)
+            yield Passage(page, inline, Role.TABLE, 0, span, written.markdown, table, written)
+            for start, end in table.beside.tolist():
+                text = as_paragraph(inline.markdown([(start, end)]))
+                yield Passage(page, inline, Role.FIGURE, 0, (start, end), text)
 
 
 def _says_something(block: Block, text: str) -> bool:
