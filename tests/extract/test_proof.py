@@ -77,6 +77,19 @@ def test_sound_glyphs_of_an_unseen_font_are_proved_and_swapped_ones_never():
         assert verdict.outcome != Outcome.PROVED and (verdict.outcome != Outcome.CORRECTED or verdict.seen == drawn_as)
 
 
+def test_a_space_is_not_taken_for_the_glyph_that_shares_its_place(tmp_path):
+    result = extracted(with_unicode({" ": "00a0"}, "(30,000) Tj -9 0 Td ($) Tj 9 0 Td ( ) Tj"), tmp_path)
+    assert (result.text, result.listed) == ("$ 30,000", [])
+
+
+def test_a_run_proves_unless_it_is_fast(project):
+    lying("a loss of −750", {"−": "2"}, pymupdf.Font("tiro")).parent.save(project.pdfs / "loss.pdf")
+    for quality, proof, number in (("fast", "unproved", "2750"), ("standard", "proved", "−750")):
+        project.run_here(quality=quality)
+        assert project.table("pages").proof.tolist() == [proof]
+        assert f"a loss of {number}" in (project.results / "text" / "loss.txt").read_text()
+
+
 def test_capitals_may_stand_for_small_letters(tmp_path):
     result = extracted(lying("REPORT", {one: one.lower() for one in "REPOT"}), tmp_path)
     assert (result.text[:6], result.listed) == ("report", [])

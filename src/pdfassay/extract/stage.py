@@ -93,7 +93,7 @@ def _part(job: Job, document: Document, first: int) -> Part:
     if cached is not None:
         return cached
     settings = job.settings
-    task = (job.path(document), document.kind, first, _mode(job, document), settings)
+    task = (job.path(document), document.kind, first, _mode(job, document), settings, _proves(job, document))
     return job.workers.submit(extract_part, *task, timeout=settings.timeout, memory_mb=settings.max_memory_mb)
 
 
@@ -115,6 +115,10 @@ def _mode(job: Job, document: Document) -> TextMode:
     return job.settings.text_modes.get(document.document, job.settings.text_mode) if document.kind == "pdf" else "auto"
 
 
+def _proves(job: Job, document: Document) -> bool:
+    return document.kind == "pdf" and job.settings.quality != "fast"
+
+
 def _version(job: Job) -> str:
     limits = job.settings
     return _version_key(limits.max_pages, limits.max_page_inches, limits.max_page_words)
@@ -127,7 +131,8 @@ def _version_key(*limits: float) -> str:
 
 def _entry(job: Job, document: Document, first: int | str) -> str:
     mode = _mode(job, document)
-    reader = mode if mode == "auto" else f"{mode}{key_of(program_version('pdftotext'))}"
+    own = "proved" if _proves(job, document) else "auto"
+    reader = own if mode == "auto" else f"{mode}{key_of(program_version('pdftotext'))}"
     return f"extract-{_version(job)}-{document.file.rpartition('.')[2].lower()}-{reader}-{first}"
 
 

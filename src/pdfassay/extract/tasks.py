@@ -30,10 +30,12 @@ def header_of(part: pa.Table) -> Header:
     return Header(**json.loads(part.schema.metadata[b"header"]))
 
 
-def extract_part(path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitSettings) -> pa.Table:
+def extract_part(
+    path: Path, kind: Kind, first: int, mode: TextMode, limits: LimitSettings, prove: bool = False
+) -> pa.Table:
     from pdfassay.extract.parts import read_part
 
-    return read_part(path, kind, first, mode, limits)
+    return read_part(path, kind, first, mode, limits, prove)
 
 
 def check_password(path: Path) -> None:

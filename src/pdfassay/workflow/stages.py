@@ -55,7 +55,7 @@ _IN_ORDER = (
     Stage(
         "extract",
         "pdfassay.extract.stage",
-        settings=(LayoutSettings, LimitSettings),
+        settings=(EffortSettings, LayoutSettings, LimitSettings),
         tools=("pdftotext", "passwords"),
         takes_sources=True,
         tasks="pdfassay.extract.parts",

@@ -17,6 +17,7 @@ from pdfassay.engines.mupdf.marks import Indexes, Lengths, Marks
 # Fonts by their address and whether they are mirrored. Holding a font keeps its address from being used again.
 Fonts = dict[tuple[int, bool], Font]
 SAME_PLACE = 0.002  # points
+SPACES = [code for code in range(0x3001) if chr(code).isspace()]  # a text page gives most as a plain one
 NO_GLYPH = -1  # a further character of the glyph before
 
 
@@ -99,10 +100,15 @@ def match_marks(trace: Trace, marks: Marks) -> Indexes:
     x, y = (_clusters(values) for values in np.vstack((trace.origins[drawn], marks.origins)).T)
     places = x * len(y) + y
     codes = np.concatenate((trace.codes[drawn], marks.codes))
-    exact = _look_up(places * (sys.maxunicode + 1) + codes.clip(0, sys.maxunicode), len(drawn))
+    codes = np.where(np.isin(codes, SPACES), ord(" "), codes.clip(0, sys.maxunicode))
+    exact = _look_up(places * (sys.maxunicode + 1) + codes, len(drawn))
     has_width = (marks.boxes[:, 2:] - marks.boxes[:, :2]).min(axis=1) > SAME_PLACE
     # A ligature's further letter stands where the next glyph does, and may be the same letter.
     exact[~has_width & np.isin(exact, exact[has_width])] = -1
+    renamed = np.zeros(len(trace.glyph), bool)
+    for start, end, _ in trace.actual_texts:
+        renamed[start:end] = True
+    places[: len(drawn)][~renamed[drawn]] = -1
     items: Indexes = np.append(drawn, -1)[np.where((exact < 0) & has_width, _look_up(places, len(drawn)), exact)]
     return items
 
