@@ -77,6 +77,11 @@ def test_lines_are_listed_where_the_score_is_close(odds, doubted):
     assert found == [(3, len(reading.lines))] * doubted
 
 
+def test_a_close_score_for_a_table_inside_a_gutter_is_a_doubt_too():
+    page = across(COLUMNS + column(LEFT, 50, 280) + column(RIGHT, 250, 280))
+    assert len(lay_out(words_of(page), "ocr", judge=lambda slabs: -1).unordered) == len(words_of(page).text)
+
+
 def test_a_close_score_is_no_doubt_where_the_engine_read_the_same_columns():
     assert not len(lay_out(words_of(COLUMNS), "ocr", judge=lambda slabs: 1).unordered)
 

@@ -36,7 +36,9 @@ def find_sections(rows: list[Row], strip: Strip, judge: Judge, split: Splitter) 
     """The stretches that have text on both sides of a strip and may be columns, with the odds that they are."""
     for run in _runs(rows, strip, split):
         if _has_two_sides(run):
-            for stretch in _between_tables(run, judge):
+            stretches, tables = _between_tables(run, judge)
+            yield from tables
+            for stretch in stretches:
                 for slabs in [stretch] if _is_read_across(stretch) else _sections(stretch):
                     slabs = _without_furniture(slabs, len(rows))
                     if _has_two_sides(slabs):
@@ -121,27 +123,27 @@ def _has_two_sides(slabs: list[Slab]) -> bool:
     )
 
 
-def _between_tables(run: list[Slab], judge: Judge) -> Iterator[list[Slab]]:
-    """A gutter may run on through a table. That is a slab which the engine crossed, and which looks like no columns."""
+def _between_tables(run: list[Slab], judge: Judge) -> tuple[list[list[Slab]], list[Section]]:
+    """The stretches of a run, and the tables between them: slabs that the engine crossed, and that are no columns."""
     crossed = [_is_crossed(slab) for slab in run]
     if len(run) == 1 or not any(crossed):
-        yield run
-        return
+        return [run], []
     # Where the engine read straight across two columns, being crossed says nothing, and a few lines say little.
     prior = min(max(judge(run), 0), STRONGEST_PRIOR) if _is_read_across(run) else 0
     # A loose table has a slab for each row, so short slabs are judged together.
     kinds = [
         (is_crossed, len(slab.pairs) > FEW_ROWS and slab.start) for is_crossed, slab in zip(crossed, run, strict=True)
     ]
-    stretch: list[Slab] = []
+    stretches: list[list[Slab]] = [[]]
+    tables = []
     for (is_crossed, _), members in groupby(zip(kinds, run, strict=True), lambda pair: pair[0]):
         slabs = [slab for _, slab in members]
-        if is_crossed and judge(slabs) + prior < 0:
-            yield stretch
-            stretch = []
+        if is_crossed and (odds := judge(slabs) + prior) < 0:
+            tables.append(Section(slabs, odds))
+            stretches.append([])
         else:
-            stretch += slabs
-    yield stretch
+            stretches[-1] += slabs
+    return stretches, tables
 
 
 def _is_crossed(slab: Slab) -> bool:

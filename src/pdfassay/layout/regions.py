@@ -20,6 +20,7 @@ VOTE = 3  # of a gap between two wide pieces
 FEWEST_VOTES = 2 * VOTE
 DOUBT = 1.5  # log odds either way, which is a chance between 18% and 82%
 DOUBTFUL_PROSE = 0.5  # share of the lines on each side
+DOUBTFUL_FLOW = 0.25  # as when a sentence runs on in one of three lines of prose
 FAR_IN_STREAM = 30  # words; neighbours that the engine gave further apart than this may be in different columns
 
 
@@ -85,7 +86,7 @@ def _is_doubtful(section: Section) -> bool:
         return False
     features = features_of(section.slabs)
     engine_agrees = section.log_odds > 0 and features.one_pass
-    return not engine_agrees and features.least_prose >= DOUBTFUL_PROSE and features.flowing > 0
+    return not engine_agrees and features.least_prose >= DOUBTFUL_PROSE and features.flowing >= DOUBTFUL_FLOW
 
 
 def _candidates(rows: list[Row]) -> Iterator[tuple[float, float]]:
