@@ -34,7 +34,9 @@ def audit_document(
     `shingles` saves indexing the references again for each conversion. Raises InputError past a limit.
     """
     shingles = shingles or ShingleIndex([reference.keyed for reference in references])
-    unread = {number for number, reference in enumerate(references, 1) if reference.state in ("missing", "weak")}
+    unread = {
+        number for number, reference in enumerate(references, 1) if reference.state in ("missing", "weak", "unsure")
+    }
     plain = plain_sections(sections, len(references), settings)
     if reason := _fault_of_whole([page for _, page in plain], references, shingles, unread):
         yield from (Verdict(number, "Fail", reason, harm=1) for number in range(1, len(references) + 1))

@@ -20,10 +20,13 @@ from pdfassay.text.tiling import Range
 # A blank page is known to hold nothing. Of a missing one, nothing is known.
 State = Literal["sound", "unsure", "weak", "blank", "missing"]
 
-_MISREADINGS = (Reason.UNCONFIRMED_NUMBER, Reason.CORRUPTED_NUMERAL, Reason.DAMAGED_WORD)
-_GLYPH_TROUBLE = (Reason.WRONG_GLYPH, Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
-# A page that is quarantined for these alone has all its print read, though not surely.
-_UNSURE_WORDS = {Reason.WORD_ERRORS, Reason.DOUBTFUL_NUMBERS, Reason.LOW_OCR_CONFIDENCE, Reason.UNCONFIRMED_NUMBERS}
+_MISREAD_WORDS = (Reason.UNCONFIRMED_NUMBER, Reason.CORRUPTED_NUMERAL, Reason.DAMAGED_WORD)
+_MISREAD_LINES = (Reason.DAMAGED_LINE, Reason.DOUBTFUL_TABLE, Reason.FIGURE_LABELS)
+# A page that is quarantined with no other reasons or notes has all its print read, though not surely.
+_UNSURE_WORDS = {
+    *(Reason.WORD_ERRORS, Reason.DOUBTFUL_NUMBERS, Reason.LOW_OCR_CONFIDENCE, Reason.UNCONFIRMED_NUMBERS),
+    *(Reason.LAYER_REPLACED, Reason.PARTLY_REREAD, Reason.NO_WORD_LIST, Reason.FEW_WORDS),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,19 +102,29 @@ class Reference:
             return self.reading.source == "ocr"
         return bool((sources[self.words(start, end)] != WordSource.LAYER).any())
 
-    @cached_property
-    def damaged(self) -> list[tuple[Range, Damage]]:
-        """The words that may not be what the page shows, as ranges of the key."""
-        kinds = _MISREADINGS if self.is_ocr else _GLYPH_TROUBLE
+    def damaged_by(self, *kinds: Reason) -> list[tuple[Range, Damage]]:
+        """The located damage of these kinds, with its range of the key."""
         found = [(span, one) for one in self.damage if one.kind in kinds and (span := one.span(self.reading))]
         ranges = self.keyed.starts.searchsorted([span for span, _ in found]).tolist()
         return [((start, end), one) for (start, end), (_, one) in zip(ranges, found, strict=True)]
+
+    @cached_property
+    def suspect_words(self) -> dict[Range, str]:
+        """The words that are probably not what the page shows, each with another reading of it, if there is one."""
+        if not self.is_ocr:
+            return {span: one.alternative or "" for span, one in self.damaged_by(Reason.WRONG_GLYPH)}
+        words = {word: "" for span, _ in self.damaged_by(*_MISREAD_LINES) for word in self.keyed.pieces(*span)}
+        return words | {span: one.alternative or "" for span, one in self.damaged_by(*_MISREAD_WORDS)}
+
+    @cached_property
+    def _doubtful_glyphs(self) -> list[Range]:
+        return [span for span, _ in self.damaged_by(Reason.WRONG_GLYPH, Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)]
 
     def may_be_wrong(self, start: int, end: int) -> bool:
         """Whether the text at a range was read from an image, or has glyphs that are in doubt."""
         if self.is_ocr or self.state == "weak" or (end > start and self.is_our_reading(start, end)):
             return True
-        return any(left <= end and start <= right for (left, right), _ in self.damaged)
+        return any(left <= end and start <= right for left, right in self._doubtful_glyphs)
 
     def is_pictured(self, start: int, end: int) -> bool:
         """Whether OCR read all of a range from a picture on a page that is no scan."""

@@ -7,6 +7,7 @@ from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.converted import ConvertedPage
+from pdfassay.page.reasons import Reason
 from pdfassay.text.alignment import neighbours_in_source, overlaps
 from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.negations import negations
@@ -28,10 +29,12 @@ def misplaced(
     if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
         return
     tables = [(row[0][0], row[-1][1]) for row in converted.rows]
-    for difference in _exchanged_words(reference, converted, tiles, tables + converted.formulas):
-        yield AuditReason.EXCHANGED, difference
-    for difference in _spliced(reference, converted, tiles, tables):
-        yield AuditReason.SPLICED_COLUMNS, difference
+    unordered = reference.damaged_by(Reason.MERGED_COLUMNS, Reason.DOUBTFUL_ORDER)
+    for reason, differences in (
+        (AuditReason.EXCHANGED, _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
+        (AuditReason.SPLICED_COLUMNS, _spliced(reference, converted, tiles, tables)),
+    ):
+        yield from ((reason, one) for one in differences if not overlaps([span for span, _ in unordered], *one.source))
 
 
 def _exchanged_words(

@@ -116,7 +116,8 @@ class _Table:
             self._lines[_DOWN][cell.columns.start].append(cell)
         self._sizes = max(cell.columns.stop for cell in cells), max(cell.rows.stop for cell in cells)
         self._first_body_row = heading_rows(cells)
-        self._body = [piece for piece in self._placer.pieces if piece.cell.rows.start >= self._first_body_row]
+        self._headings = [piece for piece in self._placer.pieces if self._is_heading(piece)]
+        self._body = self._placer.pieces[len(self._headings) :]
         self._pieces: dict[ConvertedCell, list[Piece]] = defaultdict(list)
         for piece in self._placer.pieces:
             self._pieces[piece.cell].append(piece)
@@ -182,12 +183,16 @@ class _Table:
 
     def _copies_of_heading(self, piece: Piece, span: Range) -> Extent:
         others = self._placer.occurrences(span)
-        lines = np.unique([one.extent[1] for one in filter(self._is_heading, self._placer.pieces) if one.is_sure])
+        lines = np.unique([one.extent[1] for one in self._headings if one.is_sure])
         distances = abs(others[:, 1, None] - lines).min(axis=1, initial=np.inf)
         return np.asarray(others[distances < _HEADING_REACH * np.ptp(piece.extent[1::2])]) if piece.is_sure else others
 
     def _heads_other_column(self, piece: Piece, extent: Extent) -> bool:
         if self._is_alone(piece.cell) or self._columns.holds(extent, piece.cell.columns):
+            return False
+        # A heading over all the others, such as "Year ended", may stand in the corner.
+        level = (other for other in self._headings if other.cell is not piece.cell and _is_level(other.extent, extent))
+        if piece.cell.columns.start == 0 and not any(level):
             return False
         reach = self._reach(piece, _ACROSS)
         return not self._columns.holds(extent, reach) and self._columns.is_in_another(extent, reach, by_middle=False)
@@ -264,7 +269,7 @@ class _Table:
 
     def _fused_headings(self) -> Iterator[_Fault]:
         """Headings that are printed apart, over different columns, and share a cell."""
-        for one, other in pairwise(filter(self._is_heading, self._placer.pieces)):
+        for one, other in pairwise(self._headings):
             if one.cell is other.cell and _is_beside(one.extent, other.extent) and not self._is_alone(one.cell):
                 first, second = self._columns_under(one), self._columns_under(other)
                 if first.any() and second.any() and not (first & second).any():

@@ -18,7 +18,6 @@ from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.markup import displayed
-from pdfassay.page.model import Damage
 from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.negations import negations
@@ -110,10 +109,10 @@ class Arbiter:
             return None
         return "Fail" if odds.reference >= _PROVED else "Review"
 
-    def settle_copy(self, span: Range, damage: Damage) -> Severity | None:
+    def settle_copy(self, span: Range, rival: str) -> Severity | None:
         """The severity of a damaged word of the reference that the conversion has just the same."""
         box, text = self._reference.box(*span), self._reference.printed(*span)
-        odds = self._weigh(box, text, damage.alternative or "") if box else None
+        odds = self._weigh(box, text, rival) if box else None
         if odds and max(odds.reference, odds.other) >= _PROVED:
             return "Fail"
         if odds and odds.converted >= max(odds.reference, odds.other):

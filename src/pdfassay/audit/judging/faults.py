@@ -1,6 +1,7 @@
 """Each difference that no excuse covers, with its kind and severity."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -24,13 +25,12 @@ from pdfassay.layout.margins import outer_lines
 from pdfassay.page.model import Role
 from pdfassay.page.reasons import Reason
 from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
-from pdfassay.text.keyed import SEGMENT, text_key
+from pdfassay.text.keyed import SEGMENT, keyed_text
 from pdfassay.text.tiling import FIRM, Tile, Tiling
 
 # However badly a page was read, this many characters show that it is not empty.
 _EVIDENT = 10 * PASSAGE
-# Nothing speaks against such text.
-_UNPROVED = (Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
+_UNSEEN = (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
 
 
 @dataclass(slots=True)
@@ -135,14 +135,18 @@ def _unseen_text(reference: Reference, converted: ConvertedPage, difference: Dif
     if difference.lost or reference.is_ocr:
         return None
     markdown, (start, end) = converted.keyed, difference.markdown
-    unseen = [
-        text_key(damage.text)
-        for damage in reference.damage
-        if damage.kind in (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT, Reason.COVERED_TEXT)
-    ]
-    if unseen and all(
-        any(markdown.key[slice(*line)] in text for text in unseen) for line in markdown.pieces(start, end, SEGMENT)
-    ):
+    words = [markdown.key[slice(*word)] for word in markdown.pieces(start, end)]
+    unseen = keyed_text(" ".join(one.text for one in reference.damage if one.kind in _UNSEEN))
+    is_held = all(markdown.key[slice(*line)] in unseen.key for line in markdown.pieces(start, end, SEGMENT))
+    # Of covered words only the count is known. So many at the top or the bottom are taken for a covered running head.
+    covered = sum(
+        int(one.text.split()[0])
+        for one in reference.damage
+        if one.kind == Reason.COVERED_TEXT and one.first_line is None
+    )
+    unknown = Counter(words) - Counter(unseen.key[slice(*word)] for word in unseen.pieces(0, len(unseen.key)))
+    is_head = markdown.is_segment(start, end) and (start == 0 or end == len(markdown.key))
+    if is_held or (is_head and unknown.total() <= covered):
         return AuditReason.HIDDEN_TEXT
     # Labels on maps and slides are printed twice over for a halo or a shadow.
     added, source = markdown.key[start:end], reference.keyed
@@ -183,14 +187,14 @@ def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tilin
 def _copied_misreadings(reference: Reference, tiles: list[Tile], arbiter: Arbiter) -> Iterator[Fault]:
     """Where the reference is damaged, to agree with it proves nothing."""
     in_page_order = sorted(tiles, key=attrgetter("source"))
-    for (start, end), damage in reference.damaged if tiles else ():
+    for (start, end), rival in reference.suspect_words.items() if tiles else ():
         tile = in_page_order[bisect_right(in_page_order, start, key=attrgetter("source")) - 1]
         is_number = bool(digits(reference.keyed.key[start:end]))
-        is_copied = tile.source <= start < end <= tile.source_end and damage.kind not in _UNPROVED
+        is_copied = tile.source <= start < end <= tile.source_end
         if (
             is_copied
             and (is_number or not reference.is_our_reading(start, end))
-            and (severity := arbiter.settle_copy((start, end), damage))
+            and (severity := arbiter.settle_copy((start, end), rival))
         ):
             shift = tile.markdown - tile.source
             kind: FindingKind = "changed_number" if is_number else "changed_word"
