@@ -8,9 +8,10 @@ from audit_pages import audit, changed, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.files import read_sections
-from pdfassay.inputs.conversions.paging import markdown_by_page
+from pdfassay.inputs.conversions.paging import markdown_by_page, plain_sections
 
 A, B = "First page", "Second page"
 WORDS = ["ferry", "harbour", "tide", "rope", "winter", "quay", "board", "crew", "yard", "hull", "road", "marsh", "toll"]
@@ -257,3 +258,59 @@ def test_mineru_keeps_captions_and_marks_formulas():
     ]
     text = json.dumps({"pages": [{"page_idx": 1, "blocks": blocks}]})
     assert pages_of(text, ".json") == [(2, "Table 1\n\n|a|\n\nb\n\n$$x^2$$")]
+
+
+LINE = "Moor the boat"
+CELLS = "<table><tr><td>Quay</td><td>5</td></tr></table>"
+SPANS = [
+    {"text": "Mo", "bbox": [0, 0, 12, 9], "size": 9},
+    {"text": "or", "bbox": [12, 0, 22, 9], "size": 9},
+    {"text": "the boat", "bbox": [25, 0, 60, 9], "size": 9},
+]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        *(
+            ({"pages": [{"index": 0, "markdown": LINE, "blocks": blocks}]}, LINE)
+            for blocks in (None, [], [{"type": "text", "content": LINE}])
+        ),
+        ({"pages": [{"index": 0, "markdown": "", "blocks": [{"type": "text", "content": LINE}]}]}, LINE),
+        ([{"type": "Table", "text": "Quay 5", "metadata": {"page_number": 1, "text_as_html": CELLS}}], CELLS),
+        ({"pages": [{"page_number": 1, "boxes": [{"table": None, "textlines": [{"spans": SPANS}]}]}]}, LINE),
+        ({"pages": [{"page_number": 1, "boxes": [{"table": {"markdown": "|Quay|5|"}}]}]}, "|Quay|5|"),
+        ([{"page": 1, "text": LINE, "blocks": []}], LINE),
+    ],
+)
+def test_json_with_blocks_boxes_or_tables(value, text):
+    assert [(one.page, one.text) for one in read_sections(json.dumps(value), ".json", 64)] == [(1, text)]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [{"page_idx": 0, "type": "paragraph", "body": LINE}],
+        {"pages": [{"page_idx": 0, "blocks": [{"type": "text", "lines": [{"value": LINE}]}]}]},
+        {"pages": [{"page": 1, "text": None, "items": [{"value": LINE}]}]},
+        {"pages": [{"page_number": 1, "boxes": [{"lines": [LINE]}]}]},
+        {"pages": [{"number": 1, "blocks": [], "body": LINE}]},
+    ],
+)
+def test_a_shape_that_is_not_understood_is_no_empty_page(value):
+    with pytest.raises(InputError, match="the JSON is not as"):
+        read_sections(json.dumps(value), ".json", 64)
+
+
+def test_docling_cells_keep_their_spans_and_gaps():
+    places = [("Landing", 0, 0, 2, 1), ("Fare", 0, 1, 1, 2), ("Child", 1, 2, 1, 1)]
+    keys = ("text", "start_row_offset_idx", "start_col_offset_idx", "row_span", "col_span")
+    table = {
+        "prov": [{"page_no": 1}],
+        "data": {"table_cells": [dict(zip(keys, place, strict=True)) for place in places]},
+    }
+    document = {"texts": [], "tables": [table], "body": {"children": [{"$ref": "#/tables/0"}]}}
+    ((_, page),) = plain_sections(read_sections(json.dumps(document), ".json", 64), 1, AuditSettings())
+    assert [
+        (one.text, one.rows[0], one.columns[0], len(one.rows), len(one.columns)) for one in page.tables[0]
+    ] == places

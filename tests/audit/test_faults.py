@@ -1,12 +1,14 @@
 """Each kind of fault is found, with the exact words."""
 
 import pytest
-from audit_pages import MARKDOWN, PAGE, PROSE, as_markdown, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, PROSE, as_markdown, audit, changed, found, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
 from pdfassay.audit.document import compare_page
+from pdfassay.page.blocks import with_roles
+from pdfassay.page.model import Role
 
 SENTENCE = "Repairs were carried out at the north yard and took 12 weeks."
 INVENTED = "Nobody on the island remembers a colder spring."
@@ -270,3 +272,39 @@ def test_a_range_fused_at_a_line_end_fails(start, end):
 def test_a_caption_in_the_margin_is_no_running_head(label):
     page = reference(PAGE + "\n" * 42 + f"{label} The north quay.")
     assert found(MARKDOWN, page) == ("Fail", [("omission", f"{label} The north quay.", "")])
+
+
+@pytest.mark.parametrize(
+    ("printed", "written", "reason"),
+    [
+        ("It held 12 ppm Co at most.", "It held 12 ppm CO at most.", "changed_case"),
+        ("It gave off CO when hot.", "It gave off Co when hot.", "changed_case"),
+        ("The vein is 6' wide here.", 'The vein is 6" wide here.', "changed_unit"),
+        ("The vein is 6″ wide here.", "The vein is 6′ wide here.", "changed_unit"),
+        ("The vein is 6' wide here.", "The vein is 6 wide here.", "changed_unit"),
+        ("It won 85% of the lead.", "It won $85 of the lead.", "changed_unit"),
+        ("It covers 40 km² of marsh.", "It covers 40 km of marsh.", "dropped_text"),
+        ("The rise ∆T was small.", "The rise T was small.", "changed_word"),
+    ],
+)
+def test_small_marks_that_make_another_fact(printed, written, reason):
+    verdict = compare_page(written, reference(printed))
+    assert (verdict.status, verdict.reason) == ("Fail", reason)
+
+
+def test_dropped_labels_of_a_drawn_figure_are_review():
+    page = reference(f"{PAGE}\n\nBerth 12")
+    page.reading = with_roles(page.reading, {len(page.reading.lines): Role.FIGURE})
+    assert found(MARKDOWN, page) == ("Review", [("omission", "Berth 12", "")])
+
+
+def test_a_conversion_of_another_document_is_named():
+    other = " ".join(reversed(PAGE.split()))
+    assert [(one.status, one.reason) for one in audit(other, [PAGE, "Appendix"])] == [("Fail", "wrong_document")] * 2
+    assert audit(f"{other}\n\n{MARKDOWN}", [PAGE])[0].reason == "invented_text"
+
+
+@pytest.mark.parametrize("state", ["sound", "weak", "missing"])
+def test_an_empty_conversion_fails_whatever_the_reference(state):
+    page = reference("" if state == "missing" else "Berth 12", "ocr", state=state)
+    assert [(one.status, one.harm) for one in audit("<!-- Page 1 -->\n", [page])] == [("Fail", 1)]

@@ -14,6 +14,7 @@ from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.markup import plain_text
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import Damage, Role, Surface, WordSource
+from pdfassay.page.reasons import Reason
 
 DESCRIPTION = "A white boat lies beside a stone pier under a cloudy sky"
 
@@ -192,3 +193,44 @@ MARKUP = [
 def test_any_markup_keeps_its_lines_and_gets_a_verdict(markdown, page):
     assert plain_text(markdown, 64).text.count("\n") == markdown.count("\n")
     assert [verdict.page for verdict in audit(markdown, [page, reference(page, "ocr")])] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("printed", "written"),
+    [
+        ("The board paid in full.¹ The rest was lent.", "The board paid in full. The rest was lent."),
+        ("The insurers2 paid the rest.\n\n2 See the minutes.", "The insurers paid the rest.\n\n2 See the minutes."),
+        ("The rise ∆T was small.", "The rise ΔT was small."),
+        ("The rise ∆T was small.", r"The rise $\Delta T$ was small."),
+        ("Made of Perspex R\u20dd throughout.", "Made of Perspex® throughout."),
+        ("Made of Perspex\u20ddR throughout.", "Made of Perspex® throughout."),
+        ("Pins  Small\n44    -\n84    69", "| Pins | Small |\n|-|-|\n| 44 | - |\n| 84 | 69 |"),
+        ("ASSAYS OF CO AND NI", "Assays of Co and Ni"),
+        ("He wrote 'not before 1920' on it.", 'He wrote "not before 1920" on it.'),
+        ("Built in the 1920's for coal.", "Built in the 1920s for coal."),
+        ("The vein is 6″ wide.", r"The vein is $6^{\prime\prime}$ wide."),
+        ("At US$ 1.00 = CA$ 1.25 then", "At US$ 1.00 = CA$ 1.25 then"),
+        ("Toll  $125  $30", '<table><tr><td>Toll</td><td>$125</td><td class="a">$</td><td>30</td></tr></table>'),
+        ("Oak \\", r"<mark>Oak \\</mark>"),
+        (
+            "4. Moor the boat\n5. Lower the ramp\n• Wait",
+            "<!DOCTYPE html><html><head><title>ferry_v2</title></head><body>"
+            '<ol start="4"><li>Moor the boat</li><li>Lower the ramp<ul><li>Wait</li></ul></li></ol></body></html>',
+        ),
+        ("Moor the boat", "<|ref|>text<|/ref|><|det|>[[55, 80, 940, 120]]<|/det|>\nMoor the boat<｜end▁of▁sentence｜>"),
+    ],
+)
+def test_other_ways_to_write_the_same(printed, written):
+    assert found(written, reference(printed)) == ("Pass", [])
+
+
+@pytest.mark.parametrize(
+    ("damage", "status"),
+    [
+        (Damage(Reason.HIDDEN_TEXT, "14 Harbour Report"), "Pass"),
+        (Damage(Reason.COVERED_TEXT, "3 covered words"), "Pass"),
+        (Damage(Reason.COVERED_TEXT, "2 covered words"), "Fail"),
+    ],
+)
+def test_a_running_head_that_the_pdf_hides_is_no_invention(damage, status):
+    assert found(f"Harbour Report 14\n\n{MARKDOWN}", reference(damage=[damage]))[0] == status

@@ -57,9 +57,9 @@ def _fault_of_whole(
 ) -> AuditReason | None:
     """Whether the conversion is empty or of another document. That takes linear time, and no alignment."""
     if not any(part.keyed.key for part in parts):
-        # Where there is text to lose, the findings of each page say more.
-        is_unread = any(reference.state == "missing" for reference in references)
-        return AuditReason.EMPTY_CONVERSION if is_unread and not any(part.asides.strip() for part in parts) else None
+        # A PDF of pictures alone is converted well enough by describing them.
+        has_print = any(reference.state != "blank" for reference in references)
+        return AuditReason.EMPTY_CONVERSION if has_print and not any(part.asides.strip() for part in parts) else None
     if len(unread) > _MOST_UNREAD * len(references):
         return None
     share = shingles.share_in([part.keyed.key for part in parts])

@@ -63,6 +63,10 @@ class KeyedText:
         cuts = [start, *(at for at in range(start + 1, end) if self.boundaries[at] >= boundary), end]
         return list(pairwise(cuts)) if end > start else []
 
+    def occurs_once(self, start: int, end: int) -> bool:
+        """Whether the key has these characters nowhere else."""
+        return self.key.find(self.key[start:end]) == self.key.rfind(self.key[start:end])
+
     def is_segment(self, start: int, end: int) -> bool:
         return self.boundaries[start] == SEGMENT and self.boundaries[end] == SEGMENT
 

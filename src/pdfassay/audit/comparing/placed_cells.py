@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -45,6 +45,7 @@ class Placer:
 
     def __init__(self, reference: Reference, tiles: list[Tile], cells: list[ConvertedCell]) -> None:
         self._reference, self._source, self._tiles = reference, reference.keyed, tiles
+        self._is_unique = cache(lambda tile: self._source.occurs_once(tile.source, tile.source_end))
         self._is_turned, self._skew = False, 0.0
         self._occurrences: dict[str, Extent] = {}
         self._find_direction([piece for cell in cells for piece in self._pieces(cell, split=False)])
@@ -77,14 +78,13 @@ class Placer:
         last = bisect_right(self._tiles, cell.span[1] - 1, key=lambda tile: tile.markdown)
         source = self._source
         for tile in self._tiles[first:last]:
-            shift, matched = tile.source - tile.markdown, source.key[tile.source : tile.source_end]
-            is_sure = source.key.find(matched) == source.key.rfind(matched)
+            shift = tile.source - tile.markdown
             start, end = max(cell.span[0], tile.markdown) + shift, min(cell.span[1], tile.markdown_end) + shift
             for segment in source.pieces(start, end, SEGMENT):
                 for span in self._parted_at_gutters(segment) if split else [segment]:
                     text = self._reference.printed(*span)
                     ours = span[0] - shift, span[1] - shift
-                    yield Piece(cell, Difference(span, ours), text, self._extent(span), is_sure)
+                    yield Piece(cell, Difference(span, ours), text, self._extent(span), self._is_unique(tile))
 
     def _parted_at_gutters(self, span: Range) -> list[Range]:
         """Layout may have taken narrow columns for the words of one cell, or close rows for one line."""

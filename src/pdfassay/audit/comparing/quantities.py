@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -54,6 +55,9 @@ class _Quantities:
         ranges = np.searchsorted(keyed.starts, [one.number_span for one in found]).tolist()
         self.starting = {start: one for (start, end), one in zip(ranges, found, strict=True) if end > start}
         self.ending = {end: one for (start, end), one in zip(ranges, found, strict=True) if end > start}
+        self.forms: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)  # of each run of digits
+        for (start, end), one in zip(ranges, found, strict=True):
+            self.forms[keyed.key[start:end]][one.bound, one.currency, one.value, one.unit] += 1
         self._edges = sorted({*self.starting, *self.ending})
 
     def edges(self, start: int, end: int) -> list[int]:
@@ -69,6 +73,14 @@ def changed_quantities(tiling: Tiling, tiles: list[Tile]) -> list[tuple[AuditRea
     for tile in tiles:
         for reason, start, end in _changes(tiling, tile, printed, written):
             ours = markdown.widened(tile.markdown + start, tile.markdown + end)
+            # Which of two equal passages is matched with which is chance, so then the page as a whole counts.
+            number = markdown.key[slice(*ours)]
+            is_ambiguous = not (
+                source.occurs_once(tile.source, tile.source_end)
+                and markdown.occurs_once(tile.markdown, tile.markdown_end)
+            )
+            if is_ambiguous and len(printed.forms[number]) > 1 and printed.forms[number] == written.forms[number]:
+                continue
             found.setdefault(
                 ours[0], (reason, Difference(source.widened(tile.source + start, tile.source + end), ours))
             )

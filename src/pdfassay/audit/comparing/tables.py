@@ -60,7 +60,7 @@ class _Bands:
                 extents = np.array([piece.extent for piece in own])
                 members[places[0]].append((extents[:, axis].min(), extents[:, axis + 2].max()))
         for place, edges in members.items():
-            # Between two cells that disagree, the first decides, which in a row is the label.
+            # Between two cells that disagree, the first decides, which is the label or the heading.
             voters = edges if len(edges) % 2 else [edges[0], *edges]
             self.edges[place] = [median_low(edge) for edge in zip(*voters, strict=True)]
 
@@ -126,6 +126,8 @@ class _Table:
         self._rows = _Bands(sure, _DOWN, self._sizes[_DOWN])
         self._marks, self._mark_faults = self._place_marks()
         in_columns = [piece for piece in sure + self._marks if not self._is_alone(piece.cell)]
+        if self._is_full_and_in_order(self._first_body_row - 1):
+            in_columns[:0] = [piece for piece in self._headings if piece.cell.rows.start == self._first_body_row - 1]
         self._columns = _Bands(in_columns, _ACROSS, self._sizes[_ACROSS])
 
     def faults(self) -> Iterator[_Fault]:
@@ -153,6 +155,8 @@ class _Table:
 
     def _misplacement(self, piece: Piece) -> AuditReason | None:
         reason = self._reason_at(piece, piece.extent)
+        if reason and reason != AuditReason.WRONG_ROW and self._is_full_and_in_order(piece.cell.rows.start):
+            return None
         if reason is None or not piece.difference.lost:
             return reason
         # The same words may also be printed where the conversion has them. Wrapped text is matched word by word.
@@ -168,6 +172,15 @@ class _Table:
         if self._is_in_other_row(piece, extent):
             return AuditReason.WRONG_ROW
         return AuditReason.WRONG_COLUMN if self._is_in_other_column(piece, extent) else None
+
+    def _is_full_and_in_order(self, row: int) -> bool:
+        """Whether a row has a cell for each column, in the printed order. Listings with tabs have ragged columns."""
+        pieces = [piece for cell in self._lines[_ACROSS][row] for piece in self._pieces[cell]]
+        is_full = [piece.cell.columns.start for piece in pieces] == list(range(self._sizes[_ACROSS]))
+        in_order = (
+            _is_level(one.extent, other.extent) and one.extent[0] < other.extent[0] for one, other in pairwise(pieces)
+        )
+        return is_full and all(in_order)
 
     def _is_heading(self, piece: Piece) -> bool:
         return piece.cell.rows.start < self._first_body_row
@@ -270,7 +283,10 @@ class _Table:
     def _fused_headings(self) -> Iterator[_Fault]:
         """Headings that are printed apart, over different columns, and share a cell."""
         for one, other in pairwise(self._headings):
-            if one.cell is other.cell and _is_beside(one.extent, other.extent) and not self._is_alone(one.cell):
+            if one.cell is not other.cell or not _is_beside(one.extent, other.extent) or self._is_alone(one.cell):
+                continue
+            # The lines of a wrapped heading may be justified, which sets its words apart too.
+            if all(_is_level(piece.extent, one.extent) for piece in self._pieces[one.cell]):
                 first, second = self._columns_under(one), self._columns_under(other)
                 if first.any() and second.any() and not (first & second).any():
                     yield one.cell, AuditReason.FUSED_COLUMNS, Difference(one.difference.source, one.cell.span)

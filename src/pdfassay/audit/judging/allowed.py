@@ -20,7 +20,7 @@ from pdfassay.page.model import OVERLAYS, Role
 from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.text.keyed import SEGMENT, text_key, without_accents
 from pdfassay.text.negations import negations
-from pdfassay.text.tiling import FIRM, Range
+from pdfassay.text.tiling import FIRM, Range, Tiling
 
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
@@ -48,7 +48,8 @@ _FOOTNOTED = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_]{3}[.,;:)\"”’]{1,3}|\d{4}[.
 
 
 class Excuses:
-    def __init__(self, reference: Reference, converted: ConvertedPage) -> None:
+    def __init__(self, reference: Reference, converted: ConvertedPage, tiling: Tiling) -> None:
+        self._unmatched = tiling.source_free
         self._reference, self._converted = reference, converted
         self._source, self._markdown = reference.keyed, converted.keyed
 
@@ -150,7 +151,7 @@ class Excuses:
 
     def _may_be_dropped(self, piece: Range) -> bool:
         """Readers of the Markdown never see what is set aside, so it may be a head, a caption or a label only."""
-        if self.is_furniture(piece):
+        if self.is_furniture(piece) or self._is_matched_in_furniture(piece):
             return True
         if not self.is_set_aside(piece):
             return False
@@ -159,6 +160,17 @@ class Excuses:
         return (
             is_label or reading.role_of(line) == Role.CAPTION or line in outer_lines(reading, self._reference.surface)
         )
+
+    def _is_matched_in_furniture(self, piece: Range) -> bool:
+        """Whether the conversion has these words, but they were matched to the same ones in a dropped running head."""
+        words, reading = self._source.key[slice(*piece)], self._reference.reading
+        for line in self._furniture:
+            start, end = self._source.starts.searchsorted(reading.span_of_lines(line)).tolist()
+            at = self._source.key.find(words, start, end)
+            is_dropped = 2 * self._unmatched.count(1, start, end) > end - start
+            if at >= 0 and is_dropped and not any(self._unmatched[at : at + len(words)]) and not words.isdigit():
+                return True
+        return False
 
     def _may_be_added(self, piece: Range) -> bool:
         if piece in self._converted.labels or self._is_description(piece):

@@ -46,7 +46,7 @@ def uncovered_faults(
 ) -> Iterator[Fault]:
     """Faults in what only one side has."""
     source, markdown = reference.keyed, converted.keyed
-    excuses = Excuses(reference, converted)
+    excuses = Excuses(reference, converted, tiling)
     differences = (part for whole in find_differences(tiling) for part in _apart_from_pictures(reference, whole))
     for difference in _in_parts(reference, excuses, arbiter, differences):
         fault = Fault(difference, *classify(source, markdown, difference))

@@ -49,9 +49,13 @@ def heading_rows(table: list[ConvertedCell]) -> int:
         if number > _MOST_HEADING_ROWS:
             break
         label, *values = row
-        if number and label.columns.start == 0 and any(parse_quantity(cell.text) for cell in values):
+        if number and label.columns.start == 0 and any(_holds_numbers(cell.text) for cell in values):
             return number
     return 1
+
+
+def _holds_numbers(text: str) -> bool:
+    return parse_quantity(text) is not None or all(map(parse_quantity, text.split()))
 
 
 @dataclass

@@ -58,7 +58,8 @@ _DISPLAY_MATH = re.compile(
     r"|\\\((?P<round>(?>(?:[^\\]++|\\[^()])*))\\\)"
     r"|<math\b[^<>]*+>(?P<tag>(?>(?:[^<]++|<(?!/?math))*))</math>"
 )
-_INLINE_MATH = re.compile(r"(?<!\\)\$((?>(?:[^$\\\n\x1f]++|\\[^\n])+))\$(?!\d)")
+_INLINE_MATH = re.compile(r"(?<!\\)\$((?>(?:[^$\\\n\x1f<]++|<(?!/?t[dh]\b)|\\[^\n])+))\$(?!\d)")
+_AMOUNT = re.compile(r" ?\d")
 _LOOKS_LIKE_MATH = re.compile(r"\\[A-Za-z%]|[\^=]|\w_[\w{]|\A\S(?:[^\n]{0,20}\S)?\Z")
 _TEXT_COMMAND = re.compile(
     r"\\(?:(?:hfill|hline|quad|qquad|qed|Box|square|blacksquare|newline|noindent|item)\b"
@@ -86,6 +87,7 @@ _UNSHOWN = re.compile(r"<(style|title|script)\b[^<>]*+>[^<]*+</\1>|<!doctype [^<
 _NUMBER_ATTRIBUTE = re.compile(r"""\b(colspan|rowspan|start|value)\s*=\s*["']?(\d{1,6})""", re.I)
 # DeepSeek-OCR's label and box of a block, and the tokens that models leave in their output.
 _MODEL_TOKEN = re.compile(r"<\|ref\|>\w{1,30}<\|/ref\|>(?=<\|det)|<\|det\|>[^<]*+<\|/det\|>|<[|｜]/?[\w▁]{1,30}[|｜]>")
+_BACKSLASH_LESS = re.compile(r"(?<!\\)((?>(?:\\\\)*))\\<")
 _ALT = re.compile(r"""\balt\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.I)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _ITALIC_LINE = re.compile(r"^[ \t>]*+([*_])(?=[^\s*_][^\n]*[^\s*_]\1[ \t]*$)", re.M)
@@ -122,7 +124,7 @@ def plain_text(markdown: str, max_nesting: int) -> Plain:
     if "\\" in text:
         text = _TEXT_COMMAND.sub(" ", text.replace("\\checkmark", "✓"))
     if "<" in text:
-        text = _without_tags(text.replace("\\<", _ESCAPED_LESS), asides, max_nesting)
+        text = _without_tags(_BACKSLASH_LESS.sub(rf"\1{_ESCAPED_LESS}", text), asides, max_nesting)
     text = _ENTITY.sub(_character, _EMPHASIS.sub(r"\1", text))
     return Plain(text.replace(_ESCAPED_BAR, "|").replace(_ESCAPED_LESS, "<"), "\n".join(asides))
 
@@ -152,7 +154,8 @@ def _without_links(text: str) -> str:
 
 def _formula(match: re.Match[str]) -> str:
     body = match[match.lastindex or 0]
-    prices = not match.lastgroup and body[0].isdigit() and body[-1].isspace() and "\\" not in body
+    opens_price = body[-1].isspace() or _AMOUNT.match(match.string, match.end())
+    prices = not match.lastgroup and _AMOUNT.match(body) and opens_price and "\\" not in body
     if prices or not _LOOKS_LIKE_MATH.search(body.strip() if match.lastgroup else body):
         return match[0]  # two prices, or brackets that were escaped
     return MATH_START + printed_text(body).replace("|", _ESCAPED_BAR).replace("<", _ESCAPED_LESS) + MATH_END
