@@ -314,3 +314,8 @@ def test_docling_cells_keep_their_spans_and_gaps():
     assert [
         (one.text, one.rows[0], one.columns[0], len(one.rows), len(one.columns)) for one in page.tables[0]
     ] == places
+
+
+def test_deepseek_marks_the_end_of_each_page():
+    sections = read_sections("Quay\n<--- Page Split --->\nMill\n<--- Page Split --->\n", ".mmd", 64)
+    assert [(one.page, one.text.strip()) for one in sections] == [(1, "Quay"), (2, "Mill")]

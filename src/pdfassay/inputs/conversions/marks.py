@@ -26,7 +26,7 @@ _NUMBERED = [
         (rf"^(?:={{2,9}}|-{{2,9}}) ?page {_NUMBER} ?(?:={{2,9}}|-{{2,9}})[ \t]*$", 1, False),
     )
 ]
-_BREAK = re.compile(r"\f|<!--\s{0,9}page[ _-]?break\s{0,9}-->", re.I)
+_BREAK = re.compile(r"\f|<--- Page Split --->|<!--\s{0,9}page[ _-]?break\s{0,9}-->", re.I)
 _RULE = re.compile(r"^---[ \t]*$", re.M)
 
 
