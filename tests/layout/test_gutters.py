@@ -166,11 +166,24 @@ def spaced(first, second, gap, y):
     return [(50, y, first), (words_of([(50, y, first)]).boxes[-1, 2] + gap * HEIGHT, y, second)]
 
 
-@pytest.mark.parametrize(("gap", "is_space"), [(1.7, True), (2.5, False)])
+@pytest.mark.parametrize(("gap", "is_space"), [(2.5, True), (3.5, False)])
 def test_typed_sentences_are_one_line_though_their_spaces_stand_under_each_other(gap, is_space):
     lines = spaced("the well was dry in June.", "It was filled in with sand", gap, 100)
     lines += spaced("and then left until July.", "Water rose in the other one", gap, 112)
     assert ("  " not in text_of(lines + column(LEFT, 50, 124, 60))) == is_space
+
+
+@pytest.mark.parametrize(("gap", "is_space"), [(1.7, True), (2.5, False)])
+def test_one_wide_space_inside_a_sentence(gap, is_space):
+    lines = spaced("the well was dry in June", "and was filled in with sand", gap, 100)
+    lines += spaced("and then left until July", "when water rose in the other", gap, 112)
+    assert ("  " not in text_of(lines + column(LEFT, 50, 124, 60))) == is_space
+
+
+def test_a_caption_has_single_spaces():
+    assert text_of(spaced("Table 3", "Grades Of The Holes", 2.5, 70) + table(TABLE, 50, 100)).startswith(
+        "Table 3 Grades"
+    )
 
 
 def test_close_cells_of_words_stay_cells_where_they_line_up():

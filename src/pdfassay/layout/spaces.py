@@ -8,10 +8,12 @@ from itertools import pairwise
 
 from pdfassay.layout.paragraphs import BULLETS
 from pdfassay.layout.pieces import WIDE, Piece, Row
+from pdfassay.text.captions import opens_caption
+from pdfassay.text.sentences import is_open
 
 # In heights of the type.
 WIDEST_SPACE = 3.0
-LONE_SPACE = 2.0  # in a line whose other spaces are all narrow
+LONE_SPACE = 2.0  # in a line whose other spaces are all narrow, unless it follows a sentence
 NEAR = 3.2  # between the middles of two neighbouring rows, at most
 ALIGNED = 0.12  # between the edges of two cells of one column
 REACH = 3  # rows above and below
@@ -23,7 +25,7 @@ _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.))(?:\.\d{1,2})*\.?")
 
 
 def is_one_line(rows: list[Row], number: int) -> bool:
-    """Whether the pieces of a row are one line of text: prose, a list item or a numbered heading."""
+    """Whether the pieces of a row are one line of text: prose, a caption, a list item or a numbered heading."""
     row = rows[number]
     marker = row[0].text
     if len(row) > 3 and row[-1].text[-1].isdigit() and row[-2].text[-1].isdigit():
@@ -39,9 +41,12 @@ def is_one_line(rows: list[Row], number: int) -> bool:
         return inside and sum(len(other) > 1 and not other[0].wide for other in above[:2] + below[:2]) <= 1
     height = max([piece.height for piece in row])
     gaps = list(pairwise(row))
-    widest = height * (WIDEST_SPACE if len(gaps) > 1 else LONE_SPACE)
+    is_caption = opens_caption(f"{row[0].text} {row[1].text}") and not row[-1].text[-1].isdigit()
+    widest = height * (WIDEST_SPACE if len(gaps) > 1 or is_caption or not is_open(row[0].text) else LONE_SPACE)
     if row[-1].right - row[0].left < WIDE * height or any(b.left - a.right > widest for a, b in gaps):
         return False
+    if is_caption:
+        return True
     words = " ".join([piece.text for piece in row]).split()
     if sum([word[0].isalpha() and not word[0].isupper() for word in words]) < SMALL_WORDS * len(words):
         return False
