@@ -299,9 +299,15 @@ def test_dropped_labels_of_a_drawn_figure_are_review():
 
 
 def test_a_conversion_of_another_document_is_named():
-    other = " ".join(reversed(PAGE.split()))
+    other = PAGE[::-1]
     assert [(one.status, one.reason) for one in audit(other, [PAGE, "Appendix"])] == [("Fail", "wrong_document")] * 2
     assert audit(f"{other}\n\n{MARKDOWN}", [PAGE])[0].reason == "invented_text"
+    assert audit(" ".join(reversed(PAGE.split())), [PAGE])[0].reason != "wrong_document"
+
+
+@pytest.mark.parametrize("text", ["1", "Fare"])
+def test_invented_cells_do_not_excuse_each_other_as_a_span(text):
+    assert found(f"{MARKDOWN}\n\n| {text} | {text} | {text} |\n|-|-|-|")[0] == "Fail"
 
 
 @pytest.mark.parametrize("state", ["sound", "weak", "missing"])

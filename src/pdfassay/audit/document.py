@@ -1,6 +1,8 @@
 """Auditing a whole conversion, or one page of it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from pdfassay.audit.judging.meaning import Embed
 from pdfassay.audit.reasons import AuditReason
@@ -12,12 +14,16 @@ from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.marks import Section
 from pdfassay.inputs.conversions.paging import align_pages, markdown_by_page, plain_sections
 from pdfassay.page.model import Reading
+from pdfassay.text.keyed import KeyedText
 from pdfassay.text.shingles import ShingleIndex
 
 __all__ = ["audit_document", "compare_page", "markdown_by_page"]
 
 # Two reports of one publisher share this much of their text by chance.
 _LEAST_SHARED = 0.03
+# Jaccard index of the words from which two texts are the same in another order.
+_SAME_WORDS = 0.7
+_WORD = re.compile(r"\w+")
 # Share of the pages. A conversion might be of the unread ones alone.
 _MOST_UNREAD = 0.2
 
@@ -63,7 +69,15 @@ def _fault_of_whole(
     if len(unread) > _MOST_UNREAD * len(references):
         return None
     share = shingles.share_in([part.keyed.key for part in parts])
-    return AuditReason.WRONG_DOCUMENT if share is not None and share < _LEAST_SHARED else None
+    if share is None or share >= _LEAST_SHARED:
+        return None
+    # A table that is read down its columns shares no passage with its page, but all its words.
+    ours, theirs = _words(part.keyed for part in parts), _words(reference.keyed for reference in references)
+    return AuditReason.WRONG_DOCUMENT if (ours & theirs).total() < _SAME_WORDS * (ours | theirs).total() else None
+
+
+def _words(texts: Iterable[KeyedText]) -> Counter[str]:
+    return Counter(word for keyed in texts for word in _WORD.findall(keyed.text.lower()))
 
 
 def compare_page(markdown: str, reference: Reference | Reading, settings: AuditSettings | None = None) -> Verdict:

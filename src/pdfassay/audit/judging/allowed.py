@@ -49,7 +49,7 @@ _FOOTNOTED = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_]{3}[.,;:)\"”’]{1,3}|\d{4}[.
 
 class Excuses:
     def __init__(self, reference: Reference, converted: ConvertedPage, tiling: Tiling) -> None:
-        self._unmatched = tiling.source_free
+        self._unmatched, self._added = tiling.source_free, tiling.markdown_free
         self._reference, self._converted = reference, converted
         self._source, self._markdown = reference.keyed, converted.keyed
 
@@ -209,19 +209,26 @@ class Excuses:
             headings = heading_rows(table)
             keys = {(cell.rows.start, cell.columns.start): markdown.key[slice(*cell.span)] for cell in table}
             rows = {row: [keys[place] for place in places] for row, places in groupby(keys, itemgetter(0))}
+            printed = {markdown.key[slice(*cell.span)] for cell in table if not all(self._added[slice(*cell.span)])}
+            width = max(cell.columns.stop for cell in table if cell.rows.start >= min(headings, table[-1].rows.start))
             for cell, ((row, column), key) in zip(table, keys.items(), strict=True):
                 if rows[row] in (rows.get(row - 1), rows.get(row + 1)) and row >= headings:
                     continue  # a row written twice
                 beside = [keys.get((row, column + step), "") for step in (-1, 1)]
                 above = [keys.get((row + step, column), "") for step in (-1, 1)]
-                may_span = len(key) >= FIRM or row < max(headings, _TOP_ROWS) or not column
+                may_span = (
+                    key in printed
+                    and column < width
+                    and (len(key) >= FIRM or row < max(headings, _TOP_ROWS) or not column)
+                )
                 is_number = key.isdigit() and not (row < headings or (is_year(key) and key in beside))
                 words = markdown.pieces(*cell.span)
                 if _EMPTY_HEADING.fullmatch(key) or (may_span and key in beside + above and not is_number):
                     spanned.update(words)
                 elif row < headings:  # a heading joined to the level below it
                     shared = max(Prefix.similarity(key, other) for other in beside)
-                    spanned.update(word for word in words if word[1] - cell.span[0] <= shared)
+                    if key[:shared] in self._source.key and not key.isdigit():
+                        spanned.update(word for word in words if word[1] - cell.span[0] <= shared)
         return spanned
 
     @cached_property
