@@ -29,7 +29,7 @@ rule publish:
         provenance=RESULTS / "run.json",
     log:
         RESULTS / "logs/publish/all.log",
-    threads: 1
+    threads: assay.all_cores
     params:
         settings=assay.settings_of("publish"),
     run:

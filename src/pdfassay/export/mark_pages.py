@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from pdfassay.export.cells import CellRow, cell_rows
@@ -10,7 +10,7 @@ from pdfassay.export.corrections import Corrector, unmet_correction
 from pdfassay.export.final_text import serve
 from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.export.reviews import apply_reviews, unmet_review
-from pdfassay.export.rows import damage_rows, document_row, page_row
+from pdfassay.export.rows import REASON_SEPARATOR, damage_rows, document_row, page_row
 from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
@@ -51,7 +51,6 @@ def run(job: Job) -> None:
             )
             job.write_file(text_file(name), join_pages(page.reading.text for page in pages))
             rows[name] = document_row(document, pages, job.settings.min_words)
-            log.info("%s\n%s", name, "\n".join(map(_verdict, pages)))
             cells.add_table(cell_rows(pages))
             for page in pages:
                 served.add(page)
@@ -75,13 +74,21 @@ def _named_here(job: Job, decisions: list[Decision]) -> list[Decision]:
     return [decision for decision in decisions if shard_of(decision.document, job.settings.shards) == job.shard]
 
 
-def _verdict(page: ServedPage) -> str:
-    score = page.score
-    verdict = f"{score.quality}, quarantined" if score.quarantined else score.quality
-    causes = ", ".join([*score.reasons, *dict.fromkeys(found.kind for found in page.damage)]) or "no trouble"
-    measures = {"confidence": score.confidence, "est_word_error": score.est_word_error}
+def log_results(job: Job) -> None:
+    """From the job's tables, which also hold the documents that it did not have to do again."""
+    kinds = defaultdict(list)
+    for row in job.read("mark_pages", "damage", DamageRow):
+        kinds[row.document, row.page].append(row.kind)
+    for name, pages in job.by_document("mark_pages", "page_rows", PageRow):
+        log.info("%s\n%s", name, "\n".join(_verdict(page, kinds[name, page.page]) for page in pages))
+
+
+def _verdict(page: PageRow, damage: Sequence[str]) -> str:
+    verdict = f"{page.quality}, quarantined" if page.quarantined else page.quality
+    causes = ", ".join([*filter(None, page.reasons.split(REASON_SEPARATOR)), *dict.fromkeys(damage)]) or "no trouble"
+    measures = {"confidence": page.confidence, "est_word_error": page.est_word_error}
     measured = "".join([f", {name} {value:.3g}" for name, value in measures.items() if value is not None])
-    return f"  page {page.page}: {verdict}, from {page.reading.reader or page.reading.source}{measured}: {causes}"
+    return f"  page {page.page}: {verdict}, from {page.reader or page.source}{measured}: {causes}"
 
 
 def _readings(job: Job) -> Iterator[tuple[str, list[Page], list[PageScore], list[Recovery]]]:

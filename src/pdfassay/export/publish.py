@@ -3,7 +3,9 @@
 import json
 import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -29,19 +31,25 @@ RANKING = [("legibility", "descending"), ("est_word_error", "ascending"), ("junk
 
 
 def run(job: Job) -> None:
-    tables = {name: _gathered(job, name) for name in PUBLISHED}
+    # Arrow works without the interpreter's lock, so threads use every core.
+    with ThreadPoolExecutor(job.cores) as pool:
+        tables = dict(zip(PUBLISHED, pool.map(partial(_gathered, job), PUBLISHED), strict=True))
     documents = tables["documents"]
     for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
         documents = _joined(documents, job.read_table(*origin))
     tables["documents"] = _ranked(documents)
     tables |= {name: _without_false_misses(tables[name]) for name in ("reviews", "corrections")}
-    for name, table in tables.items():
-        write_table(job.results.table(name), table, job.results.scratch)
-        write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
+    with ThreadPoolExecutor(job.cores) as pool:
+        list(pool.map(partial(_write, job), tables, tables.values()))
     known = update_inventory(job.results, job.settings.data).documents
     summary = summarise(tables, withdrawn(job.results, known))
     for path, content in ((job.results.summary, asdict(summary)), (job.results.run, _provenance(job))):
         write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
+
+
+def _write(job: Job, name: str, table: pa.Table) -> None:
+    write_table(job.results.table(name), table, job.results.scratch)
+    write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
 
 
 def _gathered(job: Job, name: str) -> pa.Table:

@@ -38,6 +38,7 @@ class Job:
     settings: Settings
     cores: int = 1
     log: Path | None = None
+    skipped: frozenset[str] = frozenset()  # documents whose records are not read
 
     @property
     def results(self) -> Results:
@@ -84,7 +85,7 @@ class Job:
         Word arrays are read-only. Without `words` they are empty, and reading is several times faster.
         """
         for path in self._table_files(stage, table, shard):
-            yield from read_records(path, record, words=words)
+            yield from read_records(path, record, words=words, skipped=self.skipped)
 
     def by_document(
         self, stage: str, table: str, record: type[R], *, words: bool = True, shard: str | None = None

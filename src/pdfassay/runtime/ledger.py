@@ -50,10 +50,14 @@ class Ledger:
         self._save(dict.fromkeys([*self.names(), *outputs], ()))
         self._journal.write_bytes(b"")
 
+    def claim(self, names: Iterable[str]) -> None:
+        """Count these files among those that the job writes this time."""
+        with self._journal.open("a", encoding="ascii") as journal:
+            journal.writelines(json.dumps(name) + "\n" for name in names)
+
     def write(self, name: str, content: bytes) -> None:
         """Write a file for the job, unless it already has this content."""
-        with self._journal.open("a", encoding="ascii") as journal:
-            journal.write(json.dumps(name) + "\n")
+        self.claim([name])
         path = self.results.root / name
         if describe_file(self.results.root, name).size != len(content) or path.read_bytes() != content:
             write_atomically(path, content, self.results.scratch)

@@ -1,12 +1,14 @@
 """Parquet files of records, written atomically and streamed in both directions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -54,20 +56,51 @@ class RecordWriter(Generic[R]):
 
 @contextmanager
 def record_writer(path: Path, record: type[R], scratch: Path | None = None) -> Iterator[RecordWriter[R]]:
-    schema = schema_of(record).with_metadata(FORMAT_METADATA)
-    # Dictionaries and statistics cost more time than they save on text and coordinates.
-    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
-    with replacing(path, scratch) as partial, pq.ParquetWriter(partial, schema, **options) as parquet:
+    with _parquet_writer(path, schema_of(record), scratch) as parquet:
         writer = RecordWriter(record, parquet)
         yield writer
         writer.flush()
 
 
-def read_records(path: Path, record: type[R], *, words: bool = True) -> Iterator[R]:
-    """Without `words`, readings come with their text alone, which is several times faster."""
+def write_parts(path: Path, parts: Iterable[pa.RecordBatch], scratch: Path | None = None) -> None:
+    """Replace a file of records by these rows, which have its schema."""
+    with _parquet_writer(path, pq.read_schema(path), scratch) as parquet:
+        writer = RecordWriter(object, parquet)
+        for part in parts:
+            writer.add_table(pa.Table.from_batches([part]))
+        writer.flush()
+
+
+@contextmanager
+def _parquet_writer(path: Path, schema: pa.Schema, scratch: Path | None) -> Iterator[pq.ParquetWriter]:
+    schema = schema.with_metadata(FORMAT_METADATA)
+    # Dictionaries and statistics cost more time than they save on text and coordinates.
+    options = {"compression": "lz4", "use_dictionary": False, "write_statistics": False}
+    with replacing(path, scratch) as partial, pq.ParquetWriter(partial, schema, **options) as parquet:
+        yield parquet
+
+
+def read_records(
+    path: Path, record: type[R], *, words: bool = True, skipped: frozenset[str] = frozenset()
+) -> Iterator[R]:
+    """All but those of `skipped` documents. Without `words`, readings come with their text alone, which is faster."""
     with pq.ParquetFile(path) as parquet:
         for group in range(parquet.num_row_groups):
-            yield from from_table(record, _row_group(parquet, group, words))
+            table = _row_group(parquet, group, words)
+            if skipped:
+                table = table.filter([name not in skipped for name in table["document"].to_pylist()])
+            yield from from_table(record, table)
+
+
+def read_by_document(path: Path) -> Iterator[tuple[str, pa.RecordBatch]]:
+    """Each run of rows of one document, with its name. A long run comes in several parts."""
+    with pq.ParquetFile(path) as parquet:
+        for group in range(parquet.num_row_groups):
+            for batch in _row_group(parquet, group, True).to_batches():
+                runs = pc.run_end_encode(batch["document"])
+                bounds = pairwise([0, *runs.run_ends.to_pylist()])
+                for name, (start, end) in zip(runs.values.to_pylist(), bounds, strict=True):
+                    yield name, batch.slice(start, end - start)
 
 
 def read_records_at(path: Path, record: type[R], rows: NDArray[np.intp], words: NDArray[np.bool_]) -> Iterator[R]:

@@ -28,6 +28,11 @@ class Results:
         return self.private / "ledgers"
 
     @property
+    def earlier(self) -> Path:
+        """Links to the tables that jobs last wrote, from which they take the rows of unchanged documents."""
+        return self.private / "earlier"
+
+    @property
     def inventory(self) -> Path:
         return self.private / "inventory.json"
 

@@ -9,6 +9,7 @@ import pyarrow.csv
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 # These would steer the terminal of someone who prints the file.
 CONTROL_CODE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
+UNSAFE = f"{FORMULA_START}|{CONTROL_CODE}"
 SIGNED_NUMBER = r"^[+\-][0-9.,]+%?$"
 
 
@@ -23,7 +24,8 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_list(column.type):
         lists = [json.dumps(value, ensure_ascii=False) for value in column.to_pylist()]
         column = pa.chunked_array([lists], pa.string())
-    if not pa.types.is_string(column.type):
+    # Most columns need no change, and one search is far quicker than the replacements.
+    if not pa.types.is_string(column.type) or not pc.any(pc.match_substring_regex(pc.unique(column), UNSAFE)).as_py():
         return column
     column = pc.replace_substring_regex(column, CONTROL_CODE, "\ufffd")
     guarded = pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)

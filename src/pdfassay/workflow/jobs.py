@@ -49,5 +49,13 @@ def run_job(
 def _run_stage(name: str, shard: str, settings: Settings, cores: int) -> None:
     # Imported here, so that a run with nothing to do never loads Arrow.
     from pdfassay.runtime.job import Job
+    from pdfassay.runtime.reuse import redo_changed
 
-    import_module(STAGES[name].module).run(Job(name, shard, settings, cores, current_log()))
+    stage, job = STAGES[name], Job(name, shard, settings, cores, current_log())
+    module = import_module(stage.module)
+    if stage.by_document:
+        redo_changed(job, module.run, stage.by_document.serves, stage.by_document.follows)
+    else:
+        module.run(job)
+    if hasattr(module, "log_results"):
+        module.log_results(job)

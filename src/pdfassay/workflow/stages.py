@@ -3,6 +3,7 @@
 To add a stage, list it here after those that it reads, and give it a rule under workflow/rules/.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from pdfassay.layout.settings import StructureSettings
 from pdfassay.ocr.settings import OcrSettings, RecoverySettings
 from pdfassay.quality.settings import ScoringSettings
 from pdfassay.report.settings import ReportSettings
-from pdfassay.runtime.results import WHOLE_CORPUS
+from pdfassay.runtime.results import WHOLE_CORPUS, markdown_file, text_file
 from pdfassay.runtime.shards import shard_names
 from pdfassay.section import Section
 from pdfassay.settings import Settings
@@ -25,9 +26,18 @@ NOT_RECORDED = {"data", "results", "strict", "retry", "allow_missing"}
 
 
 @dataclass(frozen=True, slots=True)
+class ByDocument:
+    """Of a stage that treats each document by itself, so that it need only redo those that have changed."""
+
+    serves: Callable[[str], str] | None = None  # names the file that it writes for a document
+    # What OCR makes of a file can differ between runs, as when an engine has timed out.
+    follows: tuple[tuple[str, str], ...] = (("recover", "recoveries"),)
+
+
+@dataclass(frozen=True, slots=True)
 class Stage:
     name: str
-    module: str  # it has a function run(job)
+    module: str  # it has a function run(job), and may have log_results(job)
     settings: tuple[type[Section], ...] = ()
     inputs: tuple[str, ...] = ()  # keys of Corpus.others
     tools: tuple[str, ...] = ()  # keys of tool_versions
@@ -37,6 +47,7 @@ class Stage:
     # Such a stage runs in the caller's thread and hands tasks to job.workers. Any other is one task in a worker.
     fans_out: bool = False
     tasks: str | None = None  # the module that workers should load first, if not its own
+    by_document: ByDocument | None = None
     audits_when_high: bool = False  # Only in quality=high does it read conversions and the audit's settings.
 
     def shards(self, settings: Settings) -> list[str]:
@@ -61,7 +72,13 @@ _IN_ORDER = (
         tasks="pdfassay.extract.parts",
         fans_out=True,
     ),
-    Stage("score_noise", "pdfassay.quality.stage", settings=(ScoringSettings,), inputs=("wordlists",)),
+    Stage(
+        "score_noise",
+        "pdfassay.quality.stage",
+        settings=(ScoringSettings,),
+        inputs=("wordlists",),
+        by_document=ByDocument(follows=()),
+    ),
     Stage(
         "recover",
         "pdfassay.ocr.stage",
@@ -77,9 +94,15 @@ _IN_ORDER = (
         settings=(StructureSettings, ScoringSettings),
         inputs=("wordlists",),
         takes_reviews=True,
+        by_document=ByDocument(text_file),
     ),
     Stage("check_page_counts", "pdfassay.extract.check_page_counts", settings=(LimitSettings,), tools=("pdfinfo",)),
-    Stage("write_markdown", "pdfassay.export.markdown.stage", settings=(ChunkSettings,)),
+    Stage(
+        "write_markdown",
+        "pdfassay.export.markdown.stage",
+        settings=(ChunkSettings,),
+        by_document=ByDocument(markdown_file),
+    ),
     Stage("line_lengths", "pdfassay.layout.measure_lines"),
     Stage("count_traps", "pdfassay.export.count_traps"),
     Stage(

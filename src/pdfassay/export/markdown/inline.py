@@ -40,7 +40,10 @@ class Inline:
         return [(max(left, start), min(right, end)) for left, right in cells]
 
     def _written(self, spans: Iterable[Span], escaped: Callable[[str], str]) -> str:
-        runs = groupby(self._runs(list(spans)), lambda run: run[1])
+        spans = list(spans)
+        if len(spans) == 1 and not self.trust.damaged_parts(spans[0]):
+            return escaped(self.reading.text[spans[0][0] : spans[0][1]])  # Nearly every cell of a table.
+        runs = groupby(self._runs(spans), lambda run: run[1])
         texts = [(escaped("".join([text for text, _ in run])), damaged) for damaged, run in runs]
         return "".join([f"<mark>{text}</mark>" if damaged else text for text, damaged in texts])
 

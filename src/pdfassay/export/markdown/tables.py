@@ -59,7 +59,7 @@ def _html_row(table: Table, row: int, cells: list[Cell], inline: Inline) -> str:
     tag = "th" if row < table.heading_rows else "td"
     written = [f"<{tag}></{tag}>" if cell is None else "" for cell in table.grid[row]]
     for cell in cells:
-        spans = (("rowspan", cell.row_span), ("colspan", cell.column_span))
-        attributes = "".join(f' {name}="{count}"' for name, count in spans if count > 1)
-        written[cell.column] = f"<{tag}{attributes}>{inline.html(cell.spans)}</{tag}>"
+        down = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
+        across = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
+        written[cell.column] = f"<{tag}{down}{across}>{inline.html(cell.spans)}</{tag}>"
     return f"<tr>{''.join(written)}</tr>"
