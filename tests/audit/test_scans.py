@@ -77,6 +77,11 @@ def test_agreeing_with_a_doubtful_layer_proves_nothing(shown, status):
     assert found(MARKDOWN, page)[0] == status
 
 
+def test_a_dropped_cell_of_a_few_letters_is_no_speck():
+    page = changed(PAGE, "388", "Au ")
+    assert found(changed(MARKDOWN, "388", ""), scan(page, page)) == ("Fail", [("omission", "Au", "")])
+
+
 def test_a_mended_misprint_is_a_note():
     misprinted = changed(PAGE, "harbour", "harbuor")
     assert found(MARKDOWN, scan(misprinted, misprinted)) == ("Pass", [("changed_word", "harbuor", "harbour")])

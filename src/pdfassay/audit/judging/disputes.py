@@ -18,6 +18,7 @@ from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.page.model import Role
 from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.negations import negations
@@ -31,6 +32,10 @@ _LIKELY, _PROVED = 0.5, 0.9
 _HOLDS = 85
 # Similarity, of 100, from which two texts are readings of the same print.
 _SAME_PRINT = 50
+# Up to this many letters make a word by chance.
+_SCRAP = 3
+# Arrows, operators, shapes and ticks, which OCR takes for letters.
+_SYMBOL = re.compile("[*×†‡•\u2190-\u27bf]")
 _HYPHENATED = re.compile("[-¬\xad] *\n")
 _BETWEEN_WORDS = re.compile(r"\s+")
 
@@ -141,40 +146,32 @@ class Arbiter:
 
     def _settle_loss(self, difference: Difference, words: list[Range]) -> Severity | None:
         """OCR reads specks, rules, pictures and symbols as text, which a conversion is right to lack."""
-        source = self._source
         meant = [word for word in words if self._is_meant(word)]
         if not meant:
             return None
-        symbols = any(ord(sign) > 0x2000 or sign == "*" for sign in self._markdown.before(difference.markdown[0]))
+        has_symbol = _SYMBOL.search(self._markdown.before(difference.markdown[0]))
+        if has_symbol and all(end - start <= 2 and not self._source.key[start].isdigit() for start, end in meant):
+            return None
         odds = self._ask(difference)
-        if odds and odds.converted > max(odds.reference, odds.other):
+        if odds is None:
+            return "Review"
+        if odds.converted > max(odds.reference, odds.other):
             return None
-        if (
-            symbols
-            and all(end - start == 1 for start, end in meant)
-            and not (odds and odds.reference >= _PROVED and digits(source.key[slice(*difference.source)]))
-        ):
-            return None
-        if odds and odds.reference >= _PROVED and all(map(self._is_sure, meant)):
+        sure = [self._is_sure(word) for word in meant]
+        if odds.reference >= _PROVED and all(sure):
             return "Fail"
-        is_speck = odds is not None and odds.reference < _LIKELY and not any(map(self._is_sure, meant))
-        return None if is_speck else "Review"
+        return "Review" if odds.reference >= _LIKELY or any(sure) else None
 
     def _is_meant(self, word: Range) -> bool:
-        """Whether what OCR read is a word or a number, and no scrap."""
-        key = self._source.key[slice(*word)]
+        """Whether what OCR read is a word, a number or a cell, and no scrap."""
+        key, reading = self._source.key[slice(*word)], self._reference.reading
         if key.isdigit() or negations(key):
             return len(key) > 1 or self._is_sure(word)
-        is_word = self._are_words(self._source, word)
-        if self._source.is_segment(*word) and not (is_word and len(key) > 3):
-            return False
-        return (is_word and (len(key) > 3 or (len(key) > 1 and self._is_sure(word)))) or (
-            len(key) > 3 and self._has_confidences and self._is_sure(word)
-        )
-
-    @property
-    def _has_confidences(self) -> bool:
-        return self._reference.reading.confidences is not None
+        if len(key) > _SCRAP and self._are_words(self._source, word):
+            return True
+        # The lettering of a map comes out as a word or less to a line.
+        is_label = self._source.is_segment(*word) and reading.role_of(self._reference.line(word[0])) != Role.TABLE
+        return len(key) > 1 and self._is_sure(word) and not is_label
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences

@@ -1,7 +1,6 @@
 """Each difference that no excuse covers, with its kind and severity."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -16,21 +15,18 @@ from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.disputes import PASSAGE, Arbiter
 from pdfassay.audit.judging.findings import classify
+from pdfassay.audit.judging.lesser_faults import lesser_fault, starts_or_ends_a_line
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import FindingKind, Severity
-from pdfassay.audit.reference import Reference, centred_in
+from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.converted import ConvertedPage
-from pdfassay.layout.margins import outer_lines
-from pdfassay.page.model import Role
-from pdfassay.page.reasons import Reason
-from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
-from pdfassay.text.keyed import SEGMENT, keyed_text
-from pdfassay.text.tiling import FIRM, Tile, Tiling
+from pdfassay.text.alignment import overlaps
+from pdfassay.text.keyed import SEGMENT
+from pdfassay.text.tiling import Tile, Tiling
 
 # However badly a page was read, this many characters show that it is not empty.
 _EVIDENT = 10 * PASSAGE
-_UNSEEN = (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
 
 
 @dataclass(slots=True)
@@ -64,25 +60,17 @@ def uncovered_faults(
         fault.severity = severity
         if severity == "Note":
             fault.reason = AuditReason.RESPELLED_WORD
-        elif fault.reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
-            fault.severity, fault.reason = "Note", AuditReason.MISSPELT_RUNNING_HEAD
-        elif unseen := _unseen_text(reference, converted, difference):
-            fault.severity, fault.reason = "Note", unseen
-        elif fault.reason == AuditReason.INVENTED_TEXT and SEGMENT in (
-            markdown.boundaries[at] for at in difference.markdown
-        ):
-            if not reference.is_ocr and reference.may_have_pictures and arbiter.is_on_image(difference):
-                continue
-            if reference.picture_share >= settings.audit_image_ratio:
-                fault.severity, fault.reason = "Review", AuditReason.MAY_DESCRIBE_PICTURE
-        elif not difference.added and excuses.is_set_aside(difference.source):
-            fault.severity, fault.reason = "Review", AuditReason.TEXT_SET_ASIDE
-        elif reason := _reason_to_review(fault, reference, converted):
-            is_logo = reason == AuditReason.PICTURE_TEXT_DROPPED and _is_lettering(
-                source.key[slice(*difference.source)]
-            )
-            fault.severity, fault.reason = "Note" if is_logo else "Review", reason
+        elif _is_printed_in_picture(fault, reference, converted, arbiter):
+            continue
+        elif lesser := lesser_fault(reference, converted, excuses, difference, fault.reason, settings):
+            fault.severity, fault.reason = lesser
         yield fault
+
+
+def _is_printed_in_picture(fault: Fault, reference: Reference, converted: ConvertedPage, arbiter: Arbiter) -> bool:
+    """Whether extra text is in a picture of the page, which the text layer knows nothing of."""
+    is_extra = fault.reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(converted, fault.difference)
+    return is_extra and not reference.is_ocr and reference.may_have_pictures and arbiter.is_on_image(fault.difference)
 
 
 def _in_parts(
@@ -115,50 +103,7 @@ def _severity(fault: Fault, reference: Reference, arbiter: Arbiter) -> Severity 
     if fault.kind == "repetition" and reference.state != "weak":
         return "Fail"
     in_doubt = reference.may_be_wrong(*difference.source) or _is_damaged(reference, difference)
-    return arbiter.settle(difference) if in_doubt or _is_reread(reference, difference) else "Fail"
-
-
-def _reason_to_review(fault: Fault, reference: Reference, converted: ConvertedPage) -> AuditReason | None:
-    if _is_symbol(converted, fault.difference):
-        return AuditReason.CHANGED_SYMBOL
-    if fault.reason == AuditReason.CHANGED_ACCENT:  # text layers lose stacked accents
-        return fault.reason
-    if fault.reason != AuditReason.DROPPED_TEXT:
-        return None
-    if _is_in_picture(reference, fault.difference):
-        return AuditReason.PICTURE_TEXT_DROPPED
-    return AuditReason.MAY_BE_RUNNING_HEAD if reference.alone and _is_outer(reference, fault.difference) else None
-
-
-def _unseen_text(reference: Reference, converted: ConvertedPage, difference: Difference) -> AuditReason | None:
-    """Extra text that the converter did not invent: the PDF holds it, although no reader sees it."""
-    if difference.lost or reference.is_ocr:
-        return None
-    markdown, (start, end) = converted.keyed, difference.markdown
-    words = [markdown.key[slice(*word)] for word in markdown.pieces(start, end)]
-    unseen = keyed_text(" ".join(one.text for one in reference.damage if one.kind in _UNSEEN))
-    is_held = all(markdown.key[slice(*line)] in unseen.key for line in markdown.pieces(start, end, SEGMENT))
-    # Of covered words only the count is known. So many at the top or the bottom are taken for a covered running head.
-    covered = sum(
-        int(one.text.split()[0])
-        for one in reference.damage
-        if one.kind == Reason.COVERED_TEXT and one.first_line is None
-    )
-    unknown = Counter(words) - Counter(unseen.key[slice(*word)] for word in unseen.pieces(0, len(unseen.key)))
-    is_head = markdown.is_segment(start, end) and (start == 0 or end == len(markdown.key))
-    if is_held or (is_head and unknown.total() <= covered):
-        return AuditReason.HIDDEN_TEXT
-    # Labels on maps and slides are printed twice over for a halo or a shadow.
-    added, source = markdown.key[start:end], reference.keyed
-    place = source.key.find(added)
-    if place < 0 or not 1 < len(added) <= 2 * PASSAGE or not reference.may_have_pictures:
-        return None
-    left, right = source.widened(place, place + len(added), SEGMENT)
-    is_label = right - left <= min(2 * len(added), 2 * PASSAGE) and markdown.key.count(added) <= 2 * source.key.count(
-        added
-    )
-    in_table = any(row[0][0] < end and start < row[-1][1] for row in converted.rows)
-    return AuditReason.DOUBLED_LABEL if is_label and not in_table else None
+    return arbiter.settle(difference) if in_doubt else "Fail"
 
 
 def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tiling, arbiter: Arbiter) -> Iterator[Fault]:
@@ -208,48 +153,3 @@ def _is_damaged(reference: Reference, difference: Difference) -> bool:
     source, (start, end) = reference.keyed, difference.source
     around = source.before(start) + source.slice(start, end) + source.before(end)
     return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE
-
-
-def _is_reread(reference: Reference, difference: Difference) -> bool:
-    return reference.is_pictured(*difference.source) and difference.lost > 0
-
-
-def _is_in_picture(reference: Reference, difference: Difference) -> bool:
-    numbers = range(reference.line(difference.source[0]), reference.line(difference.source[1] - 1) + 1)
-    if {reference.reading.role_of(line) for line in numbers} <= {Role.FIGURE, None}:
-        return True
-    box, surface = reference.box(*difference.source), reference.surface
-    if box is None or surface is None:
-        return False
-    lines = reference.keyed.pieces(*difference.source, SEGMENT)
-    if difference.lost > len(lines) * PASSAGE or not reference.keyed.is_segment(*difference.source):
-        return False  # prose, and not labels
-    images = surface.images
-    inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
-    # An image behind most of a page of text is its background.
-    behind = centred_in(reference.reading.boxes, images).mean() > 0.5
-    return reference.figure_page or (not surface.scanned and bool(inside.any()) and not behind)
-
-
-def _is_lettering(key: str) -> bool:
-    """A word or two without a number, as on a logo."""
-    return len(key) < FIRM and key.isalpha()
-
-
-def _is_outer(reference: Reference, difference: Difference) -> bool:
-    source, (start, end) = reference.keyed, difference.source
-    return source.is_segment(start, end) and {reference.line(start), reference.line(end - 1)} <= outer_lines(
-        reference.reading, reference.surface
-    )
-
-
-def _is_symbol(converted: ConvertedPage, difference: Difference) -> bool:
-    """Text layers name the letters of formulas unreliably. Digits they get right."""
-    markdown = converted.keyed
-    words = [markdown.key[slice(*word)] for word in markdown.pieces(*difference.markdown)]
-    return (
-        overlaps(converted.formulas, *difference.markdown)
-        and difference.lost < FIRM
-        and bool(words)
-        and all(len(word) <= SYMBOL_LETTERS and not word.isdigit() for word in words)
-    )

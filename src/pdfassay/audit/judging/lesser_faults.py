@@ -1,0 +1,135 @@
+"""Differences that have an innocent explanation, and so are Review or a note in place of Fail."""
+
+from collections import Counter
+
+from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.judging.allowed import Excuses
+from pdfassay.audit.judging.disputes import PASSAGE
+from pdfassay.audit.reasons import AuditReason
+from pdfassay.audit.records import Severity
+from pdfassay.audit.reference import Reference, centred_in
+from pdfassay.audit.settings import AuditSettings
+from pdfassay.inputs.conversions.converted import ConvertedPage
+from pdfassay.layout.margins import outer_lines
+from pdfassay.page.model import Role
+from pdfassay.page.reasons import Reason
+from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
+from pdfassay.text.keyed import SEGMENT, KeyedText, keyed_text
+from pdfassay.text.quantities import numbers_in
+from pdfassay.text.tiling import FIRM
+
+
+def lesser_fault(
+    reference: Reference,
+    converted: ConvertedPage,
+    excuses: Excuses,
+    difference: Difference,
+    reason: AuditReason,
+    settings: AuditSettings,
+) -> tuple[Severity, AuditReason] | None:
+    """The severity and the reason that a difference gets instead of `reason`, if any."""
+    if reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
+        return "Note", AuditReason.MISSPELT_RUNNING_HEAD
+    if not difference.lost and not reference.is_ocr:
+        if _is_hidden(reference, converted, difference):
+            return "Note", AuditReason.HIDDEN_TEXT
+        if _is_doubled_label(reference, converted, difference):
+            return "Note", AuditReason.DOUBLED_LABEL
+    if reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(converted, difference):
+        has_pictures = reference.picture_share >= settings.audit_image_ratio
+        return ("Review", AuditReason.MAY_DESCRIBE_PICTURE) if has_pictures else None
+    if not difference.added and excuses.is_set_aside(difference.source):
+        return "Review", AuditReason.TEXT_SET_ASIDE
+    if _is_symbol(converted, difference):
+        return "Review", AuditReason.CHANGED_SYMBOL
+    if reason == AuditReason.CHANGED_ACCENT:  # text layers lose stacked accents
+        return "Review", reason
+    if reason == AuditReason.DROPPED_TEXT and _is_in_picture(reference, difference):
+        is_logo = _is_lettering(reference.keyed.key[slice(*difference.source)])
+        return "Note" if is_logo and not _is_figure_label(
+            reference, difference
+        ) else "Review", AuditReason.PICTURE_TEXT_DROPPED
+    if reason == AuditReason.DROPPED_TEXT and reference.alone and _is_outer(reference, difference):
+        return "Review", AuditReason.MAY_BE_RUNNING_HEAD
+    return None
+
+
+def starts_or_ends_a_line(converted: ConvertedPage, difference: Difference) -> bool:
+    return any(converted.keyed.boundaries[at] == SEGMENT for at in difference.markdown)
+
+
+def _is_hidden(reference: Reference, converted: ConvertedPage, difference: Difference) -> bool:
+    """Whether the PDF holds the extra text, although no reader sees it."""
+    markdown, (start, end) = converted.keyed, difference.markdown
+    kinds = (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
+    hidden = keyed_text(" ".join(one.text for one in reference.damage if one.kind in kinds))
+    if all(markdown.key[slice(*line)] in hidden.key for line in markdown.pieces(start, end, SEGMENT)):
+        return True
+    if not markdown.is_segment(start, end) or (start > 0 and end < len(markdown.key)):
+        return False
+    # Of covered words only the count is known. So many at the top or the bottom are taken for a running head.
+    counts = (one.text for one in reference.damage if one.kind == Reason.COVERED_TEXT and one.first_line is None)
+    covered = sum(int(count) for text in counts for count in numbers_in(text))
+    return (_words(markdown, start, end) - _words(hidden, 0, len(hidden.key))).total() <= covered
+
+
+def _words(keyed: KeyedText, start: int, end: int) -> Counter[str]:
+    return Counter(keyed.key[slice(*word)] for word in keyed.pieces(start, end))
+
+
+def _is_doubled_label(reference: Reference, converted: ConvertedPage, difference: Difference) -> bool:
+    """Labels on maps and slides are printed twice over for a halo or a shadow."""
+    source, markdown, (start, end) = reference.keyed, converted.keyed, difference.markdown
+    added = markdown.key[start:end]
+    place = source.key.find(added)
+    if place < 0 or not 1 < len(added) <= 2 * PASSAGE or not reference.may_have_pictures:
+        return False
+    left, right = source.widened(place, place + len(added), SEGMENT)
+    is_label = right - left <= min(2 * len(added), 2 * PASSAGE)
+    is_doubled = markdown.key.count(added) <= 2 * source.key.count(added)
+    return is_label and is_doubled and not any(row[0][0] < end and start < row[-1][1] for row in converted.rows)
+
+
+def _is_figure_label(reference: Reference, difference: Difference) -> bool:
+    lines = range(reference.line(difference.source[0]), reference.line(difference.source[1] - 1) + 1)
+    return {reference.reading.role_of(line) for line in lines} - {None} == {Role.FIGURE}
+
+
+def _is_in_picture(reference: Reference, difference: Difference) -> bool:
+    if _is_figure_label(reference, difference):
+        return True
+    box, surface = reference.box(*difference.source), reference.surface
+    if box is None or surface is None:
+        return False
+    lines = reference.keyed.pieces(*difference.source, SEGMENT)
+    if difference.lost > len(lines) * PASSAGE or not reference.keyed.is_segment(*difference.source):
+        return False  # prose, and not labels
+    images = surface.images
+    inside = (images[:, 0] <= box[0]) & (images[:, 1] <= box[1]) & (images[:, 2] >= box[2]) & (images[:, 3] >= box[3])
+    # An image behind most of a page of text is its background.
+    behind = centred_in(reference.reading.boxes, images).mean() > 0.5
+    return reference.figure_page or (not surface.scanned and bool(inside.any()) and not behind)
+
+
+def _is_lettering(key: str) -> bool:
+    """A word or two without a number, as on a logo."""
+    return len(key) < FIRM and key.isalpha()
+
+
+def _is_outer(reference: Reference, difference: Difference) -> bool:
+    source, (start, end) = reference.keyed, difference.source
+    return source.is_segment(start, end) and {reference.line(start), reference.line(end - 1)} <= outer_lines(
+        reference.reading, reference.surface
+    )
+
+
+def _is_symbol(converted: ConvertedPage, difference: Difference) -> bool:
+    """Text layers name the letters of formulas unreliably. Digits they get right."""
+    markdown = converted.keyed
+    words = [markdown.key[slice(*word)] for word in markdown.pieces(*difference.markdown)]
+    return (
+        overlaps(converted.formulas, *difference.markdown)
+        and difference.lost < FIRM
+        and bool(words)
+        and all(len(word) <= SYMBOL_LETTERS and not word.isdigit() for word in words)
+    )
