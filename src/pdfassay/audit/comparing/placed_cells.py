@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.converted import ConvertedCell
-from pdfassay.text.keyed import SEGMENT
+from pdfassay.text.keyed import SEGMENT, text_key
 from pdfassay.text.quantities import parse_quantity
 from pdfassay.text.tiling import Range, Tile
 
@@ -23,6 +23,7 @@ Extent = NDArray[np.float64]
 _GUTTER = 1.6
 # A table that leans more than this is not skewed, but wrongly matched.
 _MOST_SKEW = 0.06
+_NO_VALUE = ("na", "nd", "nil")
 
 
 @dataclass(eq=False)
@@ -37,7 +38,8 @@ class Piece:
 
     @cached_property
     def is_number(self) -> bool:
-        return parse_quantity(self.text) is not None
+        """Whether it is a number, or says that there is none."""
+        return parse_quantity(self.text) is not None or text_key(self.text) in _NO_VALUE
 
 
 class Placer:

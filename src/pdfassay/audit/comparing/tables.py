@@ -125,10 +125,22 @@ class _Table:
         sure = [piece for piece in self._body if piece.is_sure]
         self._rows = _Bands(sure, _DOWN, self._sizes[_DOWN])
         self._marks, self._mark_faults = self._place_marks()
-        in_columns = [piece for piece in sure + self._marks if not self._is_alone(piece.cell)]
-        if self._is_full_and_in_order(self._first_body_row - 1):
-            in_columns[:0] = [piece for piece in self._headings if piece.cell.rows.start == self._first_body_row - 1]
-        self._columns = _Bands(in_columns, _ACROSS, self._sizes[_ACROSS])
+        self._columns = _Bands(self._column_voters(sure + self._marks), _ACROSS, self._sizes[_ACROSS])
+
+    def _column_voters(self, values: list[Piece]) -> list[Piece]:
+        """What shows where the columns are: the values, and headings where values are few or were not read."""
+        values = [piece for piece in values if not self._is_alone(piece.cell)]
+        last = self._first_body_row - 1
+        if self._is_full_and_in_order(last):
+            return [*(piece for piece in self._headings if piece.cell.rows.start == last), *values]
+        unread = {cell.columns.start for cell in self._cells if cell.rows.start > last and not self._is_alone(cell)}
+        unread -= {piece.cell.columns.start for piece in values}
+        lower = (
+            piece
+            for piece in self._headings
+            if piece.cell.rows.start and piece.is_sure and not self._is_alone(piece.cell)
+        )
+        return [*(piece for piece in lower if piece.cell.columns.start in unread), *values]
 
     def faults(self) -> Iterator[_Fault]:
         yield from self._fused_values()

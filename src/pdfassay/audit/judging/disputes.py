@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from pdfassay.arrays import Box
+from pdfassay.arrays import Box, Boxes
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import quoted
 from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
-from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.inputs.conversions.markup import CELL, displayed
 from pdfassay.page.model import Role
 from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
 from pdfassay.text.lexicon import is_known
@@ -32,10 +33,12 @@ _LIKELY, _PROVED = 0.5, 0.9
 _HOLDS = 85
 # Similarity, of 100, from which two texts are readings of the same print.
 _SAME_PRINT = 50
+# Past this the two sides have too little in common for pairs to matter.
+_MOST_PAIRS = 10_000
 # Up to this many letters make a word by chance.
 _SCRAP = 3
 # Arrows, operators, shapes and ticks, which OCR takes for letters.
-_SYMBOL = re.compile("[*×†‡•\u2190-\u27bf]")
+_SYMBOL = re.compile("[*×°†‡•\u2190-\u27bf]")
 _HYPHENATED = re.compile("[-¬\xad] *\n")
 _BETWEEN_WORDS = re.compile(r"\s+")
 
@@ -55,6 +58,28 @@ class Arbiter:
     def __init__(self, reference: Reference, markdown: KeyedText, settings: AuditSettings) -> None:
         self._reference, self._source, self._markdown = reference, reference.keyed, markdown
         self._sure_confidence, self._questions_left = settings.audit_sure_confidence, settings.audit_max_crops
+
+    def regrouped(self, differences: list[Difference]) -> list[Difference]:
+        """Where OCR missed some cells and misread others, set each misread one against the most like it."""
+        kept, lost, added = [], [], []
+        for one in differences:
+            theirs, ours = self._source.pieces(*one.source, SEGMENT), self._markdown.pieces(*one.markdown, SEGMENT)
+            in_table = ours and CELL in self._markdown.before(ours[-1][0]) + self._markdown.before(ours[-1][1])
+            is_short = max(one.lost, one.added) < PASSAGE
+            if is_short and (not ours or (in_table and len(theirs) < len(ours))):
+                lost += [Difference(cell, (one.markdown[0],) * 2) for cell in theirs] if ours else [one]
+                added += [Difference((one.source[0],) * 2, cell) for cell in ours]
+            else:
+                kept.append(one)
+        if len(lost) * len(added) > _MOST_PAIRS:
+            return differences
+        unpaired = {at: self._keys(one)[1] for at, one in enumerate(added)}
+        for one in lost:
+            if found := process.extractOne(self._keys(one)[0], unpaired, scorer=fuzz.ratio, score_cutoff=_SAME_PRINT):
+                one = Difference(one.source, added[found[2]].markdown)
+                del unpaired[found[2]]
+            kept.append(one)
+        return sorted([*kept, *(added[at] for at in unpaired)], key=attrgetter("markdown"))
 
     def parts(self, difference: Difference) -> list[Difference]:
         """A misread stretch, cut where a printed line or cell ends, so that each part can be looked at alone."""
@@ -88,8 +113,9 @@ class Arbiter:
             return self._settle_loss(difference, words)
         if difference.added - difference.lost >= PASSAGE:
             return None if self._was_overlooked(difference) else "Review" if self._is_weak else "Fail"
-        is_slip = self._is_slip(difference)
-        if is_slip and sure < difference.lost:
+        is_near = self._is_near(difference)
+        is_slip = is_near and self._are_words(self._markdown, difference.markdown)
+        if (is_slip and sure < difference.lost) or theirs == without_accents(ours):
             return None
         odds = self._ask(difference)
         if odds and odds.converted > max(odds.reference, odds.other):
@@ -100,7 +126,7 @@ class Arbiter:
             return "Note" if odds and odds.reference >= _LIKELY else None
         if odds and odds.reference >= _PROVED:
             return "Fail"
-        if is_slip and odds and odds.reference < _LIKELY:
+        if odds and odds.reference < _LIKELY and (is_slip or (is_near and odds.other < _PROVED)):
             return None
         is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < _SAME_PRINT
         return "Fail" if is_unlike else "Review"
@@ -170,8 +196,8 @@ class Arbiter:
         if len(key) > _SCRAP and self._are_words(self._source, word):
             return True
         # The lettering of a map comes out as a word or less to a line.
-        is_label = self._source.is_segment(*word) and reading.role_of(self._reference.line(word[0])) != Role.TABLE
-        return len(key) > 1 and self._is_sure(word) and not is_label
+        in_table = reading.role_of(self._reference.line(word[0])) == Role.TABLE
+        return self._is_sure(word) and (in_table or (len(key) > 1 and not self._source.is_segment(*word)))
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences
@@ -183,8 +209,8 @@ class Arbiter:
         words = (keyed.key[slice(*word)] for word in keyed.pieces(*span))
         return all(word.isdigit() or is_known(word, self._reference.language) is not False for word in words)
 
-    def _is_slip(self, difference: Difference) -> bool:
-        """Whether the conversion has real words a few letters from the reference's, and no number or negation."""
+    def _is_near(self, difference: Difference) -> bool:
+        """Whether the two sides are a few letters apart, with no number or negation at stake."""
         theirs, ours = map(without_accents, self._keys(difference))
         printed, written = self._source.slice(*difference.source), self._markdown.slice(*difference.markdown)
         return (
@@ -192,7 +218,6 @@ class Arbiter:
             and not digits(ours)
             and negations(printed) == negations(written)
             and Levenshtein.distance(theirs, ours) <= max(2, max(len(theirs), len(ours)) // 2)
-            and self._are_words(self._markdown, difference.markdown)
         )
 
     def _ask(self, difference: Difference) -> _Odds | None:
@@ -216,7 +241,17 @@ class Arbiter:
             written = " ".join(
                 (source.slice(left, start), quoted(self._markdown, (at, stop)), source.slice(end, right))
             )
-        return self._weigh(box, written, printed) if box else None
+        odds = self._weigh(box, written, printed) if box else None
+        if box and odds and odds.converted < _LIKELY and difference.added > difference.lost + 1:
+            # OCR may have stopped short of the word's end.
+            room = next((gap for gap in self._gaps_on_line(box) if gap[0] >= box[2]), None)
+            wider = (
+                room
+                and room[0] - box[2] < box[3] - box[1]
+                and self._weigh((*box[:2], room[2], box[3]), written, printed)
+            )
+            return wider._replace(converted=1) if wider and _shows(wider, written) else odds
+        return odds
 
     def _weigh(self, box: Box, converted: str, reference: str) -> _Odds | None:
         witness = self._reference.witness
@@ -240,31 +275,51 @@ class Arbiter:
             return True
         written = _word_at(self._markdown, difference.markdown)
         odds = (self._weigh(box, written, "") for box in self._gaps(difference))
-        return any(
-            one and (one.converted >= _LIKELY or _holds(text_key(one.reading), text_key(written))) for one in odds
-        )
+        # The readers know few of the letters of formulas, so for one of those any print will do.
+        is_symbol = difference.added == 1 and not self._keys(difference)[1].isascii()
+        return any(one and (_shows(one, written) or (is_symbol and len(one.reading) == 1)) for one in odds)
 
     def _gaps(self, difference: Difference) -> Iterator[Box]:
-        """The room after the word before a difference, before the word after it, and between their lines."""
+        """Where what a conversion adds may be printed: beside the words around it, or between their lines.
+
+        Words may be anywhere on those lines, since OCR reads the levels of a table's head in no fixed order.
+        """
         reference, (start, end) = self._reference, difference.source
-        boxes, surface = reference.reading.boxes, reference.surface
-        if not len(boxes) or surface is None or SEGMENT not in self._source.boundaries[start : end + 1]:
-            return
         before = reference.box(start - 1, start) if start else None
         after = reference.box(end, end + 1) if end < len(self._source.key) else None
-        for word, rightwards in ((before, True), (after, False)):
-            if word is None:
-                continue
-            height, middle = word[3] - word[1], (word[1] + word[3]) / 2
-            level = boxes[(boxes[:, 1] < middle) & (boxes[:, 3] > middle)]
-            if rightwards:
-                left, right = word[2], float(level[level[:, 0] >= word[2], 0].min(initial=surface.width))
-            else:
-                left, right = float(level[level[:, 2] <= word[0], 2].max(initial=0)), word[0]
-            if right - left > height:
-                yield left + height / 4, word[1], right - height / 4, word[3]
+        following = [gap for gap in self._gaps_on_line(before) if gap[0] >= before[2]] if before else []
+        preceding = [gap for gap in self._gaps_on_line(after) if gap[2] <= after[0]] if after else []
+        yield from dict.fromkeys(following[:1] + preceding[-1:])
         if before and after and after[1] - before[3] > before[3] - before[1]:
+            boxes = reference.reading.boxes
             yield float(boxes[:, 0].min()), before[3], float(boxes[:, 2].max()), after[1]
+        if not digits(self._keys(difference)[1]) and CELL in self._markdown.before(
+            difference.markdown[0]
+        ) + self._markdown.before(difference.markdown[1]):
+            yield from dict.fromkeys(gap for word in (after, before) if word for gap in self._gaps_on_line(word))
+
+    def _gaps_on_line(self, word: Box) -> list[Box]:
+        """The stretches level with a word in which the reference has no letter or digit, from left to right."""
+        boxes, surface = self._lettered_boxes, self._reference.surface
+        height, middle = word[3] - word[1], (word[1] + word[3]) / 2
+        level = sorted(boxes[(boxes[:, 1] < middle) & (boxes[:, 3] > middle)][:, ::2].tolist())
+        starts, ends = (
+            [0, *(right for _, right in level)],
+            [*(left for left, _ in level), surface.width if surface else 0],
+        )
+        gaps = ((start + height / 4, end - height / 4) for start, end in zip(starts, ends, strict=True))
+        return [(left, word[1], right, word[3]) for left, right in gaps if right - left > height / 2]
+
+    @cached_property
+    def _lettered_boxes(self) -> Boxes:
+        reading = self._reference.reading
+        first, stop = self._source.starts.searchsorted(reading.spans.T)
+        return np.asarray(reading.boxes[stop > first])
+
+
+def _shows(odds: _Odds, written: str) -> bool:
+    """Whether a stretch of print has these words in it."""
+    return odds.converted >= _LIKELY or _holds(text_key(odds.reading), text_key(written))
 
 
 def _word_at(keyed: KeyedText, span: Range) -> str:

@@ -77,7 +77,8 @@ def _in_parts(
     reference: Reference, excuses: Excuses, arbiter: Arbiter, differences: Iterable[Difference]
 ) -> Iterator[Difference]:
     """What no excuse covers, in parts small enough for the print to be asked about them."""
-    for difference in filter(None, map(excuses.remainder, differences)):
+    left = list(filter(None, map(excuses.remainder, differences)))
+    for difference in arbiter.regrouped(left) if reference.is_ocr else left:
         parts = arbiter.parts(difference) if reference.may_be_wrong(*difference.source) else [difference]
         yield from parts if parts == [difference] else filter(None, map(excuses.remainder, parts))
 

@@ -45,10 +45,9 @@ def lesser_fault(
     if reason == AuditReason.CHANGED_ACCENT:  # text layers lose stacked accents
         return "Review", reason
     if reason == AuditReason.DROPPED_TEXT and _is_in_picture(reference, difference):
-        is_logo = _is_lettering(reference.keyed.key[slice(*difference.source)])
-        return "Note" if is_logo and not _is_figure_label(
-            reference, difference
-        ) else "Review", AuditReason.PICTURE_TEXT_DROPPED
+        is_drawn = reference.surface is not None and not len(reference.surface.images)
+        is_logo = _is_lettering(reference.keyed.key[slice(*difference.source)]) and not is_drawn
+        return "Note" if is_logo else "Review", AuditReason.PICTURE_TEXT_DROPPED
     if reason == AuditReason.DROPPED_TEXT and reference.alone and _is_outer(reference, difference):
         return "Review", AuditReason.MAY_BE_RUNNING_HEAD
     return None
