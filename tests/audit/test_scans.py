@@ -82,6 +82,16 @@ def test_a_dropped_cell_of_a_few_letters_is_no_speck():
     assert found(changed(MARKDOWN, "388", ""), scan(page, page)) == ("Fail", [("omission", "Au", "")])
 
 
+def test_a_lowered_figure_that_ocr_took_for_a_comma():
+    page = changed(PAGE, "north yard", "F, yard")
+    assert found(changed(MARKDOWN, "north yard", "F<sub>1</sub> yard"), scan(page, page)) == ("Pass", [])
+
+
+def test_headings_that_ocr_missed_or_misread_are_found_on_their_line():
+    page = changed(PAGE, "Crossings  Passengers  Delay", "           Passengers  De1ay")
+    assert found(MARKDOWN, scan(page, PAGE)) == ("Pass", [])
+
+
 def test_a_mended_misprint_is_a_note():
     misprinted = changed(PAGE, "harbour", "harbuor")
     assert found(MARKDOWN, scan(misprinted, misprinted)) == ("Pass", [("changed_word", "harbuor", "harbour")])

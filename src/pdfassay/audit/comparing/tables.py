@@ -278,7 +278,7 @@ class _Table:
         for cell, own in groupby(self._body, attrgetter("cell")):
             pieces = list(own)
             numbers = [piece for piece in pieces if piece.is_number and not self._is_qualifier(piece)]
-            for one, other in pairwise(numbers if 2 * len(numbers) > len(pieces) else ()):
+            for one, other in pairwise(numbers if 2 * len(numbers) > len(pieces) and " " in cell.text else ()):
                 difference = Difference(one.difference.source, cell.span)
                 if not _is_level(one.extent, other.extent) and len(cell.rows) == 1:
                     # Under one label, two lines are often one entry, such as a count over its share.

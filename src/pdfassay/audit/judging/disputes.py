@@ -23,6 +23,7 @@ from pdfassay.page.model import Role
 from pdfassay.text.keyed import SEGMENT, KeyedText, text_key, without_accents
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.negations import negations
+from pdfassay.text.normalise import fold_text
 from pdfassay.text.tiling import FIRM, Range
 
 # Characters by which one side must be longer before it is a passage and not a misreading.
@@ -120,7 +121,7 @@ class Arbiter:
         odds = self._ask(difference)
         if odds and odds.converted > max(odds.reference, odds.other):
             return None
-        if not theirs and self._was_overlooked(difference):
+        if not theirs and (self._is_read_as_punctuation(difference) or self._was_overlooked(difference)):
             return None
         if is_slip and not self._are_words(self._source, difference.source):
             return "Note" if odds and odds.reference >= _LIKELY else None
@@ -268,6 +269,13 @@ class Arbiter:
             verdict.reading_probability * (verdict.reading_probability > best),
             verdict.reading,
         )
+
+    def _is_read_as_punctuation(self, difference: Difference) -> bool:
+        """Whether OCR has a stray mark after a word, where the conversion has a small raised or lowered character."""
+        at = difference.source[0]
+        written = "".join(self._markdown.before(place) for place in difference.markdown)
+        strays = set(fold_text(self._source.before(at))) - set(fold_text(written)) - set(" \n-")
+        return difference.added == 1 and self._source.key[at - 1 : at].isalpha() and bool(strays)
 
     def _was_overlooked(self, difference: Difference) -> bool:
         """Whether the print has what the conversion adds, in a place where the reference has nothing."""
