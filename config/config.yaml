@@ -108,10 +108,10 @@ reread_number_share: 0.15
 # On a sound digital page, text is looked for in images this share of it or larger.
 min_image_share: 0.02
 
-# For quality=high, the readers that follow Tesseract, in order, while a page stays under min_confidence:
-# rapidocr, vision (only if vision_endpoint is set), and markdown:NAME for the conversions under
-# markdown/NAME.
-readers: ["rapidocr", "vision"]
+# For quality=high, the readers that follow OCR, in order, while a page stays quarantined: vision (only if
+# vision_endpoint is set), and markdown:NAME for the conversions under markdown/NAME. rapidocr is part of
+# every OCR, named or not.
+readers: ["vision"]
 
 # A model's reading is quarantined unless OCR bears out this share of it.
 min_model_support: 0.6

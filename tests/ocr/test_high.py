@@ -6,11 +6,10 @@ import json
 import os
 import sys
 import threading
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.metadata import PackageNotFoundError
-from importlib.util import find_spec
 
+import pyarrow as pa
 import pytest
 from PIL import Image
 
@@ -18,15 +17,13 @@ import pdfassay
 from pdfassay.engines import readiness, vision
 from pdfassay.engines.vision_errors import VisionError
 from pdfassay.errors import MissingToolError, SettingsError
-from pdfassay.ocr.escalating import crop_shows
-from pdfassay.ocr.numbers import number_damage
-from pdfassay.ocr.rereading import View
+from pdfassay.runtime.cache import key_of
 from pdfassay.settings import Settings
 
 KEY = "made-up-key-for-tests"
 PICTURE = Image.new("L", (40, 30), 255)
-# No reading by Tesseract is this sure, so each page goes on to the next reader.
-HARD = {"quality": "high", "min_ocr_confidence": 99.5}
+# No reading by OCR is this sure, so each page goes on to the next reader.
+HARD = {"quality": "high", "min_ocr_confidence": 99.99}
 
 
 def reply(text, ending="stop"):
@@ -97,11 +94,30 @@ def test_a_model_that_refuses_max_tokens_is_asked_in_its_own_terms(server):
     assert server.asked[1][2].keys() == {"model", "messages", "max_completion_tokens"}
 
 
+@pytest.mark.parametrize("ending", ["eos", "eos_token", "end_turn"])
+def test_servers_name_a_finished_reply_in_several_ways(server, ending):
+    assert ask(server, reply("Text", ending)) == "Text"
+
+
+def test_a_limit_that_passes_the_context_is_left_out(server):
+    refusal = {"message": "This model's maximum context length is 4096 tokens. However, you requested 9000 tokens."}
+    assert ask(server, (400, {}, refusal), reply("Text")) == "Text"
+    assert "max_tokens" not in server.asked[1][2]
+
+
+def test_the_version_in_an_azure_url_follows_the_path(server):
+    server.config["vision_endpoint"] += "?api-version=2024-10-21"
+    readiness.check_readers(Settings(**server.config, quality="high"))
+    ask(server, reply("Text"))
+    assert server.asked[0][0] == "/v1/chat/completions?api-version=2024-10-21"
+
+
 @pytest.mark.parametrize(
     ("answers", "message"),
     [
         ([reply("Half of the", "length")], "cut short"),
         ([reply(None, "content_filter")], "content filter"),
+        ([reply("Half of the", None)], "aborted"),
         ([reply(" ")], "empty"),
         ([(200, {}, {"choices": []})], "not a chat completion"),
         ([(401, {}, {"error": f"Incorrect key {KEY[:12]}"})], "Check the key"),
@@ -125,7 +141,8 @@ def test_a_silent_server_times_out(server):
 
 def test_a_model_is_audited_budgeted_and_cached(corpus, server, environment):
     environment()
-    blotted = corpus.picture([line.replace("needed", "nee#ded") for line in corpus.lines])
+    blotted = corpus.picture()
+    blotted.paste(blotted.crop((480, 300, 800, 345)).effect_spread(9), (480, 300))
     corpus.add_scans("scan", blotted, corpus.picture(), corpus.picture())
     config = HARD | server.config | {"readers": "vision", "vision_pages": 2}
     corpus.recover(**config | {"quality": "standard"})
@@ -137,8 +154,8 @@ def test_a_model_is_audited_budgeted_and_cached(corpus, server, environment):
         first, second, third = corpus.recover(**config).values()
         assert (first.reading.reader, first.reading.text) == ("vision:m", text.replace("1,250", "1,280"))
         assert [(damage.kind, damage.text) for damage in first.score.damage] == [("unconfirmed_number", "1,280")]
-        assert (second.reading.reader, second.score.reasons[-1]) == ("tesseract", "model_rejected")
-        assert (third.reading.reader, third.score.reasons[-1]) == ("tesseract", "vision_budget_spent")
+        assert (second.reading.reader, second.score.reasons[-1]) == ("tesseract+rapidocr", "model_rejected")
+        assert (third.reading.reader, third.score.reasons[-1]) == ("tesseract+rapidocr", "vision_budget_spent")
 
     server.answers += [(404, {}, {}), reply(text)]
     assert corpus.recover(**config | {"vision_pages": 3})["scan", 3].score.reasons[-1] == "vision_failed"
@@ -162,32 +179,14 @@ def test_a_named_conversion_is_a_reader_and_ends_the_chain(corpus, server, monke
     assert not server.asked
 
 
-@pytest.mark.skipif(not find_spec("rapidocr"), reason="needs rapidocr")
-def test_rapidocr_gives_words_with_boxes_and_its_own_confidences(corpus):
-    from pdfassay.engines.rapid import read_words
-
-    words = read_words(corpus.picture(corpus.lines[1:2]).crop((100, 0, 1100, 740)))
-    assert words.text == corpus.lines[1].split()
-    assert words.boxes[5] == pytest.approx((410, 140, 496, 186), abs=20)
-    assert 80 < words.confidences.min() < 100
-
-
-@pytest.mark.skipif(not find_spec("rapidocr"), reason="needs rapidocr")
-def test_rapidocr_is_served_where_it_is_better_and_tesseract_confirms_its_numbers(corpus):
+def test_a_reply_that_an_earlier_version_cached_is_not_asked_for_again(corpus, server):
     corpus.add_scans("scan", corpus.picture())
-    found = corpus.recover(**HARD | {"min_ocr_confidence": 98})["scan", 1]
-    assert (found.reading.reader, found.reading.text.split("\n")) == ("rapidocr", corpus.lines)
-    assert (found.score.quarantined, found.score.damage) == (False, [])
-
-
-@pytest.mark.parametrize(("number", "shown"), [("1,250", True), ("1,280", False)])
-def test_a_number_is_confirmed_by_a_crop_of_its_place(corpus, number, shown):
-    corpus.add_scans("scan", corpus.picture())
-    reading = corpus.recover()["scan", 1].reading
-    reading = replace(reading, text=reading.text.replace("1,250", number))
-    start, job = reading.text.index(number), corpus.job()
-    view = View(job, job.documents()["scan"], 1)
-    assert crop_shows(view, reading, number_damage(reading.text, start, start + len(number))) == shown
+    corpus.recover(quality="fast")
+    job, text = corpus.job(**server.config), "\n".join(corpus.lines)
+    entry = f"vision-1-{key_of(None, None, None, (job.settings.vision_endpoint, 'm', vision.PROMPT))}"
+    job.cache.put_table(job.documents()["scan"].sha256, entry, pa.table({"angle": [0.0], "text": [text]}))
+    found = corpus.recover(**HARD, **server.config, readers="rapidocr,vision")["scan", 1]
+    assert (found.reading.reader, found.reading.text, server.asked) == ("vision:m", text, [])
 
 
 @pytest.mark.parametrize(
@@ -214,7 +213,7 @@ def converted_scan(corpus):
 
 
 def test_a_default_run_loads_none_of_the_optional_packages(corpus, environment):
-    for name in ("rapidocr", "tokenizers", "huggingface_hub", "cv2"):
+    for name in ("tokenizers", "huggingface_hub"):
         (corpus.folder / f"{name}.py").write_text("raise SystemExit('loaded')")
     environment(PYTHONPATH=os.pathsep.join([str(corpus.folder), *sys.path]))
     pages = pdfassay.audit_conversion(*converted_scan(corpus)).pages
@@ -235,9 +234,8 @@ def test_a_missing_package_is_named_with_its_install_command(monkeypatch):
     def version(name):
         raise PackageNotFoundError(name)
 
-    readiness.rapidocr_versions.cache_clear()
-    readiness.check_readers(Settings())
+    readiness._ppocr_versions.cache_clear()
+    readiness.tesseract_versions(Settings())
     monkeypatch.setattr(readiness, "version", version)
-    assert "rapidocr" not in readiness.check_readers(Settings())
-    with pytest.raises(MissingToolError, match=r"\.\[high\]"):
-        readiness.check_readers(Settings(quality="high"))
+    with pytest.raises(MissingToolError, match="needs the package rapidocr"):
+        readiness.check_readers(Settings())

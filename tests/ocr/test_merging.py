@@ -1,16 +1,17 @@
 """Putting readings together, and holding one against another."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.layout.arrange import lay_out
-from pdfassay.ocr.check_model_output import vouch
 from pdfassay.ocr.compare import fill_unmapped
-from pdfassay.ocr.merging import additions, mended
-from pdfassay.ocr.numbers import disputed_numbers
-from pdfassay.ocr.records import Scan
+from pdfassay.ocr.mending import additions, mended
+from pdfassay.ocr.model_output import check_model_output
+from pdfassay.ocr.records import Candidate, Scan
 from pdfassay.ocr.rows import in_rows
 from pdfassay.page.edits import Patch
 from pdfassay.page.model import Reading, Words
@@ -48,7 +49,7 @@ def test_patches_leave_every_other_line_and_every_span_right(places):
     patches = [
         Patch(line + 1, read([f"new {line}7"], confidence=85), line < 3 and swap) for line, swap in places.items()
     ]
-    whole = mended(read(PAGE, "text_layer"), patches)
+    whole = mended(Candidate(replace(read(PAGE, "text_layer"), confidences=None)), patches)
     text, gone = whole.reading.text, {patch.line - 1 for patch in patches if patch.replaces}
     assert [line for line in text.split("\n") if "new" not in line] == [PAGE[n] for n in range(3) if n not in gone]
     assert [text[start:end] for start, end in whole.reading.spans] == text.split()
@@ -70,11 +71,6 @@ def test_only_unmapped_glyphs_are_filled_and_never_with_a_digit():
     assert [filled.text[start:end] for start, end in filled.spans] == filled.text.split()
 
 
-def test_a_number_that_ocr_and_the_digital_layer_give_differently_is_listed():
-    found = disputed_numbers(read(["10 20 450.9 30"]), Reading("10 20 150.0 30", "text_layer"))
-    assert [damage.text for damage in found] == ["450.9"]
-
-
 def test_columns_of_cells_become_rows_and_columns_of_prose_do_not():
     def side_by_side(left, right):
         words = words_of([*left, *right])
@@ -86,12 +82,12 @@ def test_columns_of_cells_become_rows_and_columns_of_prose_do_not():
 
 
 def vouched(lines, witness=PAGE):
-    return vouch(Reading("\n".join(lines), "ocr"), [read(witness)] if witness else [], None, 0.6)
+    return check_model_output(Reading("\n".join(lines), "ocr"), [read(witness)] if witness else [], 0.6)
 
 
 def test_a_faithful_reading_passes_without_damage():
     candidate = vouched(PAGE)
-    assert (candidate.unchecked, candidate.damage, candidate.reasons) == (False, [], [])
+    assert (candidate.unchecked, candidate.damage, candidate.reasons) == (False, (), ())
 
 
 @pytest.mark.parametrize("number", ["4.15", "47.5", "-4.75", "310"])
@@ -104,6 +100,11 @@ def test_a_number_is_not_confirmed_by_a_like_one_or_by_one_elsewhere(number):
 )
 def test_an_invented_line_or_negation_is_damage(line):
     assert listed(vouched([line, *PAGE[1:]] if "never" in line else [*PAGE, line]), "damaged_line") == [line]
+
+
+def test_a_line_is_confirmed_only_as_often_as_it_is_printed():
+    candidate = vouched(PAGE + PAGE[:1] * 6)
+    assert (listed(candidate, "damaged_line"), candidate.unchecked) == (PAGE[:1] * 6, True)
 
 
 def test_the_text_of_another_page_or_of_a_part_is_rejected():

@@ -5,40 +5,21 @@ import pymupdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw
 
 from pdfassay.engines.mupdf.render import MAX_PIXELS, capped_dpi, render
 from pdfassay.engines.tesseract import parse_tsv
+from pdfassay.ocr.cleanup import cleaned, smoothed, upright_rules
 from pdfassay.ocr.components import find_blots
-from pdfassay.ocr.ink import measure_ink, survey
 from pdfassay.ocr.picture import Picture, move, rotation
+from pdfassay.ocr.survey import measure_ink, survey
+from pdfassay.page.model import Reading
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=60)
 
 
 def surveyed(image):
     return survey(np.asarray(image.reduce(2)), 125 / 72)
-
-
-def flood_fill(mask):
-    left, found = {tuple(place) for place in np.argwhere(mask)}, []
-    while left:
-        blot = [left.pop()]
-        for y, x in blot:
-            near = left & {(y + dy, x + dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
-            left -= near
-            blot += near
-        ys, xs = zip(*blot, strict=True)
-        found.append((min(xs), min(ys), max(xs) + 1, max(ys) + 1, len(blot)))
-    return sorted(found)
-
-
-@SEEDED
-@given(arrays(bool, st.tuples(st.integers(1, 12), st.integers(1, 12)), elements=st.booleans(), fill=st.nothing()))
-def test_blots_are_those_of_a_flood_fill(mask):
-    boxes, areas = find_blots(mask)
-    assert sorted((*box, area) for box, area in zip(boxes.tolist(), areas, strict=True)) == flood_fill(mask)
 
 
 @SEEDED
@@ -48,7 +29,7 @@ def test_a_mark_keeps_its_place_through_every_change(quarter, skew, factor, turn
     pixels[36:44, 146:154] = 0
     picture = Picture.of(pixels, 2, 10, 20).cropped(np.array([[20, 25, 105, 90]], np.float32)).levelled(quarter + skew)
     picture = (picture.levelled(180) if turn_over else picture).scaled(0.8 * factor, factor).framed(7)
-    box = move(picture.to_places(find_blots(np.asarray(picture.image) < 128)[0]), rotation(picture.angle))[0]
+    box = move(picture.to_places(find_blots(picture.pixels < 128)[0]), rotation(picture.angle))[0]
     assert (box[:2] + box[2:]) / 2 == pytest.approx((85, 40), abs=1)
 
 
@@ -69,15 +50,31 @@ def test_grain_a_shadow_and_a_black_edge_are_no_print():
 
 def test_coverage_is_the_share_of_print_under_words(corpus):
     two_of_four_lines = np.array([[36, 42, 330, 52], [36, 57, 330, 67]], np.float32)
-    assert measure_ink(surveyed(corpus.picture()), two_of_four_lines).covered == pytest.approx(0.5, abs=0.12)
+    reading = Reading("two lines", "ocr", boxes=two_of_four_lines)
+    assert measure_ink(surveyed(corpus.picture()), reading).covered == pytest.approx(0.5, abs=0.12)
 
 
 def test_rules_are_erased_and_print_is_not(corpus):
     plain = corpus.picture()
     ruled = plain.copy()
     ImageDraw.Draw(ruled).rectangle((90, 110, 1150, 400), outline=0, width=3)
-    cleaned = np.asarray(Picture.of(np.asarray(ruled), 250 / 72).cleaned(5.5).image)
-    assert np.count_nonzero((cleaned < 128) != (np.asarray(plain) < 128)) < 50
+    picture = Picture.of(np.asarray(ruled), 250 / 72)
+    assert set((upright_rules(picture, 5.5)[:, 0] / 10).astype(int).tolist()) == {2, 33}
+    assert np.count_nonzero((cleaned(picture, 5.5).pixels < 128) != (np.asarray(plain) < 128)) < 50
+
+
+def test_an_image_drawn_as_blocks_is_interpolated_and_any_other_is_left_alone(corpus):
+    fine = corpus.picture()
+    coarse = fine.reduce(3)
+    blocks, smooth = (np.asarray(coarse.resize(fine.size, how)) for how in (Image.NEAREST, Image.BICUBIC))
+    assert np.abs(smoothed(Picture.of(blocks, 4)).pixels - smooth.astype(int)).mean() < 0.5
+    assert np.abs(blocks - smooth.astype(int)).mean() > 1
+    assert (smoothed(Picture.of(np.asarray(fine), 4)).pixels == np.asarray(fine)).all()
+
+
+def test_dot_leaders_do_not_set_the_size_of_the_type(corpus):
+    picture = corpus.picture([f"Norway{'.' * 70} 9"] * 6, fontsize=14, fontname="tibo")
+    assert survey(np.asarray(picture), 250 / 72).type_size > 6
 
 
 def test_a_render_shows_a_rotated_page_as_a_viewer_does():

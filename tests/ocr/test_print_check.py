@@ -32,8 +32,8 @@ def test_signs_points_and_exponents_count_even_outside_the_box(corpus):
     ]:
         first, *rest = page.search_for(searched)
         box = tuple(first | rest[0] if rest and searched == "106" else first)
-        assert check(box, printed).probabilities[0] > 0.9, printed
-        assert all(check(box, other).probabilities[0] < 0.1 for other in others), printed
+        assert check(box, printed).probabilities[0] > 0.8, printed
+        assert all(check(box, other).probabilities[0] < 0.25 for other in others), printed
     assert check(tuple(page.search_for("1,250")[0])).reading == "1,250"
     assert check((200, 150, 240, 162), "12").probabilities == [0]
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from pdfassay.ocr.first_reading import first_reading
 from pdfassay.ocr.picture import Picture
-from pdfassay.ocr.read_picture import read_picture
 from pdfassay.ocr.records import Script
-from pdfassay.ocr.render import look_at
-from pdfassay.ocr.words import without_stray_ideographs
+from pdfassay.ocr.sheet import Sheet
+from pdfassay.ocr.survey import survey
 from pdfassay.page.model import Words
 
 SCALE = 250 / 72
@@ -32,7 +32,7 @@ class Engine:
     def read(self, image, languages, shape, dpi):
         self.asked.append(languages)
         text, confidence = self.answer(image, languages)
-        return spread(text, image.width, image.height, confidence)
+        return spread(text, *image.shape[::-1], confidence)
 
     def detect_script(self, image, dpi):
         self.asked.append("osd")
@@ -40,10 +40,10 @@ class Engine:
 
 
 def read(corpus, engine, **surveyed):
-    image = corpus.picture(corpus.lines[:1])
-    area = np.array([(0, 0, image.width / SCALE, image.height / SCALE)], np.float32)
-    picture, found = look_at(lambda _: Picture.of(np.asarray(image), SCALE), area)
-    return read_picture(picture, replace(found, **surveyed), engine, "eng", guess=True)
+    pixels = np.asarray(corpus.picture(corpus.lines[:1]))[120:200]
+    found = replace(survey(pixels, SCALE), **surveyed)
+    picture = Picture.of(pixels, SCALE).levelled(90 * found.sideways)
+    return first_reading(Sheet(picture, found.type_size, engine, "eng"), found, guess=True)[1]
 
 
 @pytest.mark.parametrize(("greek", "models"), [("η φλέβα έχει βόρεια διεύθυνση", "ell+eng"), ("10 ο 12 ο 7", "eng")])
@@ -59,13 +59,6 @@ def test_worn_english_is_not_tried_in_other_scripts(corpus):
 
 
 def test_a_page_that_only_looks_sideways_is_read_upright(corpus):
-    engine = Engine(lambda image, _: (corpus.lines[0], 95) if image.width > 3 * image.height else ("er fet Me", 30))
+    engine = Engine(lambda image, _: (corpus.lines[0], 95) if image.shape[1] > 3 * len(image) else ("er fet Me", 30))
     scan = read(corpus, engine, sideways=True)
     assert (" ".join(scan.words.text), round(scan.angle) % 360) == (corpus.lines[0], 0)
-
-
-@pytest.mark.parametrize(
-    ("text", "kept"), [("Figure 1 春 250 咖館 電 一", "Figure 1 250"), ("图 1 面积折减系数 表", "图 1 面积折减系数 表")]
-)
-def test_ideographs_without_a_chinese_phrase_are_dirt(text, kept):
-    assert " ".join(without_stray_ideographs(spread(text, 100, 10, 99)).text) == kept

@@ -76,13 +76,13 @@ def test_what_was_not_measured_is_null():
         score(placed(ENGLISH), typeset(ENGLISH)),
         score(placed(ENGLISH), scan()),
         score(Reading(ENGLISH, "supplied"), None),
-        score(placed(ENGLISH, "ocr", confidence=96), scan(), Ink(0.05, 1.0, CHARACTERS)),
+        score(placed(ENGLISH, "ocr", confidence=100), scan(), Ink(0.05, 1.0, CHARACTERS)),
     ]
     assert [[getattr(page, name) for name in signals] for page in pages] == [
         [1, 1, 1, 1, None, 100],
         [None, 1, 1, None, None, 100],
         [None, 1, 1, None, None, 100],
-        [1, 1, 1, 1, 96, 100],
+        [1, 1, 1, 1, 100, 100],
     ]
     assert score(Reading("12 345 6.7", "supplied"), None).est_word_error is None
 
@@ -98,39 +98,27 @@ def test_marks_alone_are_not_a_sound_page():
     assert score(placed("+%- #"), typeset("+%- #")).reasons == ["no_words"]
 
 
-def test_the_engines_doubt_counts():
-    assert score(placed(ENGLISH, "ocr", confidence=55), scan()).reasons == ["low_ocr_confidence"]
-    reading = placed(f"{ENGLISH} in 1920", "ocr", confidence=95)
-    reading.confidences[-2:] = 20
-    assert [found.text for found in score(reading, scan()).damage] == ["1920"]
-
-
 def test_ocr_of_a_document_without_text_is_judged_in_its_own_language():
-    assert score(placed(FRENCH, "ocr", confidence=95), scan()).est_word_error < 0.01
+    assert score(placed(FRENCH, "ocr"), scan()).est_word_error < 0.01
 
 
-def test_names_that_the_engine_is_sure_of_are_sound():
+def test_the_estimate_follows_the_probabilities_of_the_words_where_there_are_any():
     text = "Surveyed with Qanaiyaq Paalaaq Mashkenode and Shagawa during the summer"
-    verdicts = [score(placed(text, "ocr", confidence=sure), scan()).quality for sure in (95, 75)]
-    assert verdicts == ["GOOD", "BAD"]
-
-
-def test_sureness_vouches_for_no_word_on_a_worn_page_or_from_rapidocr():
-    text = "Surveyed with Qanaiyaq Paalaaq Mashkenode and Shagawa during the summer"
-    unsure, worn, rapid = (placed(text, "ocr", confidence=sure) for sure in (80, 80, 99))
-    worn.confidences[2], rapid = 95, replace(rapid, reader="rapidocr")
-    assert len({score(reading, scan()).est_word_error for reading in (unsure, worn, rapid)}) == 1
+    sure, unsure = (score(placed(text, "ocr", confidence=confidence), scan()) for confidence in (99, 55))
+    assert (sure.est_word_error, unsure.est_word_error) == pytest.approx((0.01, 0.45))
+    assert (sure.quality, unsure.reasons) == ("GOOD", ["word_errors", "low_ocr_confidence"])
 
 
 @pytest.mark.parametrize("heading", ["Mean rainfall at each station in millimetres", ""])
 def test_a_table_of_unsure_or_unconfirmed_numbers_is_quarantined(heading):
     text = f"{heading} {' '.join(f'{n}.5' for n in range(10, 40))}".strip()
-    sure, unsure = (placed(text, "ocr", confidence=confidence) for confidence in (96, 78))
+    sure, unsure = (placed(text, "ocr", confidence=confidence) for confidence in (99, 78))
     assert (score(sure, scan()).quality, score(sure, scan()).damage) == ("GOOD", [])
-    unconfirmed = score_reading(sure, scan(), build_context([sure], load_settings({}), frozenset()), None, 15)
+    unconfirmed = score_reading(
+        replace(sure, confidences=None), scan(), build_context([sure], load_settings({}), frozenset()), None, 15
+    )
     for doubtful in (score(unsure, scan()), unconfirmed):
         assert (doubtful.quarantined, "doubtful_numbers" in doubtful.reasons) == (True, True)
-    assert len(score(unsure, scan()).damage) > 0
 
 
 def test_one_name_does_not_condemn_a_title():

@@ -1,6 +1,7 @@
 """Checking, before a run starts, that every reader it may need is there. None of them is loaded."""
 
 import os
+import re
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from urllib.parse import urlsplit
@@ -16,11 +17,9 @@ KEY_VARIABLE = "PDFASSAY_VISION_KEY"
 def check_readers(settings: Settings) -> dict[str, str]:
     """What decides the readers' results. Raises MissingToolError with the install command, or SettingsError."""
     _check_endpoint(settings)
-    versions = tesseract_versions(settings)
+    versions = ocr_versions(settings)
     for name in further_readers(settings):
-        if name == "rapidocr":
-            versions |= rapidocr_versions()
-        elif name == "vision":
+        if name == "vision":
             _check_vision(settings)
         elif not (folder := settings.data / "markdown" / name.removeprefix(CONVERSION)).is_dir():
             raise SettingsError(f"Setting 'readers' names {name}, but there is no folder {folder}.")
@@ -28,9 +27,9 @@ def check_readers(settings: Settings) -> dict[str, str]:
 
 
 def further_readers(settings: Settings) -> list[str]:
-    """Those that follow Tesseract in this run, in order."""
+    """Those that follow OCR in this run, in order. RapidOCR's models are part of OCR, so naming them adds nothing."""
     names = dict.fromkeys(settings.readers if settings.quality == "high" else ())
-    return [name for name in names if name != "vision" or settings.vision_endpoint]
+    return [name for name in names if name != "rapidocr" and (name != "vision" or settings.vision_endpoint)]
 
 
 def tesseract_versions(settings: OcrSettings) -> dict[str, str]:
@@ -52,14 +51,18 @@ def _tesseract_versions(language: str, asked_driver: Driver) -> dict[str, str]:
     return {"tesseract": found.version, driver: version(driver), "tesseract_languages": " ".join(models)}
 
 
+def ocr_versions(settings: OcrSettings) -> dict[str, str]:
+    """Of the two readers that every scan gets."""
+    return tesseract_versions(settings) | _ppocr_versions()
+
+
 @cache
-def rapidocr_versions() -> dict[str, str]:
+def _ppocr_versions() -> dict[str, str]:
     try:
         return {package: version(package) for package in ("rapidocr", "onnxruntime")}
     except PackageNotFoundError as error:
         raise MissingToolError(
-            f'The reader rapidocr needs the package {error.name}. Install it with `pip install ".[high]"`, '
-            "or take rapidocr out of the setting 'readers'."
+            f"OCR needs the package {error.name}. Install pdfassay again, or run without OCR by setting quality=fast."
         ) from None
 
 
@@ -73,12 +76,14 @@ def _check_endpoint(settings: RecoverySettings) -> None:
         return
     try:
         parts = urlsplit(settings.vision_endpoint)
-        plain = parts.scheme in ("http", "https") and parts.hostname and not (parts.query or "@" in parts.netloc)
+        has_secret = "@" in parts.netloc or not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query)
+        plain = parts.scheme in ("http", "https") and parts.hostname and not has_secret
     except ValueError:
         plain = False
     if not plain:
         raise SettingsError(
-            "Setting 'vision_endpoint' must be an http:// or https:// URL without a password or a query. "
+            "Setting 'vision_endpoint' must be an http:// or https:// URL without a password, and with no query but "
+            "api-version. "
             f"Put the key in the environment variable {KEY_VARIABLE}."
         )
 

@@ -41,7 +41,7 @@ class Alphabet(NamedTuple):
 
 @cache
 def _alphabet() -> Alphabet:
-    return Alphabet.of(["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
+    return Alphabet.of(["", *session(MODEL).get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +110,8 @@ def recognise(line: NDArray[np.uint8]) -> Lattice:
     pixels = cv2.resize(line, (scaled, HEIGHT), interpolation=cv2.INTER_AREA if height > HEIGHT else cv2.INTER_LINEAR)
     batch = np.zeros((1, 3, HEIGHT, max(NARROWEST, -(-scaled // STEP) * STEP)), np.float32)
     batch[..., :scaled] = pixels / np.float32(127.5) - 1
-    session = _session()
-    return Lattice(session.run(None, {session.get_inputs()[0].name: batch})[0][0], scaled / STEP)
+    network = session(MODEL)
+    return Lattice(network.run(None, {network.get_inputs()[0].name: batch})[0][0], scaled / STEP)
 
 
 def knows(character: str) -> bool:
@@ -125,12 +125,13 @@ def recogniser_versions() -> dict[str, str]:
 
 
 @cache
-def _session() -> Any:
+def session(model: str) -> Any:
+    """One of the models in RapidOCR's wheel, on one thread."""
     import onnxruntime
 
-    path = resources.files("rapidocr") / "models" / MODEL
+    path = resources.files("rapidocr") / "models" / model
     if not path.is_file():
-        raise MissingToolError(f"RapidOCR's wheel lacks {MODEL}. Run: pip install 'rapidocr>=3.10,<3.11'")
+        raise MissingToolError(f"RapidOCR's wheel lacks {model}. Run: pip install 'rapidocr>=3.10,<3.11'")
     # The pool of workers is the parallelism.
     cv2.setNumThreads(1)
     options = onnxruntime.SessionOptions()

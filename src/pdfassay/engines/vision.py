@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import sleep
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 from PIL.Image import Image
@@ -25,6 +26,9 @@ PROMPT = (
 PASSING = (408, 409, 429)
 FIRST_WAIT, LONGEST_WAIT, CONNECT_SECONDS = 0.5, 60.0, 15.0
 QUOTED_CHARACTERS = 200
+# The finish reasons of a whole reply. Ollama sends none for one that was aborted.
+FINISHED = ("stop", "eos", "eos_token", "end_turn")
+_CONTEXT_WORDS = ("context length", "max_model_len", "max_tokens")
 
 
 def longest_call(settings: RecoverySettings) -> float:
@@ -43,13 +47,17 @@ def transcribe(image: Image, settings: RecoverySettings) -> str:
     # OpenAI's reasoning models refuse both options, and other servers know no max_completion_tokens.
     if response.status_code == 400 and ("max_completion_tokens" in response.text or "temperature" in response.text):
         response = _ask(body | {"max_completion_tokens": settings.vision_max_tokens}, settings)
+    # vLLM refuses a limit that passes the model's context, and without one it allows all that is left.
+    if response.status_code == 400 and any(word in response.text for word in _CONTEXT_WORDS):
+        response = _ask(body | {"temperature": 0}, settings)
     if response.status_code != 200:
         raise UnansweredError(f"The vision endpoint answered {response.status_code}. {_complaint(response)}")
     return _reply(response)
 
 
 def _ask(body: dict[str, Any], settings: RecoverySettings) -> requests.Response:
-    url = (settings.vision_endpoint or "").rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+    base = urlsplit(settings.vision_endpoint or "")
+    url = base._replace(path=base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions").geturl()
     timeout, attempt = (min(CONNECT_SECONDS, settings.vision_timeout), settings.vision_timeout), 0
     while True:
         last, wait = attempt == settings.vision_retries, FIRST_WAIT * 2**attempt * random.uniform(0.75, 1)
@@ -74,6 +82,8 @@ def _authorise(request: requests.PreparedRequest) -> requests.PreparedRequest:
     """As a function, so that requests takes no other password from ~/.netrc in its place."""
     if key := vision_key():
         request.headers["Authorization"] = f"Bearer {key}"
+        if urlsplit(request.url or "").query:  # Azure's api-version, and Azure takes a key in its own header
+            request.headers["api-key"] = key
     return request
 
 
@@ -109,8 +119,8 @@ def _reply(response: requests.Response) -> str:
         raise VisionError("The vision endpoint's reply is not a chat completion.") from None
     if ending == "length":
         raise VisionError("The vision model's reply was cut short. Raise vision_max_tokens.")
-    if ending not in ("stop", None):
-        raise VisionError("The vision model's reply was stopped, as a content filter does.")
+    if ending not in FINISHED:
+        raise VisionError("The vision model's reply was not finished: it was aborted, or stopped by a content filter.")
     if not text:
         raise VisionError("The vision model's reply is empty.")
     return str(text)

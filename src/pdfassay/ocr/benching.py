@@ -1,7 +1,10 @@
 """One page as one OCR engine reads it, needed or not, for comparing engines. It runs in a worker."""
 
-from pdfassay.ocr.readers import READERS
-from pdfassay.ocr.rereading import View
+from dataclasses import replace
+
+from pdfassay.ocr.page_image import PageImage
+from pdfassay.ocr.reading import ppocr_alone
+from pdfassay.ocr.rows import in_rows
 from pdfassay.ocr.scans import as_reading
 from pdfassay.page.model import Reading
 from pdfassay.runtime.documents import Document
@@ -9,8 +12,11 @@ from pdfassay.runtime.job import Job
 
 
 def read_with(job: Job, document: Document, number: int, language: str | None, reader: str) -> Reading:
-    """Empty where the engine cannot read the page's language."""
-    view = View(job, document, number)
-    first = view.scan(view.models(language))
-    scan = first if reader == "tesseract" else READERS[reader].read(view, first)
-    return as_reading(scan, reader) if scan else Reading("", "ocr", reader=reader)
+    """`reader` is tesseract or rapidocr. Its confidences are left out, as they are no probabilities."""
+    image = PageImage(job, document, number)
+    evidence = image.evidence(image.models(language))
+    scan = evidence.first
+    if reader == "rapidocr":
+        with image.engines() as engines:
+            scan = replace(scan, words=ppocr_alone(image.look[0], evidence, engines))
+    return replace(as_reading(replace(scan, words=in_rows(scan.words, evidence.type_size)), reader), confidences=None)

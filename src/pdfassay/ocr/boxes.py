@@ -5,11 +5,14 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes, Floats
 from pdfassay.ocr.components import enclose, group
+from pdfassay.page.model import Reading
 
 # Cells along the longer side of the grid that areas are counted on: under two points each on a usual page.
 GRID = 500
 # Comparing each box with each is quick up to here.
 MOST_JOINED = 1000
+# So many boxes are compared with all others at a time, which bounds memory.
+BATCH = 200
 
 
 def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
@@ -71,3 +74,26 @@ def joined(boxes: Boxes) -> Boxes:
     wider = grow(boxes, 1, 1)
     touching = ((wider[:, None, :2] <= boxes[None, :, 2:]) & (wider[:, None, 2:] >= boxes[None, :, :2])).all(axis=2)
     return enclose(boxes, group(len(boxes), *np.nonzero(touching)))
+
+
+def line_boxes(reading: Reading, lines: list[int]) -> dict[int, Boxes]:
+    """The place of each of these lines, counted from 1, with room for letters that a layer's boxes cut off."""
+    found = {}
+    for line in lines:
+        if len(boxes := reading.boxes[reading.word_lines == line]):
+            height = float(np.median((boxes[:, 2:] - boxes[:, :2]).min(axis=1)))
+            found[line] = grow(around(boxes), height / 2, height / 8)
+    return found
+
+
+def most_overlapped(boxes: Boxes, others: Boxes) -> NDArray[np.intp]:
+    """For each box, the index of the other box that it shares most with, or -1 where none is level with it."""
+    found = np.full(len(boxes), -1, np.intp)
+    for start in range(0, len(boxes) if len(others) else 0, BATCH):
+        some = boxes[start : start + BATCH, None]
+        shared = (np.minimum(some[..., 2:], others[:, 2:]) - np.maximum(some[..., :2], others[:, :2])).clip(0)
+        lower = np.minimum(some[..., 3] - some[..., 1], others[:, 3] - others[:, 1])
+        united = areas(some[:, 0])[:, None] + areas(others) - shared.prod(axis=2)
+        shares = shared.prod(axis=2) / np.maximum(united, 1e-6) * (shared[..., 1] > 0.5 * lower)
+        found[start : start + BATCH] = np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), -1)
+    return found

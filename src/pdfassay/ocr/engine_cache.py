@@ -8,8 +8,10 @@ from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
+from pdfassay.engines import detector
 from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.recogniser import Alphabet, Lattice, recognise, recogniser_versions
 from pdfassay.engines.tesseract import READ_VARIABLES, SCRIPT_VARIABLES, Tesseract
@@ -44,26 +46,33 @@ class CachedEngines:
             stored = zlib.compress(json.dumps(self._answers).encode(), 1)
             self._job.cache.put(self._document.sha256 or "", self._entry, stored)
 
-    def read(self, image: Image.Image, languages: str, shape: Shape, dpi: int) -> Words:
+    def read(self, image: Pixels, languages: str, shape: Shape, dpi: int) -> Words:
         """Tesseract's words, with boxes in the picture's pixels."""
 
         def run() -> list[Any]:
-            words = self._tesseract.read(image, languages, shape, dpi)
+            words = self._tesseract.read(Image.fromarray(image), languages, shape, dpi)
             assert words.confidences is not None
             return [words.text, words.boxes.tolist(), words.lines.tolist(), words.confidences.tolist()]
 
         options = self._tesseract_key, languages, shape, dpi
-        text, boxes, lines, confidences = self._answer(np.asarray(image), options, run)
+        text, boxes, lines, confidences = self._answer(image, options, run)
         boxes = np.array(boxes, np.float32).reshape(-1, 4)
         return Words(list(text), boxes, np.array(lines, np.int32), np.array(confidences, np.float32))
 
-    def detect_script(self, image: Image.Image, dpi: int) -> Script | None:
+    def detect_script(self, image: Pixels, dpi: int) -> Script | None:
         def run() -> dict[str, Any] | None:
-            script = self._tesseract.detect_script(image, dpi)
+            script = self._tesseract.detect_script(Image.fromarray(image), dpi)
             return asdict(script) if script else None
 
-        fields = self._answer(np.asarray(image), (self._tesseract_key, "script", dpi), run)
+        fields = self._answer(image, (self._tesseract_key, "script", dpi), run)
         return Script(**fields) if fields else None
+
+    def find_lines(self, image: Pixels) -> NDArray[np.float32]:
+        """PP-OCR's lines, as `detector.detect` gives them."""
+        options = self._ppocr_key, detector.MODEL, detector.OPTIONS
+        return np.array(self._answer(image, options, lambda: detector.detect(image).tolist()), np.float32).reshape(
+            -1, 5
+        )
 
     def recognise(self, line: Pixels) -> Lattice:
         """PP-OCR's lattice for a picture of one line."""

@@ -15,6 +15,8 @@ MODELS = dict(pair.split(":") for pair in f"{_LATIN} {_OTHER}".split())
 LATIN_MODELS = frozenset(pair.split(":")[1] for pair in _LATIN.split())
 
 _HAN = ("chi_sim", "chi_tra", "jpn")
+# The models whose scripts PP-OCR reads too.
+PPOCR_MODELS = LATIN_MODELS.union(_HAN)
 # By the name that Tesseract's detector gives the script. The language within a script is then found from the text.
 SCRIPT_MODELS = {
     "Arabic": ("ara", "fas"),
@@ -41,6 +43,11 @@ COMMON_MODELS = ("tha", "ara", "rus", "chi_sim", "jpn", "kor", "hin", "ell", "he
 
 def model_for(language: str | None) -> str | None:
     return MODELS.get(language or "")
+
+
+def language_of(languages: str) -> str | None:
+    """The ISO 639-1 code for the first of some models."""
+    return next((code for code, model in MODELS.items() if model == main_model(languages)), None)
 
 
 def main_model(languages: str) -> str:

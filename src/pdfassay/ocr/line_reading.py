@@ -1,9 +1,11 @@
 """A line as PP-OCR's recogniser sees it: its words, and how well any stretch of it bears out a text."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
-from typing import NamedTuple, Protocol
+from operator import itemgetter
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,19 +15,20 @@ from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
 from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.picture import WHITE, Picture
 from pdfassay.ocr.records import Pixels
+from pdfassay.ocr.sheet import Engines
 from pdfassay.text.normalise import fold_text
 
 # Punctuation that may stand around a word without changing what it says.
 _AROUND = "\"'()[]{}|*_.,;:!?"
+# What readers make of a decimal point, raised or not, or of a comma between digits.
+SEPARATORS = ".,-:°'"
 _SYMBOLS = str.maketrans(dict.fromkeys("·•∙‧", ".") | dict.fromkeys("º˚", "°") | {"℃": "°c", "℉": "°f"})
 _SCALES = {"℃": "°C", "℉": "°F"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # In heights of the digit before it: how far an exponent's foot is raised, and the most and the least of its height.
 RAISED_BY, TALLEST_EXPONENT, LOWEST_EXPONENT = 0.3, 0.85, 0.4
-
-
-class Recogniser(Protocol):
-    def recognise(self, line: Pixels) -> Lattice: ...
+# Variants take so many characters at a step, from this probability up. A surer blank hides no character.
+RIVALS, FAINTEST_RIVAL, SURE_BLANK = 5, 2e-5, 0.995
 
 
 class Mark(NamedTuple):
@@ -40,7 +43,7 @@ class Mark(NamedTuple):
 def comparable(text: str) -> str:
     """A text without case, spaces or the punctuation around it. Signs, points and symbols stay."""
     text = "".join(map(_plain, text))
-    start, end = _core(text)
+    start, end = _core_span(text)
     return text[start:end]
 
 
@@ -48,7 +51,8 @@ def comparable(text: str) -> str:
 class LineReading:
     lattice: Lattice
     places: Floats  # of the middle of each step, from left to right
-    box: Box
+    box: Box  # with the margins that the recogniser saw. Top and bottom are those at its middle
+    slope: float = 0.0
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -74,14 +78,38 @@ class LineReading:
             reach = (bottom - top) / 4
             left = max(left, self.place_of(self.marks[first]) - reach)
             right = min(right, self.place_of(self.marks[stop - 1]) + reach)
-        return LineReading(lattice, self.places[start:end], (left, top, right, bottom))
+        drop = self.slope * (left + right - self.box[0] - self.box[2]) / 2
+        return LineReading(lattice, self.places[start:end], (left, top + drop, right, bottom + drop), self.slope)
 
-    def log_probability(self, text: str) -> float:
-        """Of the line saying this text, as `comparable` compares them."""
+    def variants(self, count: int) -> list[str]:
+        """The likeliest texts, best first: a beam search over each character's rivals and the faint ones between."""
+        rows, names = self.lattice.probabilities, self.lattice.alphabet.names
+        peaks = [mark.start + int(rows[mark.start : mark.stop].max(axis=1).argmax()) for mark in self.marks]
+        beam = {"": 1.0}
+        for step in sorted({*peaks, *np.flatnonzero(rows[:, BLANK] < SURE_BLANK).tolist()}):
+            if step not in peaks and rows[step].argmax() != BLANK:
+                continue
+            rivals = [(names[code].strip(), float(rows[step, code])) for code in np.argsort(-rows[step])[:RIVALS]]
+            longer: dict[str, float] = defaultdict(float)
+            for character, probability in rivals:
+                for text, so_far in beam.items() if probability >= FAINTEST_RIVAL else ():
+                    longer[text + character] += so_far * probability
+            beam = dict(sorted(longer.items(), key=itemgetter(1), reverse=True)[:count]) or beam
+        return list(beam)
+
+    def log_probability(self, text: str, any_separator: bool = False) -> float:
+        """Of the line saying this text, as `comparable` compares them, or with any mark for a point or comma."""
+        shapes = self._shapes
+        if any_separator:
+            shapes = shapes | dict.fromkeys(".,", "".join(shapes.get(mark, "") for mark in SEPARATORS))
+        return self._core.log_probability([shapes.get(character, "") for character in comparable(text)])
+
+    @cached_property
+    def _core(self) -> Lattice:
+        """Without the punctuation at the ends."""
         shown = [index for index, mark in enumerate(self.marks) for _ in _plain(mark.text)]
-        start, end = _core("".join(_plain(mark.text) for mark in self.marks))
-        core = self.part(shown[start], shown[end - 1] + 1) if end > start else self
-        return core.lattice.log_probability([self._shapes.get(character, "") for character in comparable(text)])
+        start, end = _core_span("".join(_plain(mark.text) for mark in self.marks))
+        return (self.part(shown[start], shown[end - 1] + 1) if end > start else self).lattice
 
     @cached_property
     def _shapes(self) -> dict[str, str]:
@@ -92,16 +120,19 @@ class LineReading:
         return shapes
 
 
-def read_line(line: Picture, recogniser: Recogniser, narrowing: float = 1.0) -> LineReading:
+def read_line(line: Picture, recogniser: Engines, narrowing: float = 1.0) -> LineReading:
     """Read a level picture of one line, with its margins. Narrowed print is read faster."""
-    pixels = np.asarray(line.image)
+    pixels = line.pixels
     height, width = pixels.shape
     size = max(round(width * narrowing * HEIGHT / height), 1), HEIGHT
     shrinking = cv2.INTER_AREA if height > HEIGHT else cv2.INTER_CUBIC
     lattice = recogniser.recognise(np.asarray(cv2.resize(pixels, size, interpolation=shrinking), np.uint8))
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
+    # The box around a tilted line is higher than the line.
+    middle, half = (top + bottom) / 2, height / line.scale / 2
+    slope = float(line.matrix[1, 0] / line.matrix[0, 0])
     shares = np.minimum((np.arange(len(lattice.probabilities), dtype=np.float32) + 0.5) / lattice.steps, 1)
-    reading = LineReading(lattice, left + (right - left) * shares, (left, top, right, bottom))
+    reading = LineReading(lattice, left + (right - left) * shares, (left, middle - half, right, middle + half), slope)
     reading = _with_degrees_spelt_out(reading) if _SCALES.keys() & set(reading.text) else reading
     return _with_exponents(reading, pixels, recogniser) if any(map(str.isdigit, reading.text)) else reading
 
@@ -116,7 +147,7 @@ def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
     return reading
 
 
-def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Recogniser) -> LineReading:
+def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Engines) -> LineReading:
     """The recogniser reads 10⁶ as 106 or 10°. Small raised ink after a digit is read again on its own."""
     blots = find_blots(ink_mask(pixels))[0]
     blots = blots[np.argsort(blots[:, 0])]
@@ -135,14 +166,22 @@ def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Recogniser
         if stop == base + 1 or heights[raised].max() < LOWEST_EXPONENT * size or top[raised].min() > top[base]:
             continue
         x0, y0, x1, y1 = map(int, (left[base + 1], top[raised].min(), right[raised].max(), bottom[raised].max()))
+        # A piece of a rule is a bare stroke, and the upper half of a broken digit has its lower half beneath it.
+        if y0 == 0 or x1 - x0 < 0.3 * (y1 - y0):
+            continue
+        if ((left < x1 - 0.1 * size) & (right > x0 + 0.1 * size) & (top >= y1) & (top < bottom[base]))[
+            base + 1 :
+        ].any():
+            continue
         start, end = reading.box[0] + unit * x0, reading.box[0] + unit * (x1 + 0.15 * size)
         before = [mark.text for mark in reading.marks if reading.place_of(mark) < start]
         there = "".join(mark.text for mark in reading.marks if start <= reading.place_of(mark) <= end)
         if before and before[-1].isdigit() and not set(fold_text(there)) & set("'\""):
             alone = recogniser.recognise(np.pad(pixels[y0:y1, x0:x1], (y1 - y0) // 4 + 1, constant_values=WHITE))
             exponent = fold_text(alone.text())
-            # A ring is a degree sign.
-            if exponent.removeprefix("-").isdecimal() and exponent != "0":
+            # A ring is a degree sign, and a piece that reads as another digit is part of a broken one.
+            is_same = not there.isdecimal() or exponent.endswith(there)
+            if exponent.removeprefix("-").isdecimal() and exponent != "0" and is_same:
                 sureness = min(character.probability for character in alone.characters())
                 reading = _spliced(reading, start, end, exponent.translate(_RAISED), sureness)
     return reading
@@ -159,7 +198,7 @@ def _spliced(reading: LineReading, start: float, end: float, text: str, probabil
     before, after = reading.places < start, reading.places > end
     rows = np.vstack([rows[before], new, rows[after]])
     places = [reading.places[before], np.linspace(start, end, len(new), dtype=np.float32), reading.places[after]]
-    return LineReading(Lattice(rows, len(rows), alphabet), np.concatenate(places), reading.box)
+    return replace(reading, lattice=Lattice(rows, len(rows), alphabet), places=np.concatenate(places))
 
 
 @lru_cache(1 << 12)
@@ -167,7 +206,7 @@ def _plain(character: str) -> str:
     return fold_text(character).translate(_SYMBOLS).lower().strip()
 
 
-def _core(text: str) -> tuple[int, int]:
+def _core_span(text: str) -> tuple[int, int]:
     """The span of a text without the punctuation around it. The point of .5 is part of the number."""
     start, end = len(text) - len(text.lstrip(_AROUND)), len(text.rstrip(_AROUND))
     if end <= start:

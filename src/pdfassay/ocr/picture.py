@@ -1,14 +1,13 @@
 """A picture that knows where its pixels lie on the page, through every crop, turn and change of scale."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFilter
 
 from pdfassay.arrays import Boxes
-from pdfassay.ocr.components import find_rules, whiten
 from pdfassay.ocr.records import Pixels
 
 Matrix = NDArray[np.float64]
@@ -16,8 +15,6 @@ Matrix = NDArray[np.float64]
 WHITE = 255
 # Tesseract follows lines that are tilted by less than this many degrees, and turning a picture blurs it a little.
 HARMLESS_SKEW = 1.0
-FEWEST_BLOCKS = 12
-QUARTER_TURNS = {1: Image.Transpose.ROTATE_90, 2: Image.Transpose.ROTATE_180, 3: Image.Transpose.ROTATE_270}
 
 
 def rotation(degrees: float) -> Matrix:
@@ -40,13 +37,13 @@ def move(boxes: Boxes, matrix: Matrix) -> Boxes:
 class Picture:
     """Places are in points, on the page turned back by `angle`: there, the lines of print are level."""
 
-    image: Image.Image
+    pixels: Pixels
     matrix: Matrix  # from pixels to places
     angle: float = 0.0
 
     @staticmethod
     def of(pixels: Pixels, scale: float, left: float = 0.0, top: float = 0.0) -> "Picture":
-        return Picture(Image.fromarray(pixels), stretch(1 / scale, 1 / scale, left, top))
+        return Picture(pixels, stretch(1 / scale, 1 / scale, left, top))
 
     @property
     def scale(self) -> float:
@@ -56,73 +53,64 @@ class Picture:
     def to_places(self, pixels: Boxes) -> Boxes:
         return move(pixels, self.matrix)
 
-    def to_pixels(self, places: Boxes) -> Boxes:
-        return move(places, np.linalg.inv(self.matrix))
-
     def from_page(self, boxes: Boxes) -> Boxes:
         return move(boxes, rotation(-self.angle))
 
     def cropped(self, place: Boxes) -> "Picture":
-        left, top, right, bottom = self._whole_pixels(place)[0]
-        image = self.image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
-        return Picture(image, self.matrix @ stretch(1, 1, left, top), self.angle)
+        rows, columns = self._slices(place)[0]
+        pixels = self.pixels[rows, columns]
+        pixels = pixels if pixels.size else np.full((1, 1), WHITE, np.uint8)
+        return Picture(pixels, self.matrix @ stretch(1, 1, columns.start, rows.start), self.angle)
+
+    def strip(self, x: float, y: float, width: float, height: float, degrees: float) -> "Picture":
+        """The rectangle with this middle and size that is tilted clockwise, made level."""
+        size = max(round(width * self.scale), 1), max(round(height * self.scale), 1)
+        centred = stretch(1 / self.scale, 1 / self.scale, -width / 2, -height / 2)
+        matrix = stretch(1, 1, x, y) @ rotation(degrees) @ centred
+        return Picture(self._warped(np.linalg.inv(self.matrix) @ matrix, size), matrix, self.angle)
 
     def scaled(self, x: float, y: float) -> "Picture":
-        width, height = max(round(self.image.width * x), 1), max(round(self.image.height * y), 1)
-        image = self.image.resize((width, height), Image.Resampling.BICUBIC if y > 1 else Image.Resampling.HAMMING)
-        return Picture(image, self.matrix @ stretch(self.image.width / width, self.image.height / height), self.angle)
+        old_height, old_width = self.pixels.shape
+        width, height = max(round(old_width * x), 1), max(round(old_height * y), 1)
+        pixels = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_CUBIC if y > 1 else cv2.INTER_AREA)
+        matrix = self.matrix @ stretch(old_width / width, old_height / height)
+        return Picture(np.asarray(pixels, np.uint8), matrix, self.angle)
 
     def framed(self, margin: int) -> "Picture":
-        image = Image.new("L", (self.image.width + 2 * margin, self.image.height + 2 * margin), WHITE)
-        image.paste(self.image, (margin, margin))
-        return Picture(image, self.matrix @ stretch(1, 1, -margin, -margin), self.angle)
+        pixels = np.pad(self.pixels, margin, constant_values=WHITE)
+        return Picture(pixels, self.matrix @ stretch(1, 1, -margin, -margin), self.angle)
 
     def without(self, places: Boxes) -> "Picture":
-        image = self.image.copy()
-        draw = ImageDraw.Draw(image)
-        for box in self._whole_pixels(places):
-            draw.rectangle(box, fill=WHITE)
-        return Picture(image, self.matrix, self.angle)
+        pixels = self.pixels.copy()
+        for part in self._slices(places):
+            pixels[part] = WHITE
+        return replace(self, pixels=pixels)
 
     def only(self, places: Boxes) -> "Picture":
-        image = Image.new("L", self.image.size, WHITE)
-        for left, top, right, bottom in self._whole_pixels(places):
-            image.paste(self.image.crop((left, top, right, bottom)), (left, top))
-        return Picture(image, self.matrix, self.angle)
-
-    def smoothed(self) -> "Picture":
-        """A coarse image is drawn as square blocks, whose corners make a 3 of an 8. They are rounded off."""
-        rows = np.asarray(self.image)[:: max(self.image.height // 100, 1)]
-        steps = np.diff(np.flatnonzero((rows[:, 1:] != rows[:, :-1]).any(axis=0)))
-        if len(steps) < FEWEST_BLOCKS or (steps == 1).mean() > 0.05:
-            return self
-        block = float(np.percentile(steps, 25))
-        return Picture(self.image.filter(ImageFilter.GaussianBlur(0.4 * block)), self.matrix, self.angle)
-
-    def cleaned(self, type_size: float) -> "Picture":
-        """On white paper and without rules, which Tesseract reads as | and ], or joins to the digits beside them."""
-        letter = type_size * self.scale
-        image = Image.fromarray(whiten(np.asarray(self.image), max(round(2 * letter), 8))).copy()
-        shrink = max(round(letter / 11), 1)
-        rules = find_rules(np.asarray(image.reduce(shrink)), letter / shrink)
-        if rules.any():
-            size = (rules.shape[1] * shrink, rules.shape[0] * shrink)
-            image.paste(WHITE, (0, 0, *size), Image.fromarray(rules).resize(size, Image.Resampling.NEAREST))
-        return Picture(image, self.matrix, self.angle)
+        pixels = np.full_like(self.pixels, WHITE)
+        for part in self._slices(places):
+            pixels[part] = self.pixels[part]
+        return replace(self, pixels=pixels)
 
     def levelled(self, degrees: float) -> "Picture":
         """Undo a clockwise turn of the print."""
         quarters = round(degrees / 90)
         turn = degrees if abs(degrees - 90 * quarters) >= HARMLESS_SKEW else 90 * quarters
+        height, width = self.pixels.shape
+        left, top, right, bottom = move(np.array([(0, 0, width, height)], np.float32), rotation(-turn))[0].round()
+        to_old_pixels = rotation(turn) @ stretch(1, 1, left, top)
         if turn % 90:
-            image = self.image.rotate(turn, Image.Resampling.BILINEAR, expand=True, fillcolor=WHITE)
+            pixels = self._warped(to_old_pixels, (int(right - left), int(bottom - top)))
         else:
-            image = self.image.transpose(QUARTER_TURNS[quarters % 4]) if quarters % 4 else self.image
-        from_middle = stretch(1, 1, -image.width / 2, -image.height / 2)
-        to_old_pixels = stretch(1, 1, self.image.width / 2, self.image.height / 2) @ rotation(turn) @ from_middle
-        return Picture(image, rotation(-degrees) @ self.matrix @ to_old_pixels, (self.angle + degrees) % 360)
+            pixels = np.ascontiguousarray(np.rot90(self.pixels, quarters))
+        return Picture(pixels, rotation(-degrees) @ self.matrix @ to_old_pixels, (self.angle + degrees) % 360)
 
-    def _whole_pixels(self, places: Boxes) -> list[list[int]]:
-        boxes = np.rint(self.to_pixels(places))
-        whole: list[list[int]] = np.clip(boxes, 0, self.image.size * 2).astype(int).tolist()
-        return whole
+    def _warped(self, to_old_pixels: Matrix, size: tuple[int, int]) -> Pixels:
+        # OpenCV counts from the middle of the first pixel.
+        matrix = stretch(1, 1, -0.5, -0.5) @ to_old_pixels @ stretch(1, 1, 0.5, 0.5)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(cv2.warpAffine(self.pixels, matrix[:2], size, flags=flags, borderValue=(WHITE,)), np.uint8)
+
+    def _slices(self, places: Boxes) -> list[tuple[slice, slice]]:
+        boxes = np.clip(np.rint(move(places, np.linalg.inv(self.matrix))), 0, self.pixels.shape[::-1] * 2)
+        return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes.astype(int).tolist()]

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pdfassay.text.terminal import plain
@@ -40,9 +41,9 @@ class Progress:
         scope = f" in {len(self.shards)} of {shards} shards" if len(self.shards) < shards else ""
         return f"OCR: {self.done:,} of {self.pages:,} pages{scope}, about {_duration(left)} left"
 
-    def say_once(self, message: str) -> None:
+    def say_once(self, messages: Iterable[str]) -> None:
         with self.lock:
-            if message not in self.said:
+            for message in set(messages) - self.said:
                 self.said.add(message)
                 print(plain(message), file=sys.stderr, flush=True)
 

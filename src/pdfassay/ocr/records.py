@@ -1,6 +1,6 @@
-"""What re-reading made of a page."""
+"""The values that OCR passes from step to step."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -26,7 +26,7 @@ class Recovery:
     reading: Reading | None = None  # None where the text layer stays
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Survey:
     """The ink on a picture of a page. Lengths are in points."""
 
@@ -42,15 +42,7 @@ class Survey:
     other_share: float  # and that is any other ink, the margins aside
 
 
-@dataclass(slots=True)
-class CropReading:
-    """A word or a line, read afresh."""
-
-    text: str
-    confidence: float  # 0 to 100, of the least sure word
-
-
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Script:
     """What Tesseract's script detector made of a picture."""
 
@@ -59,41 +51,52 @@ class Script:
     turn: int  # degrees clockwise that the print is turned by
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
+class Checks:
+    """What the print says of each word of a text layer."""
+
+    confidences: Floats  # the probability that the word is right, from 0 to 100
+    rivals: list[str]  # the likeliest other reading of its print, or ""
+    rival_confidences: Floats
+
+
+@dataclass(frozen=True, slots=True)
 class Scan:
-    """What a reader made of a picture of a page, before layout. It is what the cache holds."""
+    """What a reader made of a picture of a page, before layout."""
 
     words: Words  # their boxes are turned back by `angle` about the page's top left corner, so that lines are level
     angle: float = 0.0  # degrees clockwise that the print is turned by
     languages: str | None = None  # the models that read it, as Tesseract names them
     language: str | None = None  # of its text, as an ISO 639-1 code, where there is enough to tell
     missing_language: str | None = None  # the model that would be needed and is not installed
-    text: str | None = None  # from a reader that gives no boxes
+    rivals: Words | None = None  # the second likeliest reading of some words, at the same boxes
+    layer: Checks | None = None  # where a text layer was one of the voices
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Candidate:
     """A reading that may be served, with what is known about it beside its score."""
 
     reading: Reading
     ink: Ink | None = None
-    reasons: list[Reason] = field(default_factory=list)
-    damage: list[Damage] = field(default_factory=list)
+    reasons: tuple[Reason, ...] = ()
+    damage: tuple[Damage, ...] = ()
     unchecked: bool = False  # it is quarantined whatever its score
-    unconfirmed: int = 0  # numbers that another reader did not find
 
 
-@dataclass(slots=True)
-class Examination:
-    """All that looking at one page again has brought. `reasons` and `damage` hold whichever reading is served."""
+@dataclass(frozen=True, slots=True)
+class Readings:
+    """All the readings of one page. `reasons` and `damage` hold whichever of them is served."""
 
     page: int
     layer: Candidate  # the text layer as it was extracted
     mended: Candidate | None = None  # the same, with parts of it read again
-    others: list[Candidate] = field(default_factory=list)  # readings of the whole page
-    reasons: list[Reason] = field(default_factory=list)
-    damage: list[Damage] = field(default_factory=list)
+    others: tuple[Candidate, ...] = ()  # readings of the whole page
+    reasons: tuple[Reason, ...] = ()
+    damage: tuple[Damage, ...] = ()
     languages: str | None = None  # the models that Tesseract read it with
-    needed: str | None = None  # the model that it needs, where that is not installed
     pictured: bool = False  # it has ink that is no print
     worked: bool = False  # the cache did not hold it all
+
+    def with_damage(self, reason: Reason, text: str) -> "Readings":
+        return replace(self, reasons=(*self.reasons, reason), damage=(*self.damage, Damage(reason, text)))

@@ -43,10 +43,10 @@ class RecoverySettings(Section):
         description="On a sound digital page, text is looked for in images this share of it or larger.",
     )
     readers: list[ReaderName] = Field(
-        ["rapidocr", "vision"],
-        description="For quality=high, the readers that follow Tesseract, in order, while a page stays under "
-        "min_confidence: rapidocr, vision (only if vision_endpoint is set), and "
-        "markdown:NAME for the conversions under markdown/NAME.",
+        ["vision"],
+        description="For quality=high, the readers that follow OCR, in order, while a page stays quarantined: "
+        "vision (only if vision_endpoint is set), and markdown:NAME for the conversions under markdown/NAME. "
+        "rapidocr is part of every OCR, named or not.",
     )
     min_model_support: float = Field(
         0.6, ge=0, le=1, description="A model's reading is quarantined unless OCR bears out this share of it."

@@ -8,7 +8,7 @@ import numpy as np
 from pdfassay.ocr.boxes import around
 from pdfassay.ocr.components import enclose
 from pdfassay.ocr.picture import WHITE
-from pdfassay.ocr.strips import Sheet
+from pdfassay.ocr.sheet import Sheet
 from pdfassay.ocr.words import sureness
 from pdfassay.page.model import Words
 from pdfassay.text.language_scripts import UNSPACED_LETTER
@@ -43,7 +43,7 @@ def join_unspaced(words: Words, sheet: Sheet) -> Words:
 def _spaces(line: Words, sheet: Sheet) -> list[float]:
     """The middle of each space in a line."""
     strip = sheet.picture.cropped(around(line.boxes))
-    inked = np.flatnonzero(np.asarray(strip.image).min(axis=0) < 0.7 * WHITE)
+    inked = np.flatnonzero(strip.pixels.min(axis=0) < 0.7 * WHITE)
     space = SPACE if UNSPACED_LETTER.search("".join(line.text)) else KOREAN_SPACE
     wide = np.diff(inked) > space * sheet.type_size * strip.scale
     middles = (inked[:-1][wide] + inked[1:][wide]) / 2

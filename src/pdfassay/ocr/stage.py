@@ -8,6 +8,7 @@ def run(job: Job) -> None:
     if job.settings.quality == "fast":
         job.write("recoveries", Recovery, [])
         return
-    from pdfassay.ocr.recovering import recoveries
+    # OpenCV and the engines take longer to import than a fast run's whole stage.
+    from pdfassay.ocr.recover import recoveries
 
     job.write("recoveries", Recovery, recoveries(job))

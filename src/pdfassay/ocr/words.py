@@ -7,10 +7,6 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Floats, no_boxes
 from pdfassay.page.model import Words
-from pdfassay.text.language_scripts import UNSPACED_LETTER
-
-# So few ideographs on their own are dirt, unless longer runs make up this share of the page's characters.
-LONGEST_STRAY, STRAY_SHARE = 2, 0.05
 
 
 def no_words() -> Words:
@@ -52,18 +48,7 @@ def join(parts: Sequence[Words]) -> Words:
     )
 
 
-def on_line(words: Words, line: int) -> Words:
-    return Words(words.text, words.boxes, np.full(len(words.text), line, np.int32), words.confidences)
-
-
 def renumbered(words: Words) -> Words:
     """Lines counted from 0 in the order that the words stand in."""
     lines = np.cumsum(np.diff(words.lines, prepend=words.lines[:1]) != 0, dtype=np.int32)
     return Words(words.text, words.boxes, lines, words.confidences)
-
-
-def without_stray_ideographs(words: Words) -> Words:
-    """A reader that knows Chinese makes a character of every blot."""
-    counts = np.array([len(UNSPACED_LETTER.findall(word)) for word in words.text], np.intp)
-    stray = (counts == lengths(words)) & (counts <= LONGEST_STRAY)
-    return pick(words, ~stray) if counts[~stray].sum() < STRAY_SHARE * lengths(words).sum() else words

@@ -27,7 +27,7 @@ class Check(NamedTuple):
 
 def origin_of(reading: Reading, surface: Surface | None) -> Origin:
     if reading.source != "text_layer":
-        return reading.source
+        return "ocr" if reading.source == "ocr" else "supplied"
     return "scan_layer" if surface is not None and surface.scanned else "typeset"
 
 

@@ -5,7 +5,6 @@ from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.quality.confidence import Check, Origin, grade, origin_of
 from pdfassay.quality.context import Context
-from pdfassay.quality.engine_opinion import heed_engine
 from pdfassay.quality.kinds import Kind
 from pdfassay.quality.ligatures import lost_ligatures
 from pdfassay.quality.locate import NUMERALS, damaged_kinds, locate_damage
@@ -15,6 +14,7 @@ from pdfassay.quality.proof import doubted_words, is_exact, unsettled
 from pdfassay.quality.tally import Tally
 from pdfassay.quality.vocabulary import accept_user_words, accept_vocabulary
 from pdfassay.quality.word_error import certain_error, fitted_estimator
+from pdfassay.quality.word_probability import expected_errors
 from pdfassay.text.language_patterns import MOST_LOOK_ALIKES, look_alike_share
 from pdfassay.text.language_scripts import UNSPACED_LETTER, impossible_characters, unspaced_words
 from pdfassay.text.tokens import term_of
@@ -73,10 +73,11 @@ def _check_spelling(
 
     garbled = lost_ligatures(tally) if context.vocabulary.loses_ligatures else set()
     accept_vocabulary(tally, context.vocabulary.terms)
-    doubted, wrong_numbers = heed_engine(reading, tally)
+    # Words that were held against the print have their own probabilities, and spelling is part of those.
+    checked = reading.confidences is not None
     pointless = list(lost_points(reading)) if origin in ("scan_layer", "ocr") else []
-    # The numbers that the engine doubts are mostly those that another reader disputes.
-    wrong_numbers = max(wrong_numbers, _WRONG_IF_UNCONFIRMED * unconfirmed) + _WRONG_IF_UNCONFIRMED * len(pointless)
+    wrong_words, wrong_numbers = expected_errors(reading)
+    wrong_numbers += 0 if checked else _WRONG_IF_UNCONFIRMED * (unconfirmed + len(pointless))
     number_error = min(wrong_numbers / (score.words + _GRANTED_WORDS), 1)
     garbled |= scrambled_passages(tally)
     # Text that was typeset from OCR shows the misreadings of a scan.
@@ -87,6 +88,8 @@ def _check_spelling(
         rate = (tally.known + _GRANTED_WORDS) / (looked_up + _GRANTED_WORDS)
         word_error = _estimate(tally, as_typed and rate >= _WORD_RATE, len(garbled))
         score.est_word_error = word_error + (1 - word_error) * number_error
+        if checked:
+            score.est_word_error = min(wrong_words / max(score.words, _GRANTED_WORDS), 1)
         checks.append(Check("words", grade(score.est_word_error, 1, limit, 0), Reason.WORD_ERRORS))
         checks.append(Check("words", grade(rate, 0, _WORD_RATE, _FULL_WORD_RATE), Reason.UNKNOWN_WORDS))
     elif foreign:
@@ -102,7 +105,7 @@ def _check_spelling(
 
     kinds = damaged_kinds(origin, as_typed, score.est_word_error or 0)
     score.corrupted_numerals = sum(tally.counts[kind] for kind in kinds & NUMERALS)
-    score.damage = locate_damage(reading, tally, kinds, garbled | doubted)
+    score.damage = locate_damage(reading, tally, kinds, garbled)
     listed = {damage.end for damage in score.damage}
     score.damage += [damage for damage in pointless if damage.end not in listed]
     return checks

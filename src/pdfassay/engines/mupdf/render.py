@@ -9,11 +9,22 @@ from numpy.typing import NDArray
 from pdfassay.errors import DocumentError
 
 Box = tuple[float, float, float, float]
+Pdf = pymupdf.Document
 
 # A0 at 190 dpi. Tesseract needs about 12 bytes a pixel, so this keeps a worker well under 1 GB.
 MAX_PIXELS = 56_000_000
 # Tesseract holds coordinates in 16 bits.
 MAX_SIDE = 30_000
+
+
+def forget_images() -> None:
+    """Free the images that MuPDF has decoded."""
+    pymupdf.TOOLS.store_shrink(100)
+
+
+def page_box(pdf: Pdf, number: int) -> Box:
+    left, top, right, bottom = pdf[number - 1].rect
+    return left, top, right, bottom
 
 
 def capped_dpi(width: float, height: float, dpi: float, max_pixels: int = MAX_PIXELS) -> float:

@@ -9,7 +9,7 @@ import regex
 from pdfassay.arrays import Boxes
 from pdfassay.ocr.languages import COMMON_MODELS, ENGLISH, SCRIPT_MODELS, main_model, with_english
 from pdfassay.ocr.picture import move, rotation
-from pdfassay.ocr.strips import Lens, Sheet
+from pdfassay.ocr.sheet import Lens, Sheet
 from pdfassay.ocr.words import join, mean_confidence
 from pdfassay.text.language_scripts import UNSPACED_LETTER
 

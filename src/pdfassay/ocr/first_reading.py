@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes
 from pdfassay.layout.arrange import lay_out
-from pdfassay.ocr.boxes import around, covered_share, grow, into_lines
+from pdfassay.ocr.boxes import covered_share, grow, into_lines
 from pdfassay.ocr.languages import LATIN_MODELS, main_model, model_for, with_english
 from pdfassay.ocr.picture import Picture
-from pdfassay.ocr.plan import is_passage
 from pdfassay.ocr.records import Scan, Survey
-from pdfassay.ocr.reread_words import add_missed, drop_noise, reread_doubtful
-from pdfassay.ocr.rows import USUAL_CELL, in_rows
-from pdfassay.ocr.scripts import reconsider, right_way_up
-from pdfassay.ocr.spacing import join_unspaced
-from pdfassay.ocr.strips import USUAL_TYPE_SIZE, Engine, Lens, Sheet
-from pdfassay.ocr.words import line_confidences, mean_confidence, no_words, pick, renumbered
+from pdfassay.ocr.rows import USUAL_CELL
+from pdfassay.ocr.script_detection import reconsider, right_way_up
+from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Lens, Sheet
+from pdfassay.ocr.survey import is_passage
+from pdfassay.ocr.words import line_confidences, mean_confidence, no_words, pick
 from pdfassay.page.model import Words
 from pdfassay.text.language import find_language
 from pdfassay.text.lexicon import is_known
@@ -37,21 +35,19 @@ FEWEST_QUICK_LINES, MOST_CELLS = 15, 25
 POOR_LINE, DOUBT = 75, 0.25
 # Worn prose has twice this share of its print in known words of four letters or more. Other scripts have a third.
 WORN = 0.25
-# Under this mean confidence no word is more than a guess, and a second look at each would only cost time.
+# Under this mean confidence no word is more than a guess.
 HOPELESS = 50
 
 # Fewer words do not hint at a language, and do not tell it surely enough to leave a page unread.
 HINTING_WORDS, TELLING_WORDS = 8, 30
 
 
-def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str, *, guess: bool) -> Scan:
-    """`languages` are the models to start with or, without `guess`, to use whatever the page shows."""
-    if not len(found.runs) and not len(found.marks):
-        return Scan(no_words())
-    picture = picture.without(grow(found.leaders, 0.5, 0.5)) if len(found.leaders) else picture
-    sheet = Sheet(level(picture, found), found.type_size or USUAL_TYPE_SIZE, engine, languages)
-    sheet = replace(sheet, picture=sheet.picture.cleaned(sheet.type_size))
-    sheet, words = _read_turned(sheet, found) if found.sideways else (sheet, _first_reading(sheet, found))
+def first_reading(sheet: Sheet, found: Survey, *, guess: bool) -> tuple[Sheet, Scan]:
+    """Tesseract's words, and the sheet turned and with the models that read it best.
+
+    The sheet's models are those to start with or, without `guess`, to use whatever the page shows.
+    """
+    sheet, words = _read_turned(sheet, found) if found.sideways else (sheet, _read(sheet, found))
 
     missing = None
     poor = _poorly_read(words, sheet, found)
@@ -61,40 +57,23 @@ def read_picture(picture: Picture, found: Survey, engine: Engine, languages: str
         if isinstance(better, str):
             missing, words = better, pick(words, line_confidences(words) >= POOR_LINE)
             if found.characters[poor].sum() > found.characters.sum() / 2:
-                return Scan(no_words(), missing_language=missing)
+                return sheet, Scan(no_words(), missing_language=missing)
         elif better is not sheet:
-            sheet, words = _surer((sheet, words), (better, _first_reading(better, found)))
+            sheet, words = _surer((sheet, words), (better, _read(better, found)))
 
     language = find_language(lay_out(words, "ocr").text) if len(words.text) >= HINTING_WORDS else None
     model = model_for(language) if guess else None
     if model and _refines(model, main_model(sheet.languages)) and mean_confidence(words) >= HOPELESS:
-        if model in engine.installed:
-            own = replace(sheet, languages=with_english(model, engine.installed))
-            sheet, words = _surer((sheet, words), (own, _first_reading(own, found)), allowance=2)
+        if model in sheet.engine.installed:
+            own = replace(sheet, languages=with_english(model, sheet.engine.installed))
+            sheet, words = _surer((sheet, words), (own, _read(own, found)), allowance=2)
         elif len(words.text) >= TELLING_WORDS:
-            return Scan(no_words(), missing_language=model)
+            return sheet, Scan(no_words(), missing_language=model)
 
-    ink = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
-    words = drop_noise(words, ink, sheet.type_size)
-    if missing is None and (mean_confidence(words) >= HOPELESS or not words.text):
-        words = add_missed(reread_doubtful(words, sheet, language), ink, sheet)
-    return Scan(
-        in_rows(join_unspaced(renumbered(words), sheet), sheet.type_size),
-        sheet.picture.angle,
-        sheet.languages,
-        language,
-        missing,
-    )
+    return sheet, Scan(words, sheet.picture.angle, sheet.languages, language, missing)
 
 
-def level(picture: Picture, found: Survey) -> Picture:
-    """The part of the picture that holds print, with its lines level. It may still be upside down."""
-    margin = 4 * (found.type_size or USUAL_TYPE_SIZE)
-    content = grow(around(np.vstack([found.runs, found.marks, found.blots])), margin, margin)
-    return picture.cropped(content).smoothed().levelled(found.skew + (90 if found.sideways else 0))
-
-
-def content_of(picture: Picture, found: Survey) -> Content:
+def _content_of(picture: Picture, found: Survey) -> Content:
     """`picture` is levelled."""
     size = found.type_size or USUAL_TYPE_SIZE
     lines = into_lines(picture.from_page(np.vstack([found.runs, found.marks])), 2 * size)
@@ -109,8 +88,8 @@ def content_of(picture: Picture, found: Survey) -> Content:
     return "table" if is_passage(found) and running < 1 - RUNNING_TEXT and 2 * cells > len(lines) else "mixed"
 
 
-def _first_reading(sheet: Sheet, found: Survey) -> Words:
-    content = content_of(sheet.picture, found)
+def _read(sheet: Sheet, found: Survey) -> Words:
+    content = _content_of(sheet.picture, found)
     if content == "prose" and sheet.languages in LATIN_MODELS:
         return sheet.read(QUICK, "page")
     # Looking for columns in a table, Tesseract can cut through its numbers.
@@ -120,11 +99,11 @@ def _first_reading(sheet: Sheet, found: Survey) -> Words:
 def _read_turned(sheet: Sheet, found: Survey) -> tuple[Sheet, Words]:
     """For print that seems to run up or down the page. So do the letters of a typed table, which stand in columns."""
     turned = right_way_up(sheet, _lines(sheet, found.runs))
-    words = _first_reading(turned, found)
+    words = _read(turned, found)
     if mean_confidence(words) >= HOPELESS:
         return turned, words
     upright = replace(sheet, picture=sheet.picture.levelled(-90))
-    return _surer((turned, words), (upright, _first_reading(upright, found)))
+    return _surer((turned, words), (upright, _read(upright, found)))
 
 
 def _is_only_worn(words: Words, sheet: Sheet, found: Survey, poor: NDArray[np.bool_]) -> bool:

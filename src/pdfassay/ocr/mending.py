@@ -7,36 +7,27 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from pdfassay.arrays import Boxes
-from pdfassay.ocr.boxes import around, covered_share, grow
+from pdfassay.ocr.boxes import around, covered_share
 from pdfassay.ocr.compare import letter_agreement
 from pdfassay.ocr.components import group
 from pdfassay.ocr.picture import move, rotation
-from pdfassay.ocr.records import Candidate, Scan
-from pdfassay.ocr.scans import as_reading
+from pdfassay.ocr.records import Candidate, Checks, Scan
+from pdfassay.ocr.scans import READER, as_reading, words_of
 from pdfassay.ocr.words import lengths, line_confidences, mean_confidence, pick
-from pdfassay.page.edits import Patch, patched
-from pdfassay.page.model import Damage, Reading, Words, WordSource
+from pdfassay.page.edits import Patch, patched, with_words
+from pdfassay.page.model import Reading, Words, WordSource
 from pdfassay.page.reasons import Reason
+from pdfassay.quality.word_probability import doubtful_words
 
 # A part is only put into a sound layer from this confidence up.
 SURE = 80
 MOSTLY_RIGHT = 0.5
-# Within such a part, a word or a number under these is listed as damage.
-DOUBTFUL_WORD, DOUBTFUL_NUMBER = 60, 90
+# A word of a scan's layer gives way to another reading of its print from this confidence up.
+CORRECTING, MOST_CORRECTED = 90, 0.03
 # A line this long and this like one of the layer's is that line, with its boxes out of place.
 REPEAT_LENGTH, REPEAT_LIKENESS = 12, 85
 # Lines further apart than this many heights are separate passages.
 PASSAGE_GAP = 4
-
-
-def line_boxes(reading: Reading, lines: list[int]) -> dict[int, Boxes]:
-    """The place of each of these lines, counted from 1, with room for letters that a layer's boxes cut off."""
-    found = {}
-    for line in lines:
-        if len(boxes := reading.boxes[reading.word_lines == line]):
-            height = float(np.median((boxes[:, 2:] - boxes[:, :2]).min(axis=1)))
-            found[line] = grow(around(boxes), height / 2, height / 8)
-    return found
 
 
 def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan, *, exact: bool) -> list[Patch]:
@@ -44,14 +35,14 @@ def replacements(layer: Reading, places: dict[int, Boxes], scan: Scan, *, exact:
 
     An `exact` layer's line stays unless it is mostly wrong: OCR would spoil a formula or a number to mend one glyph.
     """
-    old_lines, boxes, patches = layer.text.split("\n"), move(scan.words.boxes, rotation(scan.angle)), []
+    old_lines, boxes, patches = layer.lines, move(scan.words.boxes, rotation(scan.angle)), []
     free = np.ones(len(boxes), bool)
     for line, place in places.items():
         own = free & (covered_share(boxes, place) > 0.6)
         words, old = pick(scan.words, own), old_lines[line - 1]
         stays = exact and letter_agreement(old, "".join(words.text)) >= MOSTLY_RIGHT
         if mean_confidence(words) >= SURE and lengths(words).sum() >= 0.6 * len("".join(old.split())) and not stays:
-            new, indent = as_reading(replace(scan, words=words), "tesseract"), len(old) - len(old.lstrip(" "))
+            new, indent = as_reading(replace(scan, words=words)), len(old) - len(old.lstrip(" "))
             patches.append(
                 Patch(
                     line,
@@ -72,24 +63,40 @@ def additions(layer: Reading, scan: Scan) -> list[Patch]:
     order = np.argsort(words.boxes[:, 1], kind="stable")
     near = np.diff(words.boxes[order, 1]) < PASSAGE_GAP * height
     passages = group(len(order), order[:-1][near], order[1:][near])
-    parts = [as_reading(replace(scan, words=pick(words, passages == n)), "tesseract") for n in np.unique(passages)]
+    parts = [as_reading(replace(scan, words=pick(words, passages == n))) for n in np.unique(passages)]
     parts.sort(key=lambda part: float(part.boxes[:, 1].min()))
     return [Patch(_line_after(layer, around(part.boxes)), part) for part in parts]
 
 
-def mended(layer: Reading, patches: list[Patch]) -> Candidate:
+def checked(layer: Candidate, checks: Checks) -> Candidate:
+    """A scan's layer with each word's probability, and with the words corrected that the print surely has otherwise."""
+    reading, wrong = layer.reading, checks.rival_confidences >= CORRECTING
+    # A layer that needs many corrections has other faults too, and should lose to OCR's own reading.
+    wrong &= wrong.sum() <= 1 + MOST_CORRECTED * len(wrong)
+    old = words_of(reading).text
+    if wrong.any():
+        reading = with_words(reading, {index: checks.rivals[index] for index in np.flatnonzero(wrong).tolist()})
+        sources = np.where(wrong, WordSource.REREAD, WordSource.LAYER).astype(np.int32)
+        reading = replace(reading, word_sources=sources, reader=READER)
+    reading = replace(reading, confidences=np.where(wrong, checks.rival_confidences, checks.confidences))
+    alternatives = [
+        ours if swapped else theirs for ours, theirs, swapped in zip(old, checks.rivals, wrong, strict=True)
+    ]
+    reasons = (*layer.reasons, Reason.PARTLY_REREAD) if wrong.any() else layer.reasons
+    return replace(layer, reading=reading, reasons=reasons, damage=tuple(doubtful_words(reading, alternatives)))
+
+
+def mended(layer: Candidate, patches: list[Patch]) -> Candidate:
     """The layer with the patches put in. It counts as OCR once most of its words are."""
-    reading = replace(patched(layer, patches), reader="tesseract")
-    assert reading.word_sources is not None and reading.confidences is not None
-    read, damage = reading.word_sources != WordSource.LAYER, []
-    for (start, end), confidence in zip(reading.spans[read].tolist(), reading.confidences[read].tolist(), strict=True):
-        is_number = any(map(str.isdigit, reading.text[start:end]))
-        if confidence < (DOUBTFUL_NUMBER if is_number else DOUBTFUL_WORD):
-            damage.append(
-                Damage.at(Reason.UNCONFIRMED_NUMBER if is_number else Reason.DAMAGED_WORD, reading, start, end)
-            )
-    reading = replace(reading, source="ocr") if 2 * read.sum() > len(read) else replace(reading, confidences=None)
-    return Candidate(reading, reasons=[Reason.PARTLY_REREAD], damage=damage)
+    reading = replace(patched(layer.reading, patches), reader=READER)
+    assert reading.word_sources is not None
+    known = {layer.reading.box_of(one.start or 0, one.end or 0): one.alternative or "" for one in layer.damage}
+    damage = tuple(doubtful_words(reading, [known.get(reading.box_of(*span), "") for span in reading.spans.tolist()]))
+    if 2 * np.count_nonzero(reading.word_sources != WordSource.LAYER) > len(reading.spans):
+        reading = replace(reading, source="ocr")
+    elif layer.reading.confidences is None:
+        reading = replace(reading, confidences=None)
+    return Candidate(reading, reasons=(Reason.PARTLY_REREAD,), damage=damage)
 
 
 def _is_new(words: Words, layer: Reading) -> NDArray[np.bool_]:

@@ -9,6 +9,7 @@ from pdfassay.arrays import Boxes, Floats
 from pdfassay.ocr.boxes import around, covered_share, grow
 from pdfassay.ocr.components import Indices, enclose, find_blots, group, ink_mask, side_by_side, whiten
 from pdfassay.ocr.records import Pixels, Survey
+from pdfassay.page.model import Reading
 from pdfassay.page.scores import Ink
 
 # Letters are between these heights, in pixels of the survey. Less is grain or halftone, more is a picture.
@@ -27,6 +28,10 @@ PURITY = 0.7
 CHARACTER_WIDTH = 0.85
 MAX_SKEW = 20.0
 MARGIN = 0.08
+# Less print than this, in characters, is a label or dirt.
+LITTLE_PRINT = 20
+# A passage has this share of its ink in print, and so many characters.
+MOSTLY_PRINT, SHORTEST_PASSAGE = 0.4, 40
 TRANSPOSED = [1, 0, 3, 2]
 
 
@@ -73,12 +78,13 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
     )
 
 
-def measure_ink(found: Survey, words: Boxes | None) -> Ink:
+def measure_ink(found: Survey, reading: Reading) -> Ink:
     """How much print the page holds, and how much of it lies under a reading's words, where those have boxes."""
     total = float(found.characters.sum())
-    if not total:
+    if not total or not (reading.text.strip() or has_print(found)):
         return Ink(0.0)
-    covered = None if words is None else float(read_share(found, words) @ found.characters) / total
+    is_placed = len(reading.boxes) or not reading.text
+    covered = float(read_share(found, reading.boxes) @ found.characters) / total if is_placed else None
     return Ink(found.print_share, covered, total)
 
 
@@ -137,7 +143,17 @@ def _runs(
     members = np.zeros(len(letters), bool)
     members[chosen[is_print[runs]]] = True
     characters = (length / size / CHARACTER_WIDTH)[is_print].astype(np.float32)
-    return _Runs(boxes[is_print], characters, members, float(np.median(heights[members])) if members.any() else None)
+    return _Runs(boxes[is_print], characters, members, _type_size(letters[members], inks[members]))
+
+
+def _type_size(letters: Boxes, inks: NDArray[np.float64]) -> float | None:
+    """The median height of the letters, unless that is the height of the dots of leaders, which can outnumber them."""
+    if not len(letters):
+        return None
+    widths, heights = (letters[:, 2:] - letters[:, :2]).T
+    is_dot = (inks > 0.65 * widths * heights) & (np.abs(np.log(widths / heights)) < 0.4)
+    others = heights[~is_dot] if not is_dot.all() else heights
+    return float(np.median(heights[heights >= 0.6 * np.median(others)]))
 
 
 def _lone(
@@ -206,3 +222,13 @@ def _skew(letters: Boxes, sideways: bool) -> float:
 
     rough = sharpest(np.arange(-MAX_SKEW, MAX_SKEW + 0.1, 0.5))
     return round(sharpest(rough + np.arange(-4, 5) / 10), 1)
+
+
+def has_print(found: Survey) -> bool:
+    return bool(found.characters.sum() >= LITTLE_PRINT)
+
+
+def is_passage(found: Survey) -> bool:
+    """Whether a picture shows running text or a table, and no map or photograph."""
+    enough = found.characters.sum() >= SHORTEST_PASSAGE
+    return bool(enough) and found.print_share >= MOSTLY_PRINT * (found.print_share + found.other_share)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from PIL import Image
+from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes
+from pdfassay.engines.recogniser import Lattice
 from pdfassay.ocr.boxes import grow
 from pdfassay.ocr.picture import WHITE, Picture
-from pdfassay.ocr.records import Script, Shape
+from pdfassay.ocr.records import Pixels, Script, Shape
 from pdfassay.ocr.words import pick
 from pdfassay.page.model import Words
 
@@ -20,14 +21,18 @@ TALLEST_STACK = 20_000
 MAX_PIXELS = 60_000_000
 
 
-class Engine(Protocol):
-    """What is asked of Tesseract."""
+class Engines(Protocol):
+    """What is asked of Tesseract and of PP-OCR."""
 
     installed: frozenset[str]
 
-    def read(self, image: Image.Image, languages: str, shape: Shape, dpi: int) -> Words: ...
+    def read(self, image: Pixels, languages: str, shape: Shape, dpi: int) -> Words: ...
 
-    def detect_script(self, image: Image.Image, dpi: int) -> Script | None: ...
+    def detect_script(self, image: Pixels, dpi: int) -> Script | None: ...
+
+    def find_lines(self, image: Pixels) -> NDArray[np.float32]: ...
+
+    def recognise(self, line: Pixels) -> Lattice: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,7 @@ class Sheet:
 
     picture: Picture
     type_size: float
-    engine: Engine
+    engine: Engines
     languages: str
 
     def turned_over(self) -> "Sheet":
@@ -57,7 +62,7 @@ class Sheet:
 
     def read(self, lens: Lens, shape: Shape) -> Words:
         seen = self._through(lens, self.picture).framed(round(lens.letter_pixels))
-        words = self.engine.read(seen.image, self.languages, shape, lens.dpi)
+        words = self.engine.read(seen.pixels, self.languages, shape, lens.dpi)
         return replace(words, boxes=seen.to_places(words.boxes))
 
     def read_strips(self, places: Boxes, lens: Lens) -> list[Words]:
@@ -69,7 +74,7 @@ class Sheet:
             owners = np.searchsorted(tops, (words.boxes[:, 1] + words.boxes[:, 3]) / 2, side="right") - 1
             for index, (strip, top) in enumerate(zip(strips, tops, strict=True)):
                 own = pick(words, owners == index)
-                boxes = np.clip(own.boxes - np.array([0, top, 0, top]), 0, strip.image.size * 2)
+                boxes = np.clip(own.boxes - np.array([0, top, 0, top]), 0, strip.pixels.shape[::-1] * 2)
                 found.append(replace(own, boxes=strip.to_places(boxes)))
         return found
 
@@ -82,7 +87,7 @@ class Sheet:
         return [self._through(lens, self.picture.cropped(place[None])).framed(margin) for place in places]
 
     def _through(self, lens: Lens, picture: Picture) -> Picture:
-        width, height = picture.image.size
+        height, width = picture.pixels.shape
         factor = lens.letter_pixels / (self.type_size * picture.scale)
         factor = min(factor, (MAX_PIXELS / (width * height)) ** 0.5, TALLEST_STACK / max(width, height))
         return picture.scaled(factor * lens.narrowing, factor)
@@ -92,17 +97,17 @@ def _batches(strips: list[Picture]) -> list[list[Picture]]:
     batches: list[list[Picture]] = []
     width = height = 0
     for strip in strips:
-        width, height = max(width, strip.image.width), height + strip.image.height
+        width, height = max(width, strip.pixels.shape[1]), height + len(strip.pixels)
         if not batches or height > TALLEST_STACK or width * height > MAX_PIXELS:
             batches.append([])
-            width, height = strip.image.size
+            height, width = strip.pixels.shape
         batches[-1].append(strip)
     return batches
 
 
-def _stack(strips: list[Picture]) -> tuple[Image.Image, list[int]]:
-    *tops, height = np.cumsum([0, *(strip.image.height for strip in strips)]).tolist()
-    image = Image.new("L", (max(strip.image.width for strip in strips), height), WHITE)
+def _stack(strips: list[Picture]) -> tuple[Pixels, list[int]]:
+    *tops, height = np.cumsum([0, *(len(strip.pixels) for strip in strips)]).tolist()
+    image = np.full((height, max(strip.pixels.shape[1] for strip in strips)), WHITE, np.uint8)
     for strip, top in zip(strips, tops, strict=True):
-        image.paste(strip.image, (0, top))
+        image[top : top + len(strip.pixels), : strip.pixels.shape[1]] = strip.pixels
     return image, tops

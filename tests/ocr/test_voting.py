@@ -1,0 +1,111 @@
+"""Aligning readers' words and choosing among them. The recogniser's lattices are made up."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pdfassay.engines.recogniser import Alphabet, Lattice
+from pdfassay.ocr.line_reading import LineReading, comparable
+from pdfassay.ocr.slots import Slot, Vote, split_line
+from pdfassay.ocr.voting import ranked, weigh_slots
+from pdfassay.quality.word_probability import TRUSTED_NUMBER
+
+
+def line(text, left=0, top=0, rivals=None):
+    """A lattice that is sure of a text, but for `rivals`: a character and its probability by position."""
+    rivals = rivals or {}
+    alphabet = Alphabet.of(["", *sorted({" ", *text, *(rival for rival, _ in rivals.values())})])
+    rows = np.zeros((2 * len(text), len(alphabet.names)), np.float32)
+    rows[1::2, 0] = 1
+    for at, character in enumerate(text):
+        rival, chance = rivals.get(at, (" ", 1e-4))
+        rows[2 * at, alphabet.codes[rival]] = chance
+        rows[2 * at, alphabet.codes[character]] += 1 - chance
+    places = left + 2 * np.arange(len(rows), dtype=np.float32) + 1
+    return LineReading(Lattice(rows, len(rows), alphabet), places, (left, top, left + 4 * len(text), top + 12))
+
+
+def slot(seen, other=None, reader="tesseract", **place):
+    reading = line(seen, **place)
+    return Slot(reading.box, (Vote(reader, other, 0.9),) if other else (), reading)
+
+
+def choices(*slots):
+    return [ranked(one, own, "en") for one, own in zip(slots, weigh_slots(slots, "en"), strict=True)]
+
+
+def parted(seen, other):
+    votes = [Vote("tesseract", word, 0.9) for word in other.split()]
+    return [
+        (one.line.text.replace(" ", ""), *(vote.text for vote in one.votes))
+        for one in split_line(line(seen), [votes], "en")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("seen", "other", "slots"),
+    [
+        ("bywalls of", "by wa1ls ot", [("by", "by"), ("walls", "wa1ls"), ("of", "ot")]),
+        ("completed", "com pleted", [("completed", "com pleted")]),
+        ("48 , 288", "48, 288", [("48,288", "48, 288")]),
+        ("at 10, 200 feet", "at 10, 200 feet", [("at", "at"), ("10,", "10,"), ("200", "200"), ("feet", "feet")]),
+        ("the 7 veins", "the veins", [("the", "the"), ("7",), ("veins", "veins")]),
+    ],
+)
+def test_words_are_aligned_however_the_readers_part_them(seen, other, slots):
+    assert parted(seen, other) == slots
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.text("ab1,. ", max_size=14).filter(str.strip), st.text("ab1,. ", max_size=14))
+def test_alignment_loses_no_character_of_either_reader(seen, other):
+    slots = parted(seen, other)
+    assert "".join(one[0] for one in slots) == seen.replace(" ", "")
+    assert "".join(text for one in slots for text in one[1:]).replace(" ", "") == other.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("(−45),", "-45", True),
+        ("9·934", "9.934", True),
+        ("45", "-45", False),
+        (".5", "5", False),
+        ("10²", "102", False),
+    ],
+)
+def test_only_what_changes_a_value_tells_readings_apart(one, other, same):
+    assert (comparable(one) == comparable(other)) == same
+
+
+def test_a_layers_minus_sign_confirms_a_hyphen_and_disputes_a_number_without_one():
+    [right], [wrong] = (choices(slot(seen, "−45", "layer")) for seen in ("-45", "45"))
+    assert (right[0].text, right[0].probability >= TRUSTED_NUMBER) == ("-45", True)
+    assert wrong[0].probability < TRUSTED_NUMBER
+
+
+@pytest.mark.parametrize("other", [None, "1,280"])
+def test_a_number_that_no_second_reader_has_is_not_trusted(other):
+    assert choices(slot("1,250", other))[0][0].probability < TRUSTED_NUMBER
+
+
+def test_a_word_list_chooses_among_what_the_print_may_say_and_adds_nothing():
+    faint, clear = choices(slot("whioh", "whioh", rivals={3: ("c", 0.05)}), slot("whioh", "whioh", top=20))
+    assert (faint[0].text, "which" in [choice.text for choice in clear]) == ("which", False)
+
+
+def column(*texts, **rivals):
+    return [slot(text, text, top=14 * row, rivals=rivals.get(f"row{row}")) for row, text in enumerate(texts)]
+
+
+def test_a_columns_format_chooses_the_mark_and_adds_no_point():
+    found = choices(*column("9.934", "9.918", "9-912", "9.908", "9902", "9.888", row2={1: (".", 0.2)}))
+    assert [own[0].text for own in found] == ["9.934", "9.918", "9.912", "9.908", "9902", "9.888"]
+    assert found[4][0].probability < found[3][0].probability
+
+
+def test_a_total_chooses_among_readings_and_never_makes_one_up():
+    [*_, faint] = choices(*column("1,210", "1,293"), slot("2,508", top=28, rivals={4: ("3", 0.2)}))
+    [*_, clear] = choices(*column("1,210", "1,293", "2,508"))
+    assert (faint[0].text, "2,503" in [choice.text for choice in clear]) == ("2,503", False)
