@@ -124,7 +124,7 @@ def _row_group(parquet: pq.ParquetFile, group: int, words: bool) -> pa.Table:
 def read_batches(path: Path, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
     """A flat table that may hold millions of rows, a piece at a time."""
     with pq.ParquetFile(path) as parquet:
-        yield from parquet.iter_batches(columns=columns, use_threads=False)
+        yield from parquet.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
