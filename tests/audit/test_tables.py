@@ -82,6 +82,11 @@ def test_a_value_that_loses_its_row_or_heading(markdown, reason):
     assert (status, reason in found) == ("Fail", True)
 
 
+def test_a_table_may_be_plain_lines_but_not_one_paragraph():
+    assert reasons(PAGE, PAGE) == ("Pass", set())
+    assert reasons(" ".join(PAGE.split()), PAGE) == ("Review", {"table_as_prose"})
+
+
 def test_two_lines_under_one_label_are_a_note():
     page = "Landing   Adults   Children\nQuay      120      45\n          61.5     23.1\nMill      75       150"
     markdown = "| Landing | Adults | Children |\n|-|-|-|\n| Quay | 120<br>61.5 | 45<br>23.1 |\n| Mill | 75 | 150 |"

@@ -48,6 +48,7 @@ class AuditReason(StrEnum):
     WRONG_HEADING = ("wrong_heading", "A heading stands over other columns than on the page.")
     FUSED_ROWS = ("fused_rows", "The values of several rows stand in one cell.")
     STACKED_VALUES = ("stacked_values", "Two lines of values under one label share their cells.")
+    TABLE_AS_PROSE = ("table_as_prose", "The rows of a table run together in one paragraph.")
     FUSED_COLUMNS = ("fused_columns", "The values of several columns stand in one cell.")
     CELL_PAST_HEADINGS = (
         "cell_past_headings",

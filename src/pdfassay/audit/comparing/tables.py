@@ -20,7 +20,10 @@ from pdfassay.audit.comparing.placed_cells import Extent, Piece, Placer
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.converted import ConvertedCell, ConvertedPage, heading_rows
+from pdfassay.page.model import Role
+from pdfassay.text.alignment import overlaps
 from pdfassay.text.keyed import SEGMENT, text_key
+from pdfassay.text.quantities import parse_quantity
 from pdfassay.text.tiling import Range, Tile
 
 _Fault = tuple[ConvertedCell, AuditReason, Difference]
@@ -32,6 +35,7 @@ _HEADING_REACH = 2
 _MOST_COLUMNS = 100
 # In heights of the line.
 _APART = 0.5
+_FEWEST_RUN_TOGETHER = 3
 # What opens a number that only qualifies the one before it.
 _QUALIFIERS = tuple("([±")
 _MARKS = dict.fromkeys("✓✔☑✅√", "✓") | dict.fromkeys("✗✘✕✖❌☒×", "✗")
@@ -47,6 +51,24 @@ def table_faults(
             for cell, reason, difference in _Table(reference, tiles, cells).faults():
                 faults.setdefault(cell, (reason, difference))
             yield from faults.values()
+
+
+def rows_run_together(reference: Reference, converted: ConvertedPage, tiles: list[Tile]) -> Iterator[Difference]:
+    """Rows of a printed table of numbers that the conversion has as one line of prose."""
+    reading, source, markdown = reference.reading, reference.keyed, converted.keyed
+    lines = [
+        line
+        for line in reading.lines_of(Role.TABLE)
+        if sum(map(bool, map(parse_quantity, reading.cell_texts(line)))) > 1
+    ]
+    starts = source.starts.searchsorted([reading.line_starts[line - 1] for line in lines]).tolist()
+    in_tables = [(row[0][0], row[-1][1]) for row in converted.rows]
+    for tile in tiles if lines else ():
+        shift = tile.markdown - tile.source
+        inside = starts[bisect_left(starts, tile.source + 1) : bisect_left(starts, tile.source_end)]
+        joined = [at for at in inside if markdown.boundaries[at + shift] != SEGMENT]
+        if len(joined) >= _FEWEST_RUN_TOGETHER and not overlaps(in_tables, joined[0] + shift, joined[-1] + shift):
+            yield Difference((joined[0], joined[-1]), (joined[0] + shift, joined[-1] + shift))
 
 
 class _Bands:

@@ -114,8 +114,7 @@ class Arbiter:
             return self._settle_loss(difference, words)
         if difference.added - difference.lost >= PASSAGE:
             return None if self._was_overlooked(difference) else "Review" if self._is_weak else "Fail"
-        is_near = self._is_near(difference)
-        is_slip = is_near and self._are_words(self._markdown, difference.markdown)
+        is_slip = self._is_near(difference) and self._are_words(self._markdown, difference.markdown)
         if (is_slip and sure < difference.lost) or theirs == without_accents(ours):
             return None
         odds = self._ask(difference)
@@ -127,7 +126,7 @@ class Arbiter:
             return "Note" if odds and odds.reference >= _LIKELY else None
         if odds and odds.reference >= _PROVED:
             return "Fail"
-        if odds and odds.reference < _LIKELY and (is_slip or (is_near and odds.other < _PROVED)):
+        if is_slip and odds and odds.reference < _LIKELY:
             return None
         is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < _SAME_PRINT
         return "Fail" if is_unlike else "Review"

@@ -10,7 +10,7 @@ from pdfassay.audit.comparing.chemical_symbols import changed_symbols
 from pdfassay.audit.comparing.differences import Difference, find_differences
 from pdfassay.audit.comparing.order import misplaced
 from pdfassay.audit.comparing.quantities import changed_quantities
-from pdfassay.audit.comparing.tables import table_faults
+from pdfassay.audit.comparing.tables import rows_run_together, table_faults
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.disputes import PASSAGE, Arbiter
@@ -122,6 +122,8 @@ def covered_faults(reference: Reference, converted: ConvertedPage, tiling: Tilin
     # OCR cannot tell the case of most letters that make a symbol.
     for difference in () if reference.is_ocr else changed_symbols(tiling, tiles):
         yield Fault(difference, "changed_word", AuditReason.CHANGED_CASE)
+    for difference in rows_run_together(reference, converted, tiles):
+        yield Fault(difference, "misplaced", AuditReason.TABLE_AS_PROSE, "Review")
     numbers = [difference.markdown for _, difference in changed]
     for reason, difference in (*misplaced(reference, converted, tiles), *table_faults(reference, converted, tiles)):
         if reason == AuditReason.STACKED_VALUES:
