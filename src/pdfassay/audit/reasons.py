@@ -1,18 +1,9 @@
 """Every reason for a finding or for a page's status, with its wording."""
 
-from enum import StrEnum
+from pdfassay.page.reasons import ExplainedCode
 
 
-class AuditReason(StrEnum):
-    """The value is the code in the published tables."""
-
-    explanation: str
-
-    def __new__(cls, code: str, explanation: str = "") -> "AuditReason":
-        member = str.__new__(cls, code)
-        member._value_, member.explanation = code, explanation
-        return member
-
+class AuditReason(ExplainedCode):
     CHANGED_DIGITS = ("changed_digits", "A number differs from the page.")
     SIGN_OR_POINT = ("sign_or_point", "A sign or a decimal point differs from the page.")
     CHANGED_SYMBOL = ("changed_symbol", "A symbol differs from the text layer, which may itself be wrong about it.")

@@ -1,18 +1,21 @@
 """Every reason for a verdict on a page and every kind of damage, with its wording."""
 
 from enum import StrEnum
+from typing import Self
 
 
-class Reason(StrEnum):
+class ExplainedCode(StrEnum):
     """The value is the code in the published tables."""
 
     explanation: str
 
-    def __new__(cls, code: str, explanation: str = "") -> "Reason":
+    def __new__(cls, code: str, explanation: str = "") -> Self:
         member = str.__new__(cls, code)
         member._value_, member.explanation = code, explanation
         return member
 
+
+class Reason(ExplainedCode):
     # Why a page is EMPTY
     BLANK = ("blank", "The page is blank.")
     NO_PRINT = ("no_print", "The page holds a picture or drawing, and no print was seen in it.")
