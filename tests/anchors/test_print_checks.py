@@ -84,6 +84,14 @@ def test_what_no_image_can_pass(quote, served):
     assert settled(verdict(quote, served), "agrees").check.status != "verified"
 
 
+def test_in_a_broken_table_only_words_that_stand_side_by_side_are_put_to_the_image():
+    table = boxed("9.901 9.905     9.908\n9.840 9.856", damage=[Damage(Reason.BROKEN_TABLE, "", 1, 2)])
+    table.reading.boxes[:] = [(0, 0, 5, 2), (6, 0, 11, 2), (16, 0, 21, 2), (0, 3, 5, 5), (6, 3, 11, 5)]
+    assert [claim.quoted for claim in verdict("9.901 9.905", table).deciding_claims] == ["9.901", "9.905"]
+    for quote in ("9.905 9.908", "9.908 9.840", "9.901 ... 9.908"):
+        assert verdict(quote, table).check.status == "damaged"
+
+
 def test_how_much_is_asked_of_the_image():
     doubt = Damage(Reason.UNCONFIRMED_NUMBER, "41.9", 1, 1, 4, 8, "47.9")
     pages = (

@@ -20,6 +20,7 @@ from pdfassay.text.quantities import find_quantities
 _MISREADINGS = frozenset(
     (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER, Reason.DAMAGED_WORD, Reason.DAMAGED_LINE)
 )
+_WIDEST_GAP = 1.2  # in heights of a word
 _SIGNS = frozenset("+-±×÷=<>≤≥≈~%‰°$€£¥")
 
 
@@ -67,11 +68,12 @@ def claims_of(match: Match, pages: Pages) -> list[Claim]:
 
 def unsettled_damage(match: Match, pages: Pages) -> list[Damage]:
     """The damage under a match, without the misreadings that its claims put to the image."""
+    kinds = _MISREADINGS | {Reason.BROKEN_TABLE} if _is_unbroken_run(match, pages) else _MISREADINGS
     return [
         damage
         for place in match.places + match.labels
         for damage in damage_under([place], pages)
-        if not (damage.kind in _MISREADINGS and is_from_picture(pages[place.page], place))
+        if not (damage.kind in kinds and is_from_picture(pages[place.page], place))
     ]
 
 
@@ -97,7 +99,8 @@ def _line_claims(words: Sequence[QuotedWords], pages: Pages) -> Iterator[Claim]:
     page = pages[words[0].place.page]
     text, groups, disputed = page.reading.text, list(_quantity_groups(words)), set()
     for index, (place, quoted) in enumerate(words):
-        if is_from_picture(page, place) and (quoted != text[place.start : place.end] or damage_under([place], pages)):
+        is_doubted = any(damage.kind in _MISREADINGS for damage in damage_under([place], pages))
+        if is_from_picture(page, place) and (is_doubted or quoted != text[place.start : place.end]):
             groups.append((index, index + 1))
             disputed.add(index)
     for first, stop in _merged(groups):
@@ -131,6 +134,20 @@ def _neighbours(page: ServedPage, place: Place) -> tuple[str, str] | None:
         return None
     start, end = reading.span_of_lines(reading.line_at(place.start))
     return "".join(reading.text[start : place.start].split()[-1:]), "".join(reading.text[place.end : end].split()[:1])
+
+
+def _is_unbroken_run(match: Match, pages: Pages) -> bool:
+    """Whether a quote's words stand side by side on the page, with no room for a lost cell between them.
+
+    Such a quote is true of the print whatever became of its table.
+    """
+    (place, *others), reading = match.places + match.labels, pages[match.first_page].reading
+    left, top, right, bottom = reading.boxes[reading.words_in(place.start, place.end)].T
+    if others or not len(left):
+        return False
+    gaps, height = left[1:] - right[:-1], (bottom - top).min()
+    is_level = top.max() < bottom.min() - height / 2
+    return bool(is_level and ((gaps > -height) & (gaps < _WIDEST_GAP * height)).all())
 
 
 def _quantity_groups(words: Sequence[QuotedWords]) -> Iterator[Span]:

@@ -14,7 +14,7 @@ from pdfassay.runtime.job import Job
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.quantities import UNITS, find_quantities, numbers_in
 
-# The probability that the print must give words which our own text contradicts or doubts.
+# The probability that the print must give a number which our own text contradicts or doubts.
 PROOF = 0.95
 # A task opens its PDF once. Small tasks share out one long document, and lose little to a crash.
 _CLAIMS_PER_TASK = 50
@@ -128,7 +128,8 @@ def judge_reading(
     claim: Claim, probability: float, reading: str, reading_probability: float, least: float
 ) -> ImageResult:
     """What the image says, from the probabilities of the quoted words and of the likeliest reading."""
-    if probability >= (max(least, PROOF) if claim.need is Need.PROOF else least):
+    is_disputed_number = claim.need is Need.PROOF and any(map(str.isdigit, claim.quoted + claim.served))
+    if probability >= (max(least, PROOF) if is_disputed_number else least):
         return ImageResult("agrees" if not claim.is_slip or _shows_the_slip(claim, reading) else "unsure", reading)
     # Against typeset text, a misread letter or comma of the reader's own must not count.
     differs = claim.need not in _TYPESET or _quantities(reading) not in ([], _quantities(claim.quoted))
