@@ -7,21 +7,15 @@ import select
 import subprocess
 from contextlib import contextmanager
 
+from report.browsing import PATIENCE_SECONDS, Browser
+
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync", "--remote-debugging-pipe"),
     # Chromium does not start as root with its sandbox on.
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
-PATIENCE_SECONDS = 120
-KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39}
-# Resolves once the view for the current address is on show, with its images loaded.
-SHOWN = """(async () => {
-  const frame = () => new Promise(requestAnimationFrame);
-  while (document.querySelector("main")?.dataset.address !== location.hash) await frame();
-  await Promise.allSettled([...document.images].map((image) => image.decode()));
-  await frame();
-})()"""
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "ArrowRight": 39}
 
 
 @contextmanager
@@ -38,12 +32,12 @@ def launch(program, profile):
     ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
-            yield Browser(process)
+            yield Chromium(process)
         finally:
             process.terminate()
 
 
-class Browser:
+class Chromium(Browser):
     def __init__(self, process):
         self._process, self._buffer, self._sent, self._session = process, b"", 0, {}
         self.problems, self.requests, self._loaded = [], [], False
@@ -94,14 +88,6 @@ class Browser:
             while not self._loaded:
                 self._receive()
 
-    def open(self, url):
-        self.load(url)
-        self.run(SHOWN)
-
-    def go(self, fragment):
-        self.run(f"location.hash = {json.dumps(fragment)}")
-        self.run(SHOWN)
-
     def run(self, script):
         reply = self.call(
             "Runtime.evaluate", expression=script, awaitPromise=True, returnByValue=True, userGesture=True
@@ -109,26 +95,16 @@ class Browser:
         assert "exceptionDetails" not in reply, reply["exceptionDetails"]
         return reply["result"].get("value")
 
-    def each(self, selector, expression="e.innerText"):
-        return self.run(f"[...document.querySelectorAll({json.dumps(selector)})].map((e) => {expression})")
+    def send_key(self, key, repeat=False):
+        text, code = {"Enter": "\r"}.get(key, key if len(key) == 1 else ""), KEY_CODES.get(key, 0)
+        for kind in ("keyDown", "keyUp"):
+            self.call(
+                "Input.dispatchKeyEvent", type=kind, key=key, text=text, windowsVirtualKeyCode=code, autoRepeat=repeat
+            )
 
-    def text(self, selector="main"):
-        return "\n".join(self.each(selector))
-
-    def click(self, selector, text=""):
-        """The first such element that holds the text."""
-        elements = f"[...document.querySelectorAll({json.dumps(selector)})]"
-        self.run(f"{elements}.find((e) => e.textContent.includes({json.dumps(text)})).click()")
-        self.run(SHOWN)
-
-    def press(self, *keys):
-        for key in keys:
-            text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
-            for kind in ("keyDown", "keyUp"):
-                self.call(
-                    "Input.dispatchKeyEvent", type=kind, key=key, text=text, windowsVirtualKeyCode=KEY_CODES.get(key, 0)
-                )
-            self.run(SHOWN)
+    def click_at(self, x, y):
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
     def screenshot(self):
         return base64.b64decode(self.call("Page.captureScreenshot")["data"])

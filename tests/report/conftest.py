@@ -3,7 +3,8 @@ import shutil
 
 import pytest
 from pdfs import PROSE, write_pdf, write_scan
-from report.chromium import launch
+from report import chromium as chromium_driver
+from report import firefox as firefox_driver
 from report.made_corpus import MARKUP_NAME, MARKUP_TEXT, garbled, render
 from runs import Project
 
@@ -21,6 +22,7 @@ def troubled(tmp_path_factory):
         f"texts/{MARKUP_NAME}.txt": f"😀 It held 41.9l per cent.\n{MARKUP_TEXT}\n{garbled(PROSE[1])}",
         "texts/__proto__.txt": f"=== page 1 ===\n{PROSE[0]}\n=== page 3 ===\n{PROSE[2]}",
         "reviews.csv": "document,page,decision,fingerprint\nscan,2,accept,bbbbbbbbbbbb\n",
+        "corrections.csv": "document,page,old,new\nsound,1,zebra,horse\n",
         "anchors/a.json": json.dumps(
             [
                 {"id": "right", "document": "sound", "page": 2, "quote": "the mill treated 8,400 tons of ore"},
@@ -58,8 +60,22 @@ def chromium(tmp_path_factory):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("Chromium is not on the PATH")
-    with launch(program, tmp_path_factory.mktemp("profile")) as browser:
+    with chromium_driver.launch(program, tmp_path_factory.mktemp("profile")) as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program:
+        pytest.skip("Firefox is not on the PATH")
+    with firefox_driver.launch(program, tmp_path_factory.mktemp("profile")) as browser:
+        yield browser
+
+
+@pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
+def either_browser(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

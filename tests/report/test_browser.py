@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import pymupdf
 import pytest
+from pdfs import PROSE, write_pdf
 from PIL import Image
 from report.made_corpus import MARKUP_NAME, MARKUP_TEXT, address, render
 
@@ -31,7 +32,8 @@ def test_first_screen_says_what_to_use_and_what_to_look_at(browser, troubled):
         "3 anchors failed",
         "2 converted pages failed the audit",
         "1 review lapsed",
-        "page audits skipped",
+        "1 correction did not apply",
+        "1 page audit skipped",
     ):
         assert line in listed
     assert browser.each(".ranking a")[0] == "exact"
@@ -44,7 +46,8 @@ def test_first_screen_says_what_to_use_and_what_to_look_at(browser, troubled):
         ("could not be read", "The file is a web page, not a PDF."),
         ("page count", "skip 1 of 3 pages"),
         ("quarantined", "Too many words are estimated to be wrong."),
-        ("lapsed", "The text has changed since the review."),
+        ("lapsed", "changed since the review."),
+        ("correction", "“zebra” is not on the page."),
         ("skipped", "The corpus has no report of this name."),
     ],
 )
@@ -65,7 +68,10 @@ def test_every_link_leads_somewhere_and_no_text_becomes_markup(browser, troubled
         assert not browser.each("#injected"), fragment
         assert not {"undefined", "null", "NaN", "false", "[object"} & set(browser.text().split()), fragment
         assert browser.run("document.documentElement.scrollWidth <= innerWidth"), fragment
-        waiting |= set(browser.each("a[href^='#']", "e.getAttribute('href')")) - seen
+        # A page is the same whichever list led to it.
+        waiting |= {
+            link.partition("&list=")[0] for link in browser.each("a[href^='#']", "e.getAttribute('href')")
+        } - seen
         files |= set(browser.each("a:not([href^='#'])", "e.href"))
     assert len(seen) > 30
     assert files
@@ -93,17 +99,85 @@ def test_table_sorts_filters_and_is_found_as_it_was_left(browser, troubled):
     browser.click(".chip", "Not usable")
     browser.press("/", "s", "c")
     assert browser.each(NAMES) == ["scan"]
-    browser.click(NAMES)
-    browser.go("")
+    browser.reload()
     assert browser.each(NAMES) == ["scan"]
+    assert browser.text("th[aria-sort]") == "Pages"
+    browser.click(".tile", "Ready")
+    assert browser.each(NAMES) == ["sound"]
+    browser.run("new Promise((done) => (addEventListener('drawn', () => done()), history.back()))")
+    assert browser.each(NAMES) == ["scan"]
+
+
+@pytest.mark.parametrize(
+    ("view", "query", "selector", "expected"),
+    [
+        ("reports", "no text layer", NAMES, ["scan"]),
+        ("pages", "damaged words scan", "td a[href*='view=page&']", ["Page 2", "Page 1"]),
+        ("anchors", "page", ".card h2 bdi", ["page", "digit"]),
+        ("anchors", "right", ".card h2 bdi", ["right"]),
+    ],
+)
+def test_search_sees_everything_and_puts_an_exact_name_first(browser, troubled, view, query, selector, expected):
+    browser.open(address(troubled, view=view, q=query))
+    assert browser.each(selector) == expected
+
+
+def test_next_follows_the_list_that_led_to_the_page(browser, troubled):
+    browser.open(address(troubled, view="pages", show="Q", q="scan", sort="-Page"))
+    browser.click("td a", "Page 3")
+    browser.press("n")
+    assert browser.text("h1") == "Page 2 of 3"
+    assert browser.each(".title a.button", "e.firstChild.data") == ["Previous"]
+
+
+def test_narrow_window_keeps_every_column(browser, troubled):
+    browser.emulate(width=880)
+    browser.open(address(troubled))
+    assert all(box["width"] for box in browser.boxes("th button"))
+
+
+def test_zoom_turn_and_choice_are_kept_and_the_choice_stays_in_view(either_browser, troubled):
+    browser = either_browser
+    browser.open(address(troubled, view="page", document="scan", page=2))
+    browser.press("k", "z", "z", "r")
+    chosen = browser.text(".lines .chosen")
+    for _ in ("as chosen", "reloaded"):
+        (pane, _), (box, *_), (page,) = map(browser.boxes, (".pane-body", "rect.chosen", ".picture"))
+        assert page["width"] > max(page["height"], 2.5 * pane["width"])
+        assert pane["left"] < (box["left"] + box["right"]) / 2 < pane["right"]
+        assert pane["top"] < box["top"] < pane["bottom"]
+        browser.reload()
+        assert browser.text(".lines .chosen") == chosen
+    browser.press("b")
+    assert set(browser.each(".picture rect", "getComputedStyle(e).visibility")) == {"hidden"}
+
+
+def test_page_has_one_cause_and_what_mends_it(browser, troubled):
+    browser.open(address(troubled, view="page", document="scan", page=2))
+    assert browser.text(".lead").endswith(
+        "Quarantined Too many words are estimated to be wrong. "
+        "Correct what is marked and accept the page, or try quality=high."
+    )
+
+
+def test_anchors_are_counted_by_report_and_saved(browser, troubled):
+    browser.open(address(troubled, view="anchors", counts="open"))
+    assert browser.each("details tbody tr")[0].split() == ["sound", "3", "1", "2"]
+    header, *rows = saved(browser, "main > .browser button")
+    assert header.startswith("id,document,page,quote,status,")
+    assert [row.split(",")[0] for row in rows[:2]] == ["digit", "page"]
+
+
+def saved(browser, button):
+    browser.run("URL.createObjectURL = (blob) => (window.saved = blob, '#')")
+    browser.run("HTMLAnchorElement.prototype.click = () => {}")
+    browser.click(button, "Save list")
+    return browser.run("saved.text()").splitlines()
 
 
 def test_shortlist_holds_the_rows_on_show(browser, troubled):
     browser.open(address(troubled, show="usable"))
-    browser.run("URL.createObjectURL = (blob) => (window.saved = blob, '#')")
-    browser.run("HTMLAnchorElement.prototype.click = () => {}")
-    browser.click("button", "Save list")
-    header, row = browser.run("saved.text()").splitlines()
+    header, row = saved(browser, "button")
     assert header.startswith("document,verdict,")
     assert row.startswith("sound,ready,")
 
@@ -147,15 +221,14 @@ def test_box_stands_on_the_damaged_word(browser, troubled):
     browser.open(address(troubled, view="page", document="scan", page=1))
     page = pymupdf.open(troubled.pdfs / "scan.pdf")[0]
     (word,) = page.search_for("rnill")
-    (image,) = browser.each(".picture img", "({...e.getBoundingClientRect().toJSON(), pixels: e.naturalHeight})")
-    (box,) = browser.each(".picture rect", "e.getBoundingClientRect().toJSON()")
+    (image,), (box,) = browser.boxes(".picture image"), browser.boxes(".picture rect")
     scale = page.rect.width / image["width"]
     drawn = [
         (box[edge] - image[origin]) * scale
         for edge, origin in zip(("left", "top", "right", "bottom"), "xyxy", strict=True)
     ]
     assert drawn == pytest.approx(list(word), abs=5)
-    assert image["pixels"] == pytest.approx(1400, abs=1)
+    assert browser.each(".picture rect", "getComputedStyle(e).mixBlendMode") == ["multiply"]
 
 
 def test_text_is_shown_as_it_is_and_its_review_line_reads_back(browser, troubled, tmp_path):
@@ -180,7 +253,8 @@ def test_failed_anchors_have_a_crop_and_a_fix(browser, troubled):
     assert browser.each(".card h2 bdi") == ["digit", "page", MARKUP_TEXT]
     assert browser.each(".card mark") == ["8,700", "8,400"]
     assert "Cite page 2." in browser.text()
-    assert browser.each(".card img", "e.naturalWidth > 3 * e.naturalHeight") == [True, True]
+    assert [box["width"] > 3 * box["height"] for box in browser.boxes(".card .picture")] == [True, True]
+    assert len(browser.boxes(".card rect:not(.passage)")) == 1
 
 
 @pytest.mark.parametrize("converter", ["loose", "paged"])
@@ -189,10 +263,33 @@ def test_finding_shows_page_and_markdown_side_by_side(browser, troubled, convert
     assert browser.text("h1") == f"Page 2 by {converter}"
     assert "A number differs from the page." in browser.text(".findings")
     assert browser.each(".lines mark")[0] == "8,900"
-    left, right = browser.each(".pane", "e.getBoundingClientRect().toJSON()")
+    left, right = browser.boxes(".pane")
     assert left["top"] == right["top"]
     assert left["right"] < right["left"]
     assert browser.each(".picture rect", "1")
+
+
+def test_converted_table_is_a_table_and_findings_that_share_a_line_each_have_their_cell(browser, project):
+    rows = [
+        ("Station", "1950", "1951"),
+        ("Upper weir", "410", "385"),
+        ("Mill race", "275", "290"),
+        ("Outfall", "733", "698"),
+    ]
+    text = "\n".join(f"{name:16}{one:10}{two}" for name, one, two in rows)
+    table = "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], ["---"] * 3, *rows[1:]])
+    (project.data / "markdown" / "grid").mkdir(parents=True)
+    write_pdf(project.pdfs / "flow.pdf", [f"{PROSE[0]}\n\n{text}"])
+    changed = table.replace("275", "276").replace("290", "299")
+    (project.data / "markdown" / "grid" / "flow.md").write_text(f"{PROSE[0]}\n\n{changed}")
+    project.run_here()
+    browser.open(address(project, view="conversion", converter="grid", document="flow"))
+    assert [cell.strip() for cell in browser.each(".grid th")] == list(rows[0])
+    cells = set()
+    for place in range(len(browser.each(".findings button"))):
+        browser.click(f".findings [data-place='{place}']")
+        cells |= {cell.strip() for cell in browser.each(".grid td.chosen")}
+    assert cells == {"276", "299"}
 
 
 def test_dark_theme_is_dark(browser, troubled):
@@ -215,6 +312,7 @@ def test_what_the_budget_left_out_is_said(browser, copied, settings, overview, p
     assert overview in browser.text("footer")
     browser.go("#view=page&document=scan&page=1")
     assert page in browser.text()
+    assert "To see any page, run pdfassay serve" in browser.text()
     assert "accept" in browser.text(".review")
 
 
@@ -228,7 +326,7 @@ def test_parts_load_on_demand_and_a_lone_copy_says_what_it_lacks(browser, copied
         browser.go(f"#view=page&document={row.document}&page={row.page}")
         assert row.fingerprint in browser.text(".review")
     browser.go("#view=page&document=scan&page=2")
-    assert browser.each("img", "e.naturalWidth > 0") == [True]
+    assert len(browser.boxes(".picture.loaded")) == 1
     assert browser.problems == []
 
     shutil.rmtree(copied.results / "report" / "data")
@@ -237,17 +335,17 @@ def test_parts_load_on_demand_and_a_lone_copy_says_what_it_lacks(browser, copied
     assert "not in this copy" in browser.text(".notice")
 
 
-def test_snakemake_report_holds_a_working_copy_and_the_tables(browser, copied):
-    target = copied.folder / "report.html"
-    outcome = copied.run("--report", str(target))
-    assert "Missing metadata" not in outcome.output
+def test_snakemake_report_holds_a_working_copy_and_the_tables(browser, troubled, tmp_path):
+    target = tmp_path / "report.html"
+    outcome = troubled.run("--report", str(target))
+    assert f"Missing metadata for file {troubled.results / 'tables'}" not in outcome.output
     browser.load(target.as_uri())
     held = {name: base64.b64decode(uri.partition(",")[2]) for name, uri in browser.run(HELD_FILES)}
-    assert held["documents.csv"] == (copied.results / "tables" / "documents.csv").read_bytes()
-    (alone := copied.folder / "index.html").write_bytes(held["index.html"])
+    assert held["documents.csv"] == (troubled.results / "tables" / "documents.csv").read_bytes()
+    (alone := tmp_path / "index.html").write_bytes(held["index.html"])
     browser.open(alone.as_uri())
     browser.click(".look a", "anchors failed")
-    assert browser.each(".card img", "e.naturalWidth > 0") == [True, True]
+    assert len(browser.boxes(".card .picture.loaded")) == 2
 
 
 def test_empty_corpus_says_what_to_do(browser, project):

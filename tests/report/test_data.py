@@ -73,10 +73,10 @@ def test_the_labels_of_a_map_do_not_call_for_care(other, verdict):
     assert verdicts(assess(sound.documents, sound.pages.drop_columns("damage"), [damage]), 0.2) == [verdict]
 
 
-def test_every_report_gets_a_turn_and_unchecked_pages_come_last():
+def test_quarantined_pages_come_first_then_every_report_gets_a_turn_and_unchecked_pages_come_last():
     standing = standing_of(["SQQ", "U", "GS"])
     cases = budget.page_cases(standing, budget.flagged_pages(standing))
-    assert [case[:2] for case in cases] == [("a", 2), ("c", 2), ("a", 3), ("a", 1), ("b", 1)]
+    assert [case[:2] for case in cases] == [("a", 2), ("a", 3), ("c", 2), ("a", 1), ("b", 1)]
 
 
 @seeded

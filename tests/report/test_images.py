@@ -49,6 +49,11 @@ def test_only_what_is_flagged_is_drawn_and_once(copied, drawn):
     assert len(drawn) == len(set(drawn)) == 6
 
 
+def test_quarantined_pages_get_the_first_images(copied, drawn):
+    render(copied, report_image_pixels=400, report_images=2)
+    assert sorted(drawn) == [("scan", 2, None), ("scan", 3, None)]
+
+
 def test_fast_draws_none_and_removes_those_of_an_earlier_run(copied, drawn):
     assert images(copied)
     render(copied, quality="fast", report_image_pixels=400)

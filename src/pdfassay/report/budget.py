@@ -1,7 +1,6 @@
 """What is most useful to show, for a report that cannot hold the text and image of everything flagged."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple, TypeVar
 
@@ -24,9 +23,6 @@ GRAVE_DAMAGE = (
     Reason.LOST_CONTENT,
 )
 AUDIT_STATUSES = ["Fail", "Review", "Pass"]  # a page that passed may have notes
-# What a crop shows around a quote, in points: about two lines, and for a short quote the words beside it.
-CROP_ABOVE, CROP_BESIDE, CROP_WIDTH = 26, 12, 340
-BOX_COLUMNS = ("box_left", "box_top", "box_right", "box_bottom")
 
 
 class Case(NamedTuple):
@@ -38,27 +34,29 @@ class Case(NamedTuple):
     file: str | None = None  # the conversion
 
 
-@dataclass(slots=True)
-class Choice:
-    """Everything is in order of use."""
-
-    flagged: Indexes  # rows of the pages table
-    wanted_cases: int
-    cases: list[Case]  # as many as the budget allows
-    crops: dict[int, View]  # by row of the anchors table
-    views: list[View]  # of those cases and crops
-
-
-def choose(standing: Standing, audited: pa.Table, anchors: pa.Table, most_cases: int) -> Choice:
+def choose_cases(standing: Standing, audited: pa.Table, most: int) -> tuple[list[Case], int]:
+    """As many as the budget allows, most useful first, and how many were wanted. Quarantined pages come first."""
     flagged, faulty = flagged_pages(standing), _audited_pages(standing, audited)
-    queues = page_cases(standing, flagged[:most_cases]), _audit_cases(audited, faulty[:most_cases])
-    cases, crops = list(islice(_alternate(*queues), most_cases)), _anchor_crops(anchors)
+    quarantined = int((standing.states == QUARANTINED).sum())
+    pages = page_cases(standing, flagged[:most])
+    others = _alternate(pages[quarantined:], _audit_cases(audited, faulty[:most]))
+    return list(islice(chain(pages[:quarantined], others), most)), len(flagged) + len(faulty)
+
+
+def order_views(standing: Standing, cases: Sequence[Case], crops: Sequence[View]) -> list[View]:
+    """The images of those cases and of the failed anchors, most useful first."""
+    lengths, quarantined = pdf_lengths(standing), int((standing.states == QUARANTINED).sum())
+
+    def views(cases: Sequence[Case]) -> list[View]:
+        # A conversion can have pages that its PDF lacks.
+        return [View(case.document, case.page) for case in cases if case.page <= lengths.get(case.document, 0)]
+
+    return list(dict.fromkeys(chain(views(cases[:quarantined]), _alternate(crops, views(cases[quarantined:])))))
+
+
+def pdf_lengths(standing: Standing) -> dict[str, int]:
     pdfs = standing.documents.select(["document", "pages"]).filter(pc.equal(standing.documents["kind"], "pdf"))
-    lengths = dict(zip(pdfs["document"].to_pylist(), pdfs["pages"].fill_null(0).to_pylist(), strict=True))
-    # A conversion can have pages that its PDF lacks.
-    pictured = [View(case.document, case.page) for case in cases if case.page <= lengths.get(case.document, 0)]
-    views = list(dict.fromkeys(_alternate(crops.values(), pictured)))
-    return Choice(flagged, len(flagged) + len(faulty), cases, crops, views)
+    return dict(zip(pdfs["document"].to_pylist(), pdfs["pages"].fill_null(0).to_pylist(), strict=True))
 
 
 def flagged_pages(standing: Standing) -> Indexes:
@@ -69,7 +67,8 @@ def flagged_pages(standing: Standing) -> Indexes:
     confidences = standing.pages["confidence"].fill_null(0).to_numpy()[rows].astype(np.int64)
     order = in_turns(standing.owners[rows], 101 * tiers + confidences)
     # An unchecked page has no trouble to point at, so it comes after every other.
-    return rows[order[np.argsort(states[order] == UNCHECKED, kind="stable")]]
+    groups = np.select([states == QUARANTINED, states == UNCHECKED], [0, 2], 1)
+    return rows[order[np.argsort(groups[order], kind="stable")]]
 
 
 def in_turns(groups: Indexes, gravity: Indexes) -> Indexes:
@@ -99,21 +98,13 @@ def _audit_cases(audited: pa.Table, rows: Indexes) -> list[Case]:
     return [Case(**row) for row in audited.select(list(Case._fields)).take(rows).to_pylist()]
 
 
-def _anchor_crops(anchors: pa.Table) -> dict[int, View]:
-    """By row, for the failed anchors that point at a place on a page."""
+def failed_anchors(anchors: pa.Table) -> list[int]:
+    """The rows of the failed anchors that point at a place on a page, most useful first."""
     rows = pc.indices_nonzero(
         pc.and_(pc.not_equal(anchors["status"], "verified"), anchors["box_left"].is_valid()).combine_chunks()
     )
     # A quote that only cites the wrong page can be mended without a look at the print.
-    rows = rows.take(pc.sort_indices(pc.equal(anchors["status"].take(rows), "wrong_page")))
-    crops = {}
-    located = anchors.select(["document", "box_page", *BOX_COLUMNS]).take(rows).to_pylist()
-    for row, anchor in zip(rows.to_pylist(), located, strict=True):
-        left, top, right, bottom = (anchor[name] for name in BOX_COLUMNS)
-        beside = max(CROP_BESIDE, (CROP_WIDTH - (right - left)) / 2)
-        clip = (left - beside, top - CROP_ABOVE, right + beside, bottom + CROP_ABOVE)
-        crops[row] = View(anchor["document"], anchor["box_page"], clip)
-    return crops
+    return list(rows.take(pc.sort_indices(pc.equal(anchors["status"].take(rows), "wrong_page"))).to_pylist())
 
 
 def _alternate(*queues: Iterable[T]) -> Iterator[T]:

@@ -1,18 +1,23 @@
 """What the report shows beside a page's image: the served text with its trouble, or a conversion with its findings."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any
+
+import numpy as np
 
 from pdfassay.audit.records import AuditFinding
 from pdfassay.inputs.conversions.marks import Section
-from pdfassay.page.reasons import Reason
+from pdfassay.layout.upright import quarter_turns
+from pdfassay.page.model import Damage, Reading, Words
 from pdfassay.page.served import ServedPage
+from pdfassay.report.markdown_view import finding_range, tables_in
+from pdfassay.report.passages import Crop
 
 Evidence = dict[str, Any]
 
 # A dense page has a third of this. The rest of a longer one is in the text file.
 MAX_CHARACTERS = 30_000
-MAX_TROUBLE = 300
 MAX_FINDINGS = 100
 # Of text that is not served, such as a hidden layer.
 MAX_QUOTED = 600
@@ -20,27 +25,65 @@ MAX_QUOTED = 600
 PAGE_LINES, CONTEXT_LINES = 200, 12
 
 
-def page_evidence(page: ServedPage) -> Evidence:
-    """Trouble has boxes only where the page was read with its words."""
-    reading, trouble = page.reading, []
-    # Stray words come last, so that on a page full of them a bad number is still listed.
-    for damage in sorted(page.damage, key=lambda damage: damage.kind == Reason.DAMAGED_WORD)[:MAX_TROUBLE]:
-        place = damage.span(reading)
-        boxes = reading.boxes_by_line(*place) if place else []
-        text = damage.text if len(damage.text) <= MAX_QUOTED else f"{damage.text[:MAX_QUOTED]}…"
-        trouble.append([damage.kind, text, damage.first_line, damage.last_line, place, list(map(rounded, boxes))])
+def page_evidence(page: ServedPage, most_characters: int | None = MAX_CHARACTERS) -> Evidence:
+    """All the trouble in the text that is shown. It has boxes only where the page was read with its words."""
+    reading = page.reading
+    text = reading.text[:most_characters]
+    places = [damage_evidence(damage, reading) for damage in page.damage]
+    shown = [place for place in places if not place["range"] or place["range"][0] <= len(text)]
     return {
-        "text": reading.text[:MAX_CHARACTERS],
-        "cut": len(reading.text) > MAX_CHARACTERS,
-        "trouble": trouble,
-        "unlisted": len(page.damage) - len(trouble),
+        "text": text,
+        "cut": len(text) < len(reading.text),
+        "places": sorted(shown, key=lambda place: place["range"] or (len(text), 0)),
+        "unlisted": len(places) - len(shown),
+        "typed": reading.typed.tolist(),
+        "turns": turns_to_upright(reading),
     }
+
+
+def damage_evidence(damage: Damage, reading: Reading) -> Evidence:
+    span = damage.span(reading)
+    return {
+        "kind": damage.kind,
+        "text": damage.text if len(damage.text) <= MAX_QUOTED else f"{damage.text[:MAX_QUOTED]}…",
+        "alternative": damage.alternative,
+        "lines": [damage.first_line, damage.last_line],
+        "range": span,
+        "boxes": list(map(rounded, reading.boxes_by_line(*span))) if span else [],
+    }
+
+
+def turns_to_upright(reading: Reading) -> int:
+    """The clockwise quarter turns that make most of a page's words read level."""
+    if not len(reading.boxes):
+        return 0
+    words = [reading.text[start:end] for start, end in reading.spans.tolist()]
+    turns = quarter_turns(Words(words, reading.boxes, reading.word_lines.astype(np.int32)))
+    return 0 if turns is None else -int(np.bincount(turns).argmax()) % 4
+
+
+def crop_evidence(crop: Crop, image: Evidence | None) -> Evidence:
+    boxes = {"lines": list(map(rounded, crop.lines)), "faults": list(map(rounded, crop.faults))}
+    return {"page": crop.view.page, "clip": rounded(crop.view.clip or ()), "image": image, **boxes}
 
 
 def audit_evidence(findings: Sequence[AuditFinding], lines: list[tuple[int, str]]) -> Evidence:
     gravest_first = sorted(findings, key=lambda finding: ("Fail", "Review", "Note").index(finding.severity))
-    listed = [_finding(finding) for finding in gravest_first[:MAX_FINDINGS]]
-    return {"findings": listed, "unlisted": len(findings) - len(listed), "lines": lines}
+    text = "\n".join(line for _, line in lines)
+    starts = accumulate((len(line) + 1 for _, line in lines), initial=0)
+    spans = {number: (start, start + len(line)) for (number, line), start in zip(lines, starts, strict=False)}
+    places = []
+    for finding in gravest_first[:MAX_FINDINGS]:
+        line = spans.get(finding.markdown_line or 0)
+        span = line and finding_range(text, line, finding.markdown_text, finding.context)
+        places.append(_finding(finding) | {"range": span})
+    return {
+        "text": text,
+        "numbers": list(spans),
+        "tables": tables_in(text),
+        "places": places,
+        "unlisted": len(findings) - len(places),
+    }
 
 
 def _finding(finding: AuditFinding) -> Evidence:

@@ -15,21 +15,20 @@ from pdfassay.inputs.conversions.marks import Section
 from pdfassay.inputs.sheets import read_text
 from pdfassay.page.served import ServedPage
 from pdfassay.report.budget import Case
-from pdfassay.report.evidence import Evidence, audit_evidence, markdown_lines, page_evidence
+from pdfassay.report.evidence import Evidence, audit_evidence, markdown_lines
 from pdfassay.runtime.codec import from_table
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.parquet import read_batches, read_records_at, read_table
 from pdfassay.runtime.shards import shard_of
 
 
-def served_evidence(job: Job, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[tuple[Case, Evidence]]:
+def served_pages(job: Job, cases: Collection[Case], boxed: Collection[Case]) -> Iterator[ServedPage]:
     """Words are read only where a page in `boxed` needs them."""
     by_shard = defaultdict(list)
     for case in cases:
         by_shard[shard_of(case.document, job.settings.shards)].append(case)
     for shard, wanted in by_shard.items():
-        for page in _served_pages(job.results.stage_table("mark_pages", "pages", shard), wanted, boxed):
-            yield Case(page.document, page.page), page_evidence(page)
+        yield from _served_pages(job.results.stage_table("mark_pages", "pages", shard), wanted, boxed)
 
 
 def _served_pages(path: Path, cases: Sequence[Case], boxed: Collection[Case]) -> Iterator[ServedPage]:

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pdfassay.export.reviews import REASONS
 from pdfassay.page.reasons import Reason
 
 Indexes = NDArray[np.int64]
@@ -78,7 +77,7 @@ def positions(names: pa.Array | pa.ChunkedArray, documents: pa.Table) -> Indexes
 def _states(pages: pa.Table) -> NDArray[np.uint8]:
     first_that_holds = {
         QUARANTINED: pages["quarantined"],
-        ACCEPTED: pc.match_substring(pages["reasons"], REASONS["accept"]),
+        ACCEPTED: pc.match_substring_regex(pages["reasons"], f"{Reason.ACCEPTED_BY_USER}|{Reason.TYPED_BY_USER}"),
         DOUBTFUL: pc.equal(pages["quality"], "BAD"),
         SPOTTED: pc.not_equal(pages["damage"], 0),
         EMPTY: pc.equal(pages["quality"], "EMPTY"),

@@ -1,90 +1,96 @@
 // A page's image beside text, with a list of places that points into both.
 
-// Around a box, as a share of the image's width, so that its line does not touch the print.
-const CLEARANCE = 0.0025;
+import { chosen, remember } from "./address.js";
+import { h, keyButton } from "./dom.js";
+import { picture, turnPicture } from "./picture.js";
 
-// `boxes` are [box, the index of its place, whether it only stands beside that place].
-function picture(image, boxes, description) {
-  const [left, top, right, bottom] = image.area;
-  const gap = CLEARANCE * (right - left);
-  const outline = ([[x, y, x2, y2], place, beside]) =>
-    svg(`rect.${beside ? "beside" : ""}`, { x: x - gap, y: y - gap, width: x2 - x + 2 * gap, height: y2 - y + 2 * gap, "data-place": place });
-  const error = () => frame.replaceWith(missingNotice());
-  const frame = h("div.picture", null,
-    h("img", { src: embedded(image.file) ?? image.file, alt: description, error }),
-    svg("svg", { viewBox: `${left} ${top} ${right - left} ${bottom - top}`, preserveAspectRatio: "none", "aria-hidden": "true" }, boxes.map(outline)));
-  // So that a box can be scrolled to before the image has loaded.
-  frame.style.aspectRatio = `${right - left} / ${bottom - top}`;
-  return frame;
+const ZOOMS = [1, 2, 3];
+
+export function pane(title, content, ...tools) {
+  return h(
+    "section.pane",
+    null,
+    h("div.pane-head", null, h("h2", null, title), tools),
+    h("div.pane-body", { tabindex: 0, role: "group", "aria-label": title }, content),
+  );
 }
 
-function whyNoImage(image) {
-  if (image?.error) return `The image could not be drawn. ${image.error}`;
-  if (settings.quality === "fast") return "No images are drawn with quality=fast.";
-  return `The image is beyond the budget (report_images=${settings.report_images}).`;
-}
-
-function pane(title, content, tool) {
-  return h("section.pane", null, h("div.pane-head", null, h("h2", null, title), tool), h("div.pane-body", { tabindex: 0, role: "group", "aria-label": title }, content));
-}
-
-function imagePane(image, places, page) {
-  const frame = picture(image, places.flatMap((place, i) => place.boxes.map((box) => [box, i, place.beside])), `Page ${page} as printed`);
-  const click = (event) => (event.target.ariaPressed = frame.classList.toggle("zoomed"));
-  return pane("The page", frame, h("button.chip", { type: "button", "aria-pressed": "false", click }, "Zoom"));
-}
-
-// A long line without wide gaps is a paragraph, and not a row of a table whose columns must stay in line.
-const isParagraph = ({ text }) => text.length > 200 && !text.trim().includes("   ");
-
-// Lines are {number, text, marks, place}, and a mark is [start, end, place] in code points within its line.
-function textLines(lines, wrapped = lines.some(isParagraph)) {
-  const draw = (line, i) => [
-    i > 0 && line.number > lines[i - 1].number + 1 && h("div.line", null, "…"),
-    h(`div.line.${line.place == null ? "" : "marked"}`, { "data-line": line.number, "data-place": line.place }, h("span", { dir: "auto" }, marked(line.text, line.marks))),
+// `upright` is how far the page is turned until the reader turns it.
+export function imagePane(image, places, page, upright = 0) {
+  const marks = places.flatMap(({ boxes, beside }, place) =>
+    boxes.map((box) => ({ box, place, kind: beside ? "beside" : "" })),
+  );
+  const frame = picture(image, { marks, description: `Page ${page} as printed` });
+  const zoom = () => ZOOMS.find((one) => one === Number(chosen().zoom)) ?? 1;
+  const turns = () => [0, 1, 2, 3].find((one) => String(one) === chosen().turns) ?? upright;
+  function update(change) {
+    if (change) remember(change);
+    frame.style.width = `${100 * zoom()}%`;
+    frame.classList.toggle("bare", chosen().boxes === "off");
+    turnPicture(frame, image.area, turns());
+    [tools[0].ariaPressed, tools[1].ariaPressed] = [chosen().boxes !== "off", zoom() > 1];
+    if (change) reveal(frame.parentElement);
+  }
+  const tools = [
+    keyButton("b", "Boxes", () => update({ boxes: chosen().boxes === "off" ? null : "off" })),
+    keyButton("z", "Zoom", () => update({ zoom: ZOOMS.find((one) => one > zoom()) })),
+    keyButton("r", "Turn", () => update({ turns: (turns() + 1) % 4 })),
   ];
-  const block = h(`div.lines.${wrapped ? "wrapped" : ""}`, null, lines.map(draw));
-  // The style sheet shrinks the type a little to fit this many characters.
-  if (!wrapped) block.style.setProperty("--columns", lines.reduce((most, line) => Math.max(most, line.text.length), 0));
-  return block;
+  update();
+  return pane("The page", frame, tools);
 }
 
-function marked(text, marks) {
-  const [characters, pieces] = [[...text], []];
-  let at = 0;
-  for (const [start, end, place] of marks.sort((a, b) => a[0] - b[0])) {
-    if (start < at) continue;
-    pieces.push(characters.slice(at, start).join(""), h("mark", { "data-place": place }, characters.slice(start, end).join("")));
-    at = end;
+// Choosing a place, in the list or in a pane, brings it into view in both panes. `onChoice` is told its index.
+export function linkedPanes({ list, places, panes, onChoice }) {
+  const current = () => (places[chosen().place] ? Number(chosen().place) : null);
+  function show() {
+    for (const element of holder.querySelectorAll(".chosen")) element.classList.remove("chosen");
+    for (const element of holder.querySelectorAll(`[data-place~="${current()}"]`)) element.classList.add("chosen");
+    onChoice?.(current());
   }
-  return [...pieces, characters.slice(at).join("")];
-}
-
-// Choosing an item of the list brings its place into view in both panes.
-function linkedPanes(list, ...panes) {
-  const holder = h("div", { click: choose }, list, h("div.panes", null, panes));
-  function choose(event) {
-    const place = event.target.closest("[data-place]")?.dataset.place;
-    if (place == null) return;
-    for (const element of holder.querySelectorAll("[data-place]")) element.classList.toggle("chosen", element.dataset.place === place);
-    if (list.contains(event.target)) holder.lastChild.scrollIntoView({ block: "nearest" });
-    for (const body of holder.querySelectorAll(".pane-body")) reveal(body, body.querySelector(".chosen"), true);
+  function choose(place) {
+    remember({ place });
+    show();
+    for (const body of holder.querySelectorAll(".pane-body, .findings .scroll")) reveal(body);
   }
-  // Once the panes are in the page, they start at the first place.
-  requestAnimationFrame(() => holder.querySelectorAll(".pane-body").forEach((body) => reveal(body, body.querySelector('[data-place="0"]'))));
+  function click(event) {
+    const here = event.target.closest("[data-place]")?.dataset.place.split(" ").map(Number);
+    // Another click goes on to the next of the places that share a spot.
+    if (here) choose(here[(here.indexOf(current()) + 1) % here.length]);
+    if (here && list.contains(event.target)) holder.lastChild.scrollIntoView({ block: "nearest" });
+  }
+  const step = (by) => choose(((current() ?? (by > 0 ? -1 : 0)) + by + places.length) % places.length);
+  const steps =
+    places.length > 1 &&
+    h(
+      "div.stepper",
+      null,
+      keyButton("k", "Previous place", () => step(-1)),
+      keyButton("j", "Next place", () => step(1)),
+    );
+  const holder = h("div.linked", { click }, h("div.title", null, list, steps), h("div.panes", null, panes));
+  show();
+  requestAnimationFrame(() => {
+    for (const body of holder.querySelectorAll(".pane-body")) reveal(body);
+  });
   return holder;
 }
 
-function reveal(body, element, sideways) {
+// Scrolls a pane to the chosen place or, before there is a choice, to the first.
+function reveal(body) {
+  const element = body.querySelector(".chosen") ?? (chosen().place ? null : body.querySelector('[data-place~="0"]'));
   if (!element) return;
   const [outer, inner] = [body.getBoundingClientRect(), element.getBoundingClientRect()];
   const height = Math.min(outer.height, Math.max(innerHeight - outer.top, 200));
   if (inner.top < outer.top || inner.bottom > outer.top + height) body.scrollTop += inner.top - outer.top - height / 3;
-  if (sideways && inner.width < outer.width && (inner.left < outer.left || inner.right > outer.right)) body.scrollLeft += inner.left - outer.left - outer.width / 3;
+  const isAside = inner.left < outer.left || inner.right > outer.right;
+  if (isAside && inner.width < outer.width)
+    body.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
 }
 
-// Either address may be missing. The keys p and n follow these links.
-function stepper(previous, next) {
-  const step = (href, key, text) => href && h("a.button", { href, "aria-keyshortcuts": key, title: `Key: ${key}` }, text);
-  return h("div.stepper", null, step(previous, "p", "← Previous flagged"), step(next, "n", "Next flagged →"));
+// Either address may be missing.
+export function stepper(previous, next) {
+  const step = (href, key, text) =>
+    href && h("a.button", { href, "aria-keyshortcuts": key }, text, h("kbd", null, key));
+  return h("div.stepper", null, step(previous, "p", "Previous"), step(next, "n", "Next"));
 }

@@ -4,32 +4,18 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable
-from importlib.resources import files
 from string import Template
 
 from pdfassay.report.columns import Json
+from pdfassay.report.site.bundle import asset, bundled_script
 
-SCRIPTS = (
-    "dom",
-    "data",
-    "states",
-    "table",
-    "charts",
-    "overview",
-    "report",
-    "panes",
-    "page",
-    "anchors",
-    "audit",
-    "main",
-)
 # index.html carries a copy of as many files as fit, so that it is of use alone. Snakemake's own report puts it in
 # a data: URL, which makes it a third larger, and Chromium refuses one over 2 MiB.
 MAX_INDEX_BYTES = 1_500_000
 # With strict-dynamic our one script may load parts, and nothing else may run.
 POLICY = (
     "default-src 'none'; script-src '{script}' 'strict-dynamic'; style-src '{style}'; img-src 'self' file: data:; "
-    "base-uri 'none'; form-action 'none'"
+    "connect-src '{connect}'; base-uri 'none'; form-action 'none'"
 )
 
 
@@ -56,14 +42,13 @@ class Site:
         _keep(self._images, name, b'"data:image/png;base64,%s"' % base64.b64encode(png))
         return name
 
-    def index(self, overview: Json) -> bytes:
-        style = _asset("style.css")
-        script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in SCRIPTS)
-        policy = POLICY.format(script=_source_hash(script), style=_source_hash(style))
+    def index(self, overview: Json, live: bool = False) -> bytes:
+        """Only a `live` report may make requests, and only to its own server."""
+        style, script = asset("style.css"), bundled_script("main.js")
+        connect = "self" if live else "none"
+        policy = POLICY.format(script=_source_hash(script), style=_source_hash(style), connect=connect)
         head, _, tail = (
-            Template(_asset("index.html"))
-            .substitute(policy=policy, style=style, script=script)
-            .partition("<!--data-->")
+            Template(asset("index.html")).substitute(policy=policy, style=style, script=script).partition("<!--data-->")
         )
         pieces = [head.encode(), _island("overview", _inert(overview))]
         room = MAX_INDEX_BYTES - sum(map(len, pieces)) - len(tail.encode())
@@ -86,10 +71,6 @@ def _inert(content: Json) -> bytes:
 
 def _island(name: str, data: bytes) -> bytes:
     return b'<script type="application/json" id=%s>%s</script>\n' % (json.dumps(name).encode(), data)
-
-
-def _asset(name: str) -> str:
-    return files("pdfassay.report.site").joinpath(name).read_text("utf-8")
 
 
 def _digest(content: bytes) -> str:
