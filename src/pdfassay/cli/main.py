@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pdfassay.cli import corpus, files, inspect, mcp, verify
+from pdfassay.cli import corpus, files, inspect, mcp, serve, verify
 from pdfassay.errors import PdfassayError
 from pdfassay.text.terminal import plain_lines
 
@@ -54,6 +54,7 @@ class Commands(click.Group):
         files.audit,
         inspect.bench,
         inspect.show,
+        serve.serve,
         mcp.mcp,
         files.cache,
         inspect.doctor,

@@ -1,0 +1,1 @@
+"""`pdfassay serve`: the report, live on loopback, where a person settles and corrects pages."""
