@@ -4,6 +4,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -66,9 +67,11 @@ class Cache:
 
     def drop_outdated(self, sha256: str, prefix: str, current: str) -> None:
         """Remove the entries that start with `prefix` but not with `current`."""
-        for entry in (self.root / sha256).glob(f"{prefix}*"):
-            if not entry.name.startswith(current):
-                entry.unlink(missing_ok=True)
+        # A glob takes several times as long, and this is done for every document.
+        with suppress(FileNotFoundError):
+            for entry in (self.root / sha256).iterdir():
+                if entry.name.startswith(prefix) and not entry.name.startswith(current):
+                    entry.unlink(missing_ok=True)
 
 
 def _checksum(content: bytes) -> bytes:

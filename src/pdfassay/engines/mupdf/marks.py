@@ -5,7 +5,7 @@ width as its size.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain, pairwise, starmap
@@ -59,6 +59,9 @@ FAR = 1e6  # points; text is collected this far off the page
 # MuPDF counts the operators that it could not run, but of a stream that it could not decode it only warns.
 BROKEN_STREAM = re.compile("zlib error|premature end|read error|unknown filter|content stream (is not a stream|part)")
 
+_character, _origin, _box = itemgetter("c"), itemgetter("origin"), itemgetter("bbox")
+# `struct` packs tuples of floats twice as fast as numpy converts them.
+_pack_point, _pack_box = Struct("2f").pack, Struct("4f").pack
 
 MIDDLE = 0.3  # ems from the baseline to the middle of the small letters
 # What is known of a glyph. A greater value is FIRST_DOUBT plus an index into Marks.doubts.
@@ -221,21 +224,27 @@ def _rawdict(text_page: mupdf.FzStextPage) -> list[dict[str, Any]]:
 
 
 def _text(blocks: list[dict[str, Any]]) -> tuple[NDArray[np.uint32], Lengths, Boxes, Indexes, Records]:
-    spans, runs = [], []
+    """Empties each span as it goes, so that its glyphs are read and freed while they are in the processor's cache."""
+    spans, lengths = [], []
+    characters: list[str] = []
+    origins: list[bytes] = []
+    boxes: list[bytes] = []
     lines = ((block["number"], line) for block in blocks for line in block.get("lines", ()))
     for number, (order, line) in enumerate(lines):
         place = (number, order, *line["dir"], line["wmode"])
         for span in line["spans"]:
             flags = span["char_flags"]
             spans.append((span["size"], span["color"], span["alpha"], flags & PAINTED, flags & BOLD, *place))
-            runs.append(span["chars"])
-    glyphs = list(chain.from_iterable(runs))
-    text = "".join(map(itemgetter("c"), glyphs))
+            glyphs = span.pop("chars")
+            lengths.append(len(glyphs))
+            characters += map(_character, glyphs)
+            origins += starmap(_pack_point, map(_origin, glyphs))
+            boxes += starmap(_pack_box, map(_box, glyphs))
     return (
-        np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32),
-        _rows(glyphs, "origin", 2),
-        _rows(glyphs, "bbox", 4),
-        np.arange(len(runs)).repeat(list(map(len, runs))),
+        np.frombuffer("".join(characters).encode("utf-32-le", "surrogatepass"), np.uint32),
+        _rows(origins, 2),
+        _rows(boxes, 4),
+        np.arange(len(lengths)).repeat(lengths),
         np.array(spans, SPAN),
     )
 
@@ -245,12 +254,10 @@ def _shapes(images: dict[int, tuple[float, ...]], blocks: list[dict[str, Any]]) 
     records = [(*row, False) for row in map(itemgetter("number", "color", "alpha", "stroked", "isrect"), shapes)]
     records += [(order, 0, 255, False, True, True) for order in images]
     table = np.array(records, SHAPE)
-    boxes = _rows(shapes + [{"bbox": box} for box in images.values()], "bbox", 4)
+    boxes = _rows(starmap(_pack_box, chain(map(_box, shapes), images.values())), 4)
     in_order = table["order"].argsort()
     return table[in_order], boxes[in_order]
 
 
-def _rows(items: list[dict[str, Any]], key: str, width: int) -> Lengths:
-    """Each item's tuple of floats as a row. `struct` packs tuples twice as fast as numpy converts them."""
-    packed = b"".join(starmap(Struct(f"{width}f").pack, map(itemgetter(key), items)))
-    return np.frombuffer(packed, np.float32).reshape(-1, width)
+def _rows(packed: Iterable[bytes], width: int) -> Lengths:
+    return np.frombuffer(b"".join(packed), np.float32).reshape(-1, width)
