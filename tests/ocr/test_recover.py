@@ -16,10 +16,13 @@ from rapidfuzz import fuzz
 from pdfassay.engines.readiness import check_readers
 from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.errors import MissingToolError
+from pdfassay.ocr.plan import route
 from pdfassay.ocr.progress import Progress
 from pdfassay.ocr.rereading import read_page
-from pdfassay.page.model import Page
+from pdfassay.page.model import Damage, Page, Reading, Surface
 from pdfassay.page.reasons import Reason
+from pdfassay.page.scores import Score
+from pdfassay.settings import load_settings
 
 THAI = "ประชาชนทุกคนควรได้รับการศึกษาและการดูแลจากรัฐบาลอย่างเท่าเทียมกันในทุกจังหวัดของประเทศ"
 FRENCH = [
@@ -169,6 +172,13 @@ def test_a_font_that_maps_letters_wrongly_is_read_from_the_page(corpus, heading)
     [page] = corpus.job().read("extract", "pages", Page)
     assert (found.reading if found else page.reading).lines == lines
     assert not found or found.score.quality == "GOOD"
+
+
+def test_proved_text_is_never_read_again_however_odd_it_looks():
+    reading, settings = Reading("qzx vrk tlp " * 20, "text_layer"), load_settings({})
+    score = Score("BAD", True, 60, reasons=[Reason.UNKNOWN_WORDS], damage=[Damage(Reason.DAMAGED_LINE, "", 1, 1)])
+    pages = (Page("odd", 1, reading, Surface(600, 800, proof=proof)) for proof in ("proved", "partly"))
+    assert [way and way.name for way in (route(page, score, settings) for page in pages)] == [None, "whole"]
 
 
 def test_a_page_of_a_few_unknown_words_keeps_them_if_they_are_printed(corpus):

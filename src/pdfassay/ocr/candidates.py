@@ -60,6 +60,7 @@ def from_whole(page: Page, score: Score, seen: Seen, *, guessed: bool) -> Readin
     # A typeset page is not made wrong by a picture on it that OCR cannot read.
     unchecked = bool(doubts) and (is_scan(page) or not score.words or doubts != (Reason.ILLEGIBLE,))
     layer = replace(layer, reasons=doubts, unchecked=unchecked)
+    layer = checked(layer, scan.layer) if is_scan(page) and scan.layer else layer
     readings = lacking_model(Readings(page.page, layer, pictured=pictured), scan.missing_language)
     if guessed and score.words and score.language == UNDETERMINED and not model_for(scan.language):
         return replace(readings, reasons=(*readings.reasons, Reason.UNKNOWN_OCR_LANGUAGE))
@@ -72,7 +73,7 @@ def from_whole(page: Page, score: Score, seen: Seen, *, guessed: bool) -> Readin
     )
     readings = replace(readings, others=(read,), languages=scan.languages)
     if is_scan(page) and scan.layer:
-        return replace(readings, layer=_with_lacking_numbers(checked(layer, scan.layer), read.reading))
+        return replace(readings, layer=_with_lacking_numbers(layer, read.reading))
     if not is_scan(page) and is_mostly_right(page.reading, read.reading):
         filled = fill_unmapped(page.reading, read.reading) or page.reading
         patches = replacements(filled, line_boxes(filled, damaged_lines(page, score)), legible, exact=True)

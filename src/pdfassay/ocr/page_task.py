@@ -34,6 +34,8 @@ def read_planned(job: Job, document: Document, page: Page, score: Score, models:
     needed = model_for(score.language) if settings.ocr_language == "auto" and score.words else None
     missing = needed if needed and needed not in find_tesseract().languages else None
     models = None if missing else models or image.models(score.language)
+    if missing and found and way.name == "whole" and not score.quarantined:
+        way = Route("check", f"Tesseract lacks the model {missing}, and only its layer can be checked")
 
     seen = [_read(image, region, page, score, models) for region in plan(page, score, way, settings, found)]
     if any(_refutes_layer(one, page, score) for one in seen):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -28,12 +29,12 @@ def with_table_evidence(boxes: Boxes, choices: Sequence[list[Option]]) -> list[l
     columns = [[cells[at] for at in run] for run in _runs(boxes[cells], down=True)]
     rows = [[cells[at] for at in run] for run in _runs(boxes[cells], down=False)]
     for column in columns:
-        formats = [_format(_best(found[index])) for index in column]
+        formats = [_format(_best(found[index]).text) for index in column]
         for at, index in enumerate(column):
             near = formats[max(at - REACH, 0) : at] + formats[at + 1 : at + 1 + REACH]
             near = [one for one in near if one]
             if len(near) >= FEWEST_NEIGHBOURS:
-                shares = [near.count(_format(option)) / len(near) for option in found[index]]
+                shares = [near.count(_format(option.text)) / len(near) for option in found[index]]
                 usual = max(map(near.count, near)) / len(near)
                 found[index] = [
                     _with(one, column_format=share, against_column=usual - share)
@@ -90,30 +91,32 @@ def _in_sums(run: list[int], choices: Sequence[list[Option]]) -> Iterator[tuple[
 def _ranked_values(own: list[Option]) -> list[tuple[Decimal, int]]:
     """The value and index of each option that may be tried in a sum, the likeliest first."""
     ranked = sorted(zip(probabilities(own), range(len(own)), strict=True), reverse=True)
-    values = ((_value(own[at]), at) for probability, at in ranked if probability >= LEAST_LIKELY)
+    values = ((_value(own[at].text), at) for probability, at in ranked if probability >= LEAST_LIKELY)
     return [(value, at) for value, at in values if value is not None]
 
 
 def _is_numeric(own: list[Option]) -> bool:
     """Whether a slot holds a number, though its likeliest reading may have a wrong mark in it."""
-    return any(_value(one) is not None for one in own) and is_number(_best(own).text)
+    return any(_value(one.text) is not None for one in own) and is_number(_best(own).text)
 
 
 def _best(own: list[Option]) -> Option:
     return own[int(np.argmax(probabilities(own)))]
 
 
-def _value(option: Option) -> Decimal | None:
-    quantity = parse_quantity(option.text)
+@lru_cache(1 << 14)
+def _value(text: str) -> Decimal | None:
+    quantity = parse_quantity(text)
     try:
         return Decimal(quantity.value.replace(",", ".")) if quantity else None
     except InvalidOperation:
         return None
 
 
-def _format(option: Option) -> tuple[str, int] | None:
+@lru_cache(1 << 14)
+def _format(text: str) -> tuple[str, int] | None:
     """The decimal mark and the count of decimals."""
-    if (quantity := parse_quantity(option.text)) is None:
+    if (quantity := parse_quantity(text)) is None:
         return None
     mark = "," if "," in quantity.value else "."
     whole, _, decimals = quantity.value.partition(mark)

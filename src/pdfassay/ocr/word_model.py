@@ -100,7 +100,8 @@ def options(slot: Slot, language: str | None) -> list[Option]:
 def probabilities(choices: Iterable[Option], weights: Mapping[str, float] | None = None) -> list[float]:
     weights = weights or fitted_weights()
     odds = [math.exp(sum(weights.get(name, 0) * value for name, value in one.evidence.items())) for one in choices]
-    return [one / (1 + sum(odds)) for one in odds]
+    total = 1 + sum(odds)
+    return [one / total for one in odds]
 
 
 @cache
@@ -119,7 +120,9 @@ def _near_misses(line: LineReading, seen: str, language: str | None) -> list[str
     if len(line.marks) > LONGEST_WORD:
         return []
     if 2 * len(digits_of(seen)) >= len(comparable(seen)):
-        variants = [*map(_tidied, line.variants(NUMBER_VARIANTS)), *(_SEPARATOR.sub(mark, seen) for mark in ".,")]
+        is_sure = line.log_probability(seen, True) > math.log(1 - LEAST_DOUBT)
+        variants = [_SEPARATOR.sub(mark, seen) for mark in ".,"]
+        variants += [] if is_sure else map(_tidied, line.variants(NUMBER_VARIANTS))
         return list(filter(parse_quantity, variants))
     words = {comparable(text): text for text in map(_tidied, reversed(line.variants(SEARCHED_VARIANTS)))}
     known = (text for text in reversed(words.values()) if _is_one_word(text) and spelling(text, language) == 1)
@@ -149,7 +152,7 @@ def _evidence(slot: Slot, text: str, language: str | None) -> dict[str, float]:
         found["one_reader"] = 1.0
     elif is_readable(text):
         exact = max(slot.line.log_probability(text), UNSEEN)
-        loose = max(slot.line.log_probability(text, True), UNSEEN) if kind == "number" else exact
+        loose = max(slot.line.log_probability(text, True), UNSEEN) if _SEPARATOR.search(key) else exact
         found[f"{kind}_log_odds"] = loose - math.log(max(-math.expm1(loose), LEAST_DOUBT))
         found["separator_doubt"] = loose - exact
     if kind == "number":
