@@ -102,7 +102,7 @@ def column(*texts, **rivals):
 def test_a_columns_format_chooses_the_mark_and_adds_no_point():
     found = choices(*column("9.934", "9.918", "9-912", "9.908", "9902", "9.888", row2={1: (".", 0.2)}))
     assert [own[0].text for own in found] == ["9.934", "9.918", "9.912", "9.908", "9902", "9.888"]
-    assert found[4][0].probability < found[3][0].probability
+    assert found[4][0].probability < TRUSTED_NUMBER < found[3][0].probability
 
 
 def test_a_total_chooses_among_readings_and_never_makes_one_up():

@@ -19,7 +19,7 @@ from pdfassay.ocr.line_reading import SEPARATORS, LineReading, comparable
 from pdfassay.ocr.slots import Slot, is_one_number
 from pdfassay.text.lexicon import LISTED_LANGUAGES, is_known, load_lexicon
 from pdfassay.text.normalise import fold_word
-from pdfassay.text.quantities import parse_quantity
+from pdfassay.text.quantities import YEAR, parse_quantity
 
 WEIGHTS_FILE = Path(__file__).with_suffix(".json")
 # The log probability of a text that the recogniser does not see at all.
@@ -30,6 +30,8 @@ LEAST_DOUBT = 1e-3
 SEARCHED_VARIANTS, WORD_VARIANTS, NUMBER_VARIANTS = 50, 4, 8
 # What a word is granted where no list can tell, on the Zipf scale.
 USUAL_FREQUENCY = 3.5
+# A number is a stranger in its column if this much more of the column has another format.
+STRANGER = 0.8
 LONGEST_WORD = 24
 _LEADER = re.compile(r"[.·…]{3,}|…")
 _RAISED_POINT = re.compile(r"(?<=\d)[·•∙‧](?=\d)")
@@ -45,8 +47,10 @@ class Option(NamedTuple):
 
     @property
     def is_confirmed(self) -> bool:
-        """Whether two readers have the number, or it is part of a total that adds up."""
-        return bool(self.evidence.get("two_readers") or self.evidence.get("adds_up"))
+        """Whether a number is part of a total that adds up, or two readers have it and it suits its column."""
+        # Both readers miss a faint first digit or point alike. A year may head any column.
+        is_stranger = self.evidence.get("against_column", 0) >= STRANGER and not YEAR.search(self.text)
+        return bool(self.evidence.get("adds_up") or (self.evidence.get("two_readers") and not is_stranger))
 
 
 def is_number(text: str) -> bool:
