@@ -23,7 +23,7 @@ from pdfassay.quality.word_probability import doubtful_words
 SURE = 80
 MOSTLY_RIGHT = 0.5
 # A word of a scan's layer gives way to another reading of its print from this confidence up.
-CORRECTING, MOST_CORRECTED = 90, 0.03
+CORRECTING, MOST_CORRECTED, ALIKE = 90, 0.03, 50
 # A line this long and this like one of the layer's is that line, with its boxes out of place.
 REPEAT_LENGTH, REPEAT_LIKENESS = 12, 85
 # Lines further apart than this many heights are separate passages.
@@ -71,6 +71,10 @@ def additions(layer: Reading, scan: Scan) -> list[Patch]:
 def checked(layer: Candidate, checks: Checks) -> Candidate:
     """A scan's layer with each word's probability, and with the words corrected that the print surely has otherwise."""
     reading, wrong = layer.reading, checks.rival_confidences >= CORRECTING
+    # A reading that is nothing like the word is of its neighbour, as a layer's boxes can be out of place.
+    wrong &= np.array(
+        [fuzz.ratio(*pair) >= ALIKE for pair in zip(words_of(reading).text, checks.rivals, strict=True)], bool
+    )
     # A layer that needs many corrections has other faults too, and should lose to OCR's own reading.
     wrong &= wrong.sum() <= 1 + MOST_CORRECTED * len(wrong)
     old = words_of(reading).text

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 # A layer is not a reading of its scan if its spot checks have a lower mean probability than this, of 100.
 BORNE_OUT = 50
+FEW_WRONG = 2
 
 
 def read_planned(job: Job, document: Document, page: Page, score: Score, models: str | None) -> Readings:
@@ -38,7 +39,7 @@ def read_planned(job: Job, document: Document, page: Page, score: Score, models:
         way = Route("check", f"Tesseract lacks the model {missing}, and only its layer can be checked")
 
     seen = [_read(image, region, page, score, models) for region in plan(page, score, way, settings, found)]
-    if any(_refutes_layer(one, page, score) for one in seen):
+    if any(_refutes_layer(one, page, score, settings.reread_word_error) for one in seen) and not missing:
         way, seen = (
             Route("whole", "the print does not bear out its layer"),
             [_read(image, Region("page"), page, score, models)],
@@ -69,8 +70,10 @@ def _read(page_image: PageImage, region: Region, page: Page, score: Score, model
     return Seen(region, found, scan, image.worked)
 
 
-def _refutes_layer(seen: Seen, page: Page, score: Score) -> bool:
+def _refutes_layer(seen: Seen, page: Page, score: Score, most_wrong: float) -> bool:
     if seen.region.purpose != "layer" or not (seen.scan and seen.scan.layer):
         return False
-    checked = seen.scan.layer.confidences[spot_checks(words_of(page.reading), score.language)]
-    return bool(len(checked) and np.mean(checked) < BORNE_OUT)
+    confidences = seen.scan.layer.confidences
+    checked = confidences[spot_checks(words_of(page.reading), score.language)]
+    is_worn = np.count_nonzero(confidences < BORNE_OUT) > max(most_wrong * len(confidences), FEW_WRONG)
+    return is_worn or bool(len(checked) and np.mean(checked) < BORNE_OUT)

@@ -97,6 +97,9 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
         free[reader] &= covered_share(first.boxes, boxes_of(slots)) < 0.5
     for phrase in _phrases(first, free[reader].copy(), sheet.type_size):
         slots += read_phrase(phrase, read_at(sheet, around(first.boxes[phrase])))
+    # A crop can take in the first letter of the next word.
+    repeated = covered_share(boxes_of(slots), first.boxes[sure]) > 0.7
+    slots = [slot for slot, repeats in zip(slots, repeated, strict=True) if slot.votes or not repeats]
     lonely = [index for index, slot in enumerate(slots) if _is_lonely_number(slot)]
     looked = dict(zip(lonely, second_looks(sheet, [slots[index] for index in lonely]), strict=True))
     return [looked.get(index, slot) for index, slot in enumerate(slots)]

@@ -18,6 +18,8 @@ from pdfassay.text.quantities import parse_quantity
 MARGIN = 0.17
 # In heights of a line: characters of one word stand no further apart, from middle to middle.
 WIDEST_STEP = 0.85
+# Digits with a space between them stand at least this far apart.
+DIGIT_STEP = 0.53
 # A space that the recogniser gives this probability may part two words.
 FAINT_SPACE = 0.02
 
@@ -38,6 +40,7 @@ class Slot:
     box: Box
     votes: tuple[Vote, ...]
     line: LineReading | None = None  # None where the recogniser did not look
+    crowded: bool = False  # its digits stand so close to the next word's that the two may be one number
 
 
 def split_line(line: LineReading, voices: Sequence[Sequence[Vote]], language: str | None) -> Iterator[Slot]:
@@ -64,10 +67,11 @@ def split_line(line: LineReading, voices: Sequence[Sequence[Vote]], language: st
             not is_inside and _is_boundary(left, right, [at in spaces, *theirs], language)
         ):
             kept.append(at)
+    close = {at for at in kept[1:] if text[at - 1 : at + 1].isdigit() and steps[at - 1] < DIGIT_STEP}
     for start, stop in pairwise([*kept, len(text)]) if text else ():
         part = line.part(shown[start], shown[stop - 1] + 1)
         votes = (_joined(one[start:stop]) for one in aligned)
-        yield Slot(box_of_print(part), tuple(vote for vote in votes if vote.text), part)
+        yield Slot(box_of_print(part), tuple(vote for vote in votes if vote.text), part, bool(close & {start, stop}))
 
 
 def box_of_print(line: LineReading) -> Box:

@@ -162,7 +162,7 @@ def _evidence(slot: Slot, text: str, language: str | None) -> dict[str, float]:
     if kind == "number":
         readers = {vote.reader for vote in slot.votes if bears_out(vote.text, text)}
         found["two_readers"] = float(
-            slot.line is not None and bears_out(_tidied(slot.line.text), text) + len(readers) > 1
+            slot.line is not None and not slot.crowded and bears_out(_tidied(slot.line.text), text) + len(readers) > 1
         )
     else:
         found["spelling"] = spelling(text, language)
