@@ -76,4 +76,4 @@ def _refutes_layer(seen: Seen, page: Page, score: Score, most_wrong: float) -> b
     confidences = seen.scan.layer.confidences
     checked = confidences[spot_checks(words_of(page.reading), score.language)]
     is_worn = np.count_nonzero(confidences < BORNE_OUT) > max(most_wrong * len(confidences), FEW_WRONG)
-    return is_worn or bool(len(checked) and np.mean(checked) < BORNE_OUT)
+    return bool(is_worn) or bool(len(checked) and np.mean(checked) < BORNE_OUT)
