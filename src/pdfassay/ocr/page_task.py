@@ -14,6 +14,7 @@ from pdfassay.ocr.records import Readings
 from pdfassay.ocr.scans import words_of
 from pdfassay.ocr.second_reading import spot_checks
 from pdfassay.ocr.survey import is_passage
+from pdfassay.ocr.word_model import is_number
 from pdfassay.page.model import Page
 from pdfassay.page.scores import Score
 from pdfassay.runtime.documents import Document
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 
 # A layer is not a reading of its scan if its spot checks have a lower mean probability than this, of 100.
 BORNE_OUT = 50
-FEW_WRONG = 2
+# Nor is it if more than a few of its numbers, and this share of them, are not at their boxes.
+FEW_WRONG, MOST_WRONG_NUMBERS = 2, 0.1
 
 
 def read_planned(job: Job, document: Document, page: Page, score: Score, models: str | None) -> Readings:
@@ -73,7 +75,11 @@ def _read(page_image: PageImage, region: Region, page: Page, score: Score, model
 def _refutes_layer(seen: Seen, page: Page, score: Score, most_wrong: float) -> bool:
     if seen.region.purpose != "layer" or not (seen.scan and seen.scan.layer):
         return False
-    confidences = seen.scan.layer.confidences
-    checked = confidences[spot_checks(words_of(page.reading), score.language)]
-    is_worn = np.count_nonzero(confidences < BORNE_OUT) > max(most_wrong * len(confidences), FEW_WRONG)
-    return bool(is_worn) or bool(len(checked) and np.mean(checked) < BORNE_OUT)
+    words, wrong = words_of(page.reading), seen.scan.layer.confidences < BORNE_OUT
+    numbers = np.array(list(map(is_number, words.text)), bool)
+    checked = seen.scan.layer.confidences[spot_checks(words, score.language)]
+    return bool(
+        wrong.sum() > max(most_wrong * len(wrong), FEW_WRONG)
+        or wrong[numbers].sum() > max(MOST_WRONG_NUMBERS * numbers.sum(), FEW_WRONG)
+        or (len(checked) and checked.mean() < BORNE_OUT)
+    )
