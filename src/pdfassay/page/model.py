@@ -96,6 +96,7 @@ class Reading:
     reader: str | None = None  # the OCR engine, model or converter, where the source is ocr
     spans: Spans = field(default_factory=no_spans)
     boxes: Boxes = field(default_factory=no_boxes)
+    # The probability that each word is right, from 0 to 100, where OCR read the words or held them against the print.
     confidences: Floats | None = None
     word_sources: Ints | None = None  # a WordSource for each word of a layer that OCR mended; otherwise None
     block_lines: Blocks = field(default_factory=no_blocks)
