@@ -12,12 +12,10 @@ from pdfassay.audit.settings import AuditSettings
 from pdfassay.audit.verdicts import audit_page
 from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.marks import Section
-from pdfassay.inputs.conversions.paging import align_pages, markdown_by_page, plain_sections
+from pdfassay.inputs.conversions.paging import align_pages, plain_sections
 from pdfassay.page.model import Reading
 from pdfassay.text.keyed import KeyedText
 from pdfassay.text.shingles import ShingleIndex
-
-__all__ = ["audit_document", "compare_page", "markdown_by_page"]
 
 # Two reports of one publisher share this much of their text by chance.
 _LEAST_SHARED = 0.03
