@@ -92,6 +92,14 @@ def test_headings_that_ocr_missed_or_misread_are_found_on_their_line():
     assert found(MARKDOWN, scan(page, PAGE)) == ("Pass", [])
 
 
+def test_a_word_that_ocr_read_twice_is_not_lost():
+    page = scan(changed(PAGE, "divers", "divers divers"))
+    assert found(MARKDOWN, page)[0] == "Review"
+    at = PAGE.split().index("divers")
+    page.reading.boxes[at + 1] = page.reading.boxes[at]
+    assert found(MARKDOWN, page) == ("Pass", [])
+
+
 def test_a_mended_misprint_is_a_note():
     misprinted = changed(PAGE, "harbour", "harbuor")
     assert found(MARKDOWN, scan(misprinted, misprinted)) == ("Pass", [("changed_word", "harbuor", "harbour")])

@@ -172,7 +172,7 @@ class Arbiter:
 
     def _settle_loss(self, difference: Difference, words: list[Range]) -> Severity | None:
         """OCR reads specks, rules, pictures and symbols as text, which a conversion is right to lack."""
-        meant = [word for word in words if self._is_meant(word)]
+        meant = [word for word in words if self._is_meant(word) and not self._is_read_twice(word)]
         if not meant:
             return None
         has_symbol = _SYMBOL.search(self._markdown.before(difference.markdown[0]))
@@ -198,6 +198,15 @@ class Arbiter:
         # The lettering of a map comes out as a word or less to a line.
         in_table = reading.role_of(self._reference.line(word[0])) == Role.TABLE
         return self._is_sure(word) and (in_table or (len(key) > 1 and not self._source.is_segment(*word)))
+
+    def _is_read_twice(self, word: Range) -> bool:
+        """Whether another word of the reference lies on the same print and has the same letters in it."""
+        reading, own, key = self._reference.reading, self._reference.words(*word), self._source.key[slice(*word)]
+        if own.stop <= own.start:
+            return False
+        middle = reading.boxes[own.start].reshape(2, 2).mean(axis=0)
+        over = np.flatnonzero(((reading.boxes[:, :2] < middle) & (middle < reading.boxes[:, 2:])).all(axis=1)).tolist()
+        return any(at != own.start and key in text_key(reading.text[slice(*reading.spans[at])]) for at in over)
 
     def _is_sure(self, word: Range) -> bool:
         confidences = self._reference.reading.confidences
