@@ -11,12 +11,12 @@ from pdfassay.errors import InputError
 from pdfassay.export.corrections import Corrector
 from pdfassay.export.fingerprints import fingerprint
 from pdfassay.inputs.corrections import read_corrections
-from pdfassay.inputs.review_records import Correction
 from pdfassay.page.model import Damage, Role
 from pdfassay.page.plain import from_plain_text
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.decisions import Correction
 
 TEXT = "The vein ran 7.8 oz for 112 feet, and\nthen -3 oz for 12 feet.\n\nHole   Depth\nA      31O\nB      45O"
 

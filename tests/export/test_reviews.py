@@ -6,11 +6,11 @@ from pdfs import write_pdf
 from pdfassay.errors import InputError
 from pdfassay.export.fingerprints import LETTERS, fingerprint
 from pdfassay.export.reviews import apply_reviews
-from pdfassay.inputs.review_records import Review
 from pdfassay.inputs.reviews import read_reviews
 from pdfassay.page.model import Reading
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.decisions import Review
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.results import Results
 

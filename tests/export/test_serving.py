@@ -25,7 +25,7 @@ def test_a_report_adds_up_from_its_pages():
     assert (row.junk_rate, row.legibility) == pytest.approx((0.05, 100 / 3))
 
 
-@pytest.mark.parametrize("kind", ["missing_page", "lost_content"])
+@pytest.mark.parametrize("kind", ["missing_page", "lost_content", "placeholder"])
 def test_a_page_with_text_lost_is_quarantined_and_never_blank(kind):
     extracted = Page("a", 1, Reading("", "supplied"), None, [Damage(kind, "")])
     (served,) = serve([extracted], [PageScore("a", 1, Score("EMPTY", False, 0, reasons=["blank"]))], [], Settings())

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from pdfassay.engines.tesseract import Script
 from pdfassay.ocr.first_reading import first_reading
 from pdfassay.ocr.picture import Picture
-from pdfassay.ocr.records import Script
 from pdfassay.ocr.sheet import Sheet
 from pdfassay.ocr.survey import survey
 from pdfassay.page.model import Words

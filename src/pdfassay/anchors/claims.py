@@ -13,6 +13,7 @@ from pdfassay.arrays import Box, Span
 from pdfassay.page.model import Damage, WordSource
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.quality.proof import is_proved
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.quantities import find_quantities
 
@@ -112,9 +113,7 @@ def _line_claims(words: Sequence[QuotedWords], pages: Pages) -> Iterator[Claim]:
         elif page.reading.is_typed(place.start, place.end):
             continue
         else:
-            need = (
-                Need.NOTHING if page.surface and page.surface.proof in ("proved", "partly") else Need.NO_CONTRADICTION
-            )
+            need = Need.NOTHING if is_proved(page.reading, page.surface, *place[1:]) else Need.NO_CONTRADICTION
         yield Claim(
             page.document,
             place,

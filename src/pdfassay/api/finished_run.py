@@ -11,11 +11,11 @@ import pyarrow.parquet as pq
 from pdfassay.errors import InputError
 from pdfassay.export.reviews import apply_reviews
 from pdfassay.inputs.document_names import DocumentNames
-from pdfassay.inputs.review_records import Review
 from pdfassay.inputs.reviews import read_reviews
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.cache import Cache
 from pdfassay.runtime.codec import schema_of
+from pdfassay.runtime.decisions import Review
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.inventory import read_inventory
 from pdfassay.runtime.job import Job

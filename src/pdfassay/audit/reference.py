@@ -60,6 +60,8 @@ class Reference:
     @property
     def is_ocr(self) -> bool:
         """Whether the page as a whole may have been read from an image, and so has mistakes of its own."""
+        if self.reading.source == "corrected":
+            return False
         return (self.reading.source != "text_layer" and self.reading.word_sources is None) or self.scanned
 
     @property
@@ -122,6 +124,8 @@ class Reference:
 
     def may_be_wrong(self, start: int, end: int) -> bool:
         """Whether the text at a range was read from an image, or has glyphs that are in doubt."""
+        if end > start and self.reading.is_typed(*self.keyed.span(start, end)):
+            return False
         if self.is_ocr or self.state == "weak" or (end > start and self.is_our_reading(start, end)):
             return True
         return any(left <= end and start <= right for left, right in self._doubtful_glyphs)

@@ -23,7 +23,7 @@ class AuditSettings(Section):
     )
     audit_raise_notes: bool = Field(
         default=False,
-        description="Make a page Review for a note, such as digits joined at a line-end hyphen, or hidden text.",
+        description="Make a page Review for a note, such as a misspelt running head, or hidden text.",
     )
     audit_max_crops: int = Field(
         default=60, ge=0, description="Second readings of disputed places, per page and converter."

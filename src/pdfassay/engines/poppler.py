@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pdfassay.engines.mupdf.pages import open_pdf
 from pdfassay.engines.programs import find_program
-from pdfassay.errors import DocumentError
+from pdfassay.errors import DocumentError, death_of
 
 PAGES = re.compile(rb"(?m)^Pages: +(\d+)\r?$")
 # How pdfinfo's last line ends when it is asked for a page beyond the last.
@@ -63,7 +63,7 @@ def _run(program: str, options: list[str], path: Path, timeout: float) -> subpro
 
 def _output(done: subprocess.CompletedProcess[bytes]) -> bytes:
     if done.returncode < 0:
-        raise DocumentError("crashed", f"{done.args[0]} crashed with signal {-done.returncode}.")
+        raise death_of(done.args[0], done.returncode)
     if done.returncode:
         raise DocumentError("corrupt", f"{done.args[0]} cannot read the file (exit status {done.returncode}).")
     return done.stdout

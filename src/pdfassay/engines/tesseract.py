@@ -1,15 +1,15 @@
 """Tesseract, driven in process by tesserocr or as a program by pytesseract. Both give the same TSV."""
 
 import os
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from PIL.Image import Image
 
 from pdfassay.engines.tesseract_install import choose_driver, find_tesseract
-from pdfassay.errors import DocumentError
-from pdfassay.ocr.records import Script, Shape
+from pdfassay.errors import DocumentError, death_of
 from pdfassay.ocr.settings import Driver
 from pdfassay.page.model import Words
 
@@ -23,6 +23,18 @@ READ_VARIABLES = {"invert_threshold": "0", "debug_file": os.devnull}
 SCRIPT_VARIABLES = {"min_characters_to_try": "10", "debug_file": os.devnull}
 # Each loaded model takes 20 to 60 MB.
 MODELS_KEPT = 4
+
+# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
+Shape = Literal["page", "block", "line"]
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """What Tesseract's script detector made of a picture."""
+
+    name: str
+    confidence: float
+    turn: int  # degrees clockwise that the print is turned by
 
 
 class Tesseract:
@@ -70,6 +82,8 @@ class Tesseract:
         except pytesseract.TesseractError as error:
             if "Too few characters" in error.message:
                 return ""
+            if error.status < 0:
+                raise death_of("Tesseract", error.status) from error
             raise DocumentError("crashed", f"Tesseract ended with status {error.status}. {error.message}") from error
         except RuntimeError as error:  # how pytesseract reports its time limit
             raise DocumentError("timed_out", f"Tesseract took more than {self._timeout:g} s.") from error

@@ -8,7 +8,6 @@ import numpy as np
 
 from pdfassay.arrays import Span
 from pdfassay.export.records import CorrectionRow
-from pdfassay.inputs.review_records import Correction
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import Role
 from pdfassay.page.plain import from_plain_text
@@ -16,6 +15,7 @@ from pdfassay.page.reasons import Reason
 from pdfassay.page.retyping import with_passage
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.decisions import Correction
 from pdfassay.text.markers import make_servable
 from pdfassay.text.quantities import find_quantities
 from pdfassay.text.unspaced import UNSPACED

@@ -14,7 +14,7 @@ from pdfassay.settings import Settings
 from pdfassay.text.markers import make_servable
 
 # Kinds of damage that no score can see, since the text that is there may be flawless.
-LOST = (Reason.MISSING_PAGE, Reason.LOST_CONTENT)
+LOST = (Reason.MISSING_PAGE, Reason.LOST_CONTENT, Reason.PLACEHOLDER)
 
 
 def serve(

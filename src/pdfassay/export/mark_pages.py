@@ -11,12 +11,12 @@ from pdfassay.export.final_text import serve
 from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.export.reviews import apply_reviews, unmet_review
 from pdfassay.export.rows import REASON_SEPARATOR, damage_rows, document_row, page_row
-from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
 from pdfassay.quality.stage import user_words
+from pdfassay.runtime.decisions import Correction, Review
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import text_file
 from pdfassay.runtime.shards import shard_of

@@ -86,30 +86,6 @@ class DamageRow:
 
 
 @dataclass(slots=True)
-class PageCounts:
-    document: str
-    pdfinfo_pages: int | None = None
-    markers: int | None = None
-    page_count_ok: bool | None = None
-    page_count_error: str | None = None
-
-
-@dataclass(slots=True)
-class LineBin:
-    document: str
-    bin_start: int
-    lines: int
-
-
-@dataclass(slots=True)
-class LinePeaks:
-    document: str
-    median_line: float | None
-    line_peak: int | None
-    second_line_peak: int | None
-
-
-@dataclass(slots=True)
 class CorrectionRow:
     document: str
     page: int

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pdfassay.export.fingerprints import Fingerprints, fingerprint
 from pdfassay.export.records import ReviewRow
-from pdfassay.inputs.review_records import Review
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.decisions import Review
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.results import Results
 

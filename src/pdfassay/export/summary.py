@@ -124,7 +124,7 @@ def _quarantine_notes(pages: pa.Table) -> list[str]:
 def _audit_notes(audited: pa.Table, findings: pa.Table) -> list[str]:
     counts = {
         "Audited pages to review": len(audited.filter(pc.field("status") == "Review")),
-        "Audit notes, such as a range joined at a line end, that leave their page at Pass": len(
+        "Audit notes, such as a misspelt running head, that leave their page at Pass": len(
             findings.filter(pc.field("severity") == "Note")
         ),
     }

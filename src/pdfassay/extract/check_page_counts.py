@@ -1,16 +1,25 @@
 """Rule check_page_counts: our page count against pdfinfo's, and the served text's markers against both."""
 
 import os
+from dataclasses import dataclass
 
 from pdfassay.engines import poppler
 from pdfassay.errors import DocumentError
-from pdfassay.export.records import PageCounts
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.code import code_hash
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import text_file
 from pdfassay.text.markers import marked_numbers
+
+
+@dataclass(slots=True)
+class PageCounts:
+    document: str
+    pdfinfo_pages: int | None = None
+    markers: int | None = None
+    page_count_ok: bool | None = None
+    page_count_error: str | None = None
 
 
 def run(job: Job) -> None:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pdfassay.engines import poppler
 from pdfassay.engines.mupdf import pages as mupdf
 from pdfassay.engines.mupdf.layer import Layer, Prover
-from pdfassay.errors import DocumentError, InputError
+from pdfassay.errors import DocumentError, InputError, StoppedError
 from pdfassay.extract.line_numbers import with_line_numbers
 from pdfassay.extract.settings import TextMode
 from pdfassay.extract.tasks import PART_PAGES, Header
@@ -45,7 +45,7 @@ def read_part(
         if kind != "pdf":
             _check_lengths(pages, limits)
         return to_table(Page, pages).replace_schema_metadata({"header": json.dumps(asdict(header))})
-    except DocumentError:
+    except (DocumentError, StoppedError):
         raise
     except InputError as error:
         raise DocumentError("corrupt", str(error)) from None

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from pdfassay.errors import InputError
-from pdfassay.inputs.review_records import Correction
 from pdfassay.inputs.reviews import page_rows
 from pdfassay.inputs.sheets import read_text
 from pdfassay.runtime.corpus import storable
+from pdfassay.runtime.decisions import Correction
 
 # A dense page has under 20,000 bytes.
 MAX_PAGE_BYTES = 1 << 20

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from pdfassay.errors import InputError
-from pdfassay.inputs.review_records import Review
 from pdfassay.inputs.sheets import SHEET_SUFFIXES, read_rows
+from pdfassay.runtime.decisions import Review
 
 DECISIONS: dict[str, Literal["accept", "quarantine"]] = {
     "accept": "accept",

@@ -55,7 +55,7 @@ def as_heading(lines: list[Line], body_size: float, tolerance: float, before_pro
     if larger or bold:
         found = (is_open(text) or titled or depth > 0) and (before_prose or not smaller)
     else:
-        signs = capitals + titled + before_prose + 2 * (depth > 1)
+        signs = capitals + titled + before_prose + 2 * bool(number and "." in (number["parts"] or ""))
         short = len(text) <= PLAIN_CHARACTERS * (1 + (capitals or depth > 1))
         placed = before_prose or (depth > 0 and not smaller)
         found = signs >= (2 if is_open(text) else 4) and short and placed and ": " not in title[2:]

@@ -1,9 +1,25 @@
 """Rule line_lengths: each report's histogram of line lengths, with its median and peaks."""
 
-from pdfassay.export.records import LineBin, LinePeaks
+from dataclasses import dataclass
+
 from pdfassay.layout.line_lengths import measure_pages
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.job import Job
+
+
+@dataclass(slots=True)
+class LineBin:
+    document: str
+    bin_start: int
+    lines: int
+
+
+@dataclass(slots=True)
+class LinePeaks:
+    document: str
+    median_line: float | None
+    line_peak: int | None
+    second_line_peak: int | None
 
 
 def run(job: Job) -> None:

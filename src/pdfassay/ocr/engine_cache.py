@@ -14,8 +14,8 @@ from PIL import Image
 from pdfassay.engines import detector
 from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.recogniser import Alphabet, Lattice, recognise, recogniser_versions
-from pdfassay.engines.tesseract import READ_VARIABLES, SCRIPT_VARIABLES, Tesseract
-from pdfassay.ocr.records import Pixels, Script, Shape
+from pdfassay.engines.tesseract import READ_VARIABLES, SCRIPT_VARIABLES, Script, Shape, Tesseract
+from pdfassay.ocr.records import Pixels
 from pdfassay.page.model import Words
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.documents import Document

@@ -1,7 +1,6 @@
 """The values that OCR passes from step to step."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,6 @@ from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Ink, Score
 
 Pixels = NDArray[np.uint8]
-# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
-Shape = Literal["page", "block", "line"]
 
 
 @dataclass(slots=True)
@@ -40,15 +37,6 @@ class Survey:
     skew: float  # degrees clockwise
     print_share: float  # of the picture's area that is ink in runs
     other_share: float  # and that is any other ink, the margins aside
-
-
-@dataclass(frozen=True, slots=True)
-class Script:
-    """What Tesseract's script detector made of a picture."""
-
-    name: str
-    confidence: float
-    turn: int  # degrees clockwise that the print is turned by
 
 
 @dataclass(frozen=True, slots=True)

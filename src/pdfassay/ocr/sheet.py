@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes
 from pdfassay.engines.recogniser import Lattice
+from pdfassay.engines.tesseract import Script, Shape
 from pdfassay.ocr.boxes import grow
 from pdfassay.ocr.picture import WHITE, Picture
-from pdfassay.ocr.records import Pixels, Script, Shape
+from pdfassay.ocr.records import Pixels
 from pdfassay.ocr.words import pick
 from pdfassay.page.model import Words
 

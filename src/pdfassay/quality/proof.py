@@ -14,6 +14,14 @@ def is_exact(reading: Reading, surface: Surface | None) -> bool:
     return bool(surface.proved_glyphs >= MOSTLY_PROVED * surface.glyphs and from_layer > 0.5)
 
 
+def is_proved(reading: Reading, surface: Surface | None, start: int, end: int) -> bool:
+    """Whether every word of a span of a text layer was seen to say what the page shows."""
+    if surface is None or not is_exact(reading, surface):
+        return False
+    boxes = reading.boxes[reading.words_in(start, end)].tolist()
+    return bool(boxes) and not any(box in surface.unchecked.tolist() for box in boxes)
+
+
 def unsettled(reading: Reading, surface: Surface | None, damages: list[Damage]) -> list[Damage]:
     """The damage that touches a word which OCR read, or whose glyphs could not be checked."""
     unchecked = set(map(tuple, surface.unchecked.tolist())) if surface and damages else set()

@@ -20,6 +20,9 @@ GRAVE_DAMAGE = (
     Reason.UNCONFIRMED_NUMBER,
     Reason.MERGED_COLUMNS,
     Reason.BROKEN_TABLE,
+    Reason.DOUBTFUL_ORDER,
+    Reason.DOUBTFUL_TABLE,
+    Reason.WRONG_GLYPH,
     Reason.LOST_CONTENT,
 )
 AUDIT_STATUSES = ["Fail", "Review", "Pass"]  # a page that passed may have notes

@@ -18,7 +18,6 @@ BLANK_ENDS = re.compile(rb"\s*\n")
 # The libraries that can change a result, by the module through which they are used.
 LIBRARIES = {
     "cv2": ["opencv-python-headless"],
-    "markdown_it": ["markdown-it-py"],
     "numpy": ["numpy"],
     "onnxruntime": ["onnxruntime"],
     "pdfassay.text.lexicon": ["pyspellchecker", "wordfreq"],  # It reads their data files.

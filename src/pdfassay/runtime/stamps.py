@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pdfassay.errors import RunError
-from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.runtime.corpus import InputFile, Source
+from pdfassay.runtime.decisions import Correction, Review
 from pdfassay.runtime.results import Results
 
 

@@ -13,10 +13,10 @@ from pdfassay.export.corrections import Corrector, find_passage
 from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.reviews import REASONS
 from pdfassay.inputs.corrections import MAX_PAGE_BYTES, read_corrections
-from pdfassay.inputs.review_records import Correction
 from pdfassay.inputs.reviews import read_reviews
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.decisions import Correction
 from pdfassay.server.edition import Edition
 from pdfassay.server.user_files import Change, Sheet, edit_table, table_files, typed_files, typed_folder, write_file
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import TypeVar
 
-from pdfassay.inputs.review_records import Correction, Review
 from pdfassay.runtime.corpus import Corpus, storable
+from pdfassay.runtime.decisions import Correction, Review
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.inventory import known_checksums
 from pdfassay.runtime.results import Results
