@@ -171,7 +171,7 @@ audit_image_ratio: 0.15
 # OCR confidence from which a word counts as read for certain.
 audit_sure_confidence: 85.0
 
-# Make a page Review for a note, such as digits joined at a line-end hyphen, or hidden text.
+# Make a page Review for a note, such as a misspelt running head, or hidden text.
 audit_raise_notes: false
 
 # Second readings of disputed places, per page and converter.

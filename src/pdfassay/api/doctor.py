@@ -12,12 +12,19 @@ from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.errors import MissingToolError
 from pdfassay.settings import load_settings
 
-REQUIRED = {"snakemake": "snakemake", "pymupdf": "pymupdf", "pyarrow": "pyarrow", "pyspellchecker": "spellchecker"}
+REQUIRED = {
+    "snakemake": "snakemake",
+    "pymupdf": "pymupdf",
+    "pyarrow": "pyarrow",
+    "pyspellchecker": "spellchecker",
+    "rapidocr": "rapidocr",
+    "onnxruntime": "onnxruntime",
+}
 # Package: the module it provides, what it is for, and the extra that installs it.
 OPTIONAL = {
     "tesserocr": ("tesserocr", "faster OCR", "fast"),
-    "rapidocr": ("rapidocr", "a second reader in quality=high", "high"),
-    "onnxruntime": ("onnxruntime", "quality=high", "high"),
+    "tokenizers": ("tokenizers", "the meaning of conversions in quality=high", "high"),
+    "mcp": ("mcp", "pdfassay mcp", "mcp"),
     "snakemake-executor-plugin-slurm": ("snakemake_executor_plugin_slurm", "Slurm clusters", "slurm"),
 }
 

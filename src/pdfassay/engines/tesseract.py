@@ -13,6 +13,8 @@ from pdfassay.errors import DocumentError, death_of
 from pdfassay.ocr.settings import Driver
 from pdfassay.page.model import Words
 
+# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
+Shape = Literal["page", "block", "line"]
 SEGMENTATION: dict[Shape, int] = {"page": 3, "block": 6, "line": 7}
 SCRIPT_ONLY = 0
 LSTM_ONLY, LEGACY_ONLY = 1, 0
@@ -23,9 +25,6 @@ READ_VARIABLES = {"invert_threshold": "0", "debug_file": os.devnull}
 SCRIPT_VARIABLES = {"min_characters_to_try": "10", "debug_file": os.devnull}
 # Each loaded model takes 20 to 60 MB.
 MODELS_KEPT = 4
-
-# What a picture handed to Tesseract shows: a page of any layout, lines one under another, or one line.
-Shape = Literal["page", "block", "line"]
 
 
 @dataclass(frozen=True, slots=True)

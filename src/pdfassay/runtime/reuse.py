@@ -35,7 +35,9 @@ def redo_changed(
         return
     ledger, folder = Ledger(job.results, job.stage, job.shard), job.results.earlier / job.stage / job.shard
     digests, memo = _digests(job, follows), folder / "versions.json"
-    earlier = json.loads(memo.read_bytes()) if memo.exists() else {}
+    earlier = {}
+    with suppress(OSError, ValueError, TypeError):
+        earlier = dict(json.loads(memo.read_bytes()))
     versions = _versions(job, digests, serves)
     kept = {name for name, version in versions.items() if earlier.get(name) == version}
     if kept and versions != earlier:
@@ -65,7 +67,7 @@ def _digests(job: Job, follows: Sequence[tuple[str, str]]) -> dict[str, str]:
     shared = hashlib.sha256(str(find_stamp(results, job.stage, job.shard)).encode(errors="surrogateescape"))
     for stage in stages:
         shared.update(replace(read_stamp(results, stage, job.shard), sources=[]).to_bytes())
-    digests = defaultdict(shared.copy)
+    digests: defaultdict[str, hashlib._Hash] = defaultdict(shared.copy)
     for stage, table in follows:
         for name, rows in read_by_document(results.stage_table(stage, table, job.shard)):
             digests[name].update(rows.serialize())

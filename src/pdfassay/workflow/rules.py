@@ -107,7 +107,7 @@ class Assay:
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, _stopping_workers(signal.default_int_handler))
             if callable(snakemakes_own := signal.getsignal(signal.SIGTERM)):
-                signal.signal(signal.SIGTERM, _stopping_workers(snakemakes_own))
+                signal.signal(signal.SIGTERM, _stopping_workers(_in_a_thread(snakemakes_own)))
         if self._launcher:
             interrupt_when_closed(self._launcher)
 
@@ -168,6 +168,11 @@ class Assay:
                 if self._launcher:
                     self._launcher.send(error)
                 raise
+
+
+def _in_a_thread(handler: Callable[[int, FrameType | None], object]) -> Callable[[int, FrameType | None], None]:
+    """Snakemake's handler takes the scheduler's lock, which the thread that the signal interrupts may be holding."""
+    return lambda number, frame: threading.Thread(target=handler, args=(number, frame), daemon=True).start()
 
 
 def _stopping_workers(handler: Callable[[int, FrameType | None], object]) -> Callable[[int, FrameType | None], None]:
