@@ -73,7 +73,7 @@ def withdrawn(results: Results, documents: Iterable[str]) -> list[str]:
 
 
 def read_hashes(path: Path) -> dict[str, str]:
-    """One of `Results.hashes`. A missing or damaged file is an empty one."""
+    """A JSON file of digests by name, such as one of `Results.hashes`. A missing or damaged file is an empty one."""
     try:
         return dict(json.loads(path.read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):

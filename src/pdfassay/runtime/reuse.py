@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pdfassay.runtime.corpus import describe_file
 from pdfassay.runtime.files import replacing
+from pdfassay.runtime.inventory import read_hashes
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.ledger import Ledger
 from pdfassay.runtime.parquet import read_by_document, write_parts
@@ -35,9 +36,7 @@ def redo_changed(
         return
     ledger, folder = Ledger(job.results, job.stage, job.shard), job.results.earlier / job.stage / job.shard
     digests, memo = _digests(job, follows), folder / "versions.json"
-    earlier = {}
-    with suppress(OSError, ValueError, TypeError):
-        earlier = dict(json.loads(memo.read_bytes()))
+    earlier = read_hashes(memo)
     versions = _versions(job, digests, serves)
     kept = {name for name, version in versions.items() if earlier.get(name) == version}
     if kept and versions != earlier:
