@@ -2,7 +2,6 @@
 
 import json
 
-import benchmark_ada
 import pytest
 from audit_pages import changed
 from pdfs import PROSE, write_pdf, write_scan
@@ -140,20 +139,3 @@ def test_names(path, document):
     # A shard that knows fewer documents must come to the same answer.
     (conversion,) = find_conversions([one for files in shards.values() for one in files], [document or "a/report"])
     assert (None if conversion.orphan else conversion.document) == document
-
-
-def test_ada_benchmark(tmp_path, capsys):
-    texts = [PROSE[0], PROSE[1][: len(PROSE[1]) // 2], f"{PROSE[2]} Nobody on the island remembers a colder spring."]
-    keys = [{"source_file": "mill_split.json", "page_id": str(page)} for page in (1, 2, 3)]
-    classes = ["Normal", "ISSUE-Omission", "ISSUE-Hallucination"]
-    files = {
-        "Raw/prep_mill/google_ocr.json": [{"page_id": page, "full_text": text} for page, text in enumerate(PROSE, 1)],
-        "Raw/prep_mill/extracted_images_metadata.json": [{"page_id": 3, "coordinates": [0, 0, 3000, 2000]}],
-        "synthetic/benchmark_input.json": [key | {"md_text": text} for key, text in zip(keys, texts, strict=True)],
-        "synthetic/ground_truth.json": [key | {"dataset_class": kind} for key, kind in zip(keys, classes, strict=True)],
-    }
-    write(tmp_path / "set", {name: json.dumps(value) for name, value in files.items()})
-    benchmark_ada.main([str(tmp_path)])
-    output = capsys.readouterr().out
-    assert "  Fail as raised: precision 1.000, recall 0.500" in output
-    assert "Fail or Review as raised: precision 1.000, recall 1.000" in output

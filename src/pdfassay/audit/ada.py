@@ -1,7 +1,6 @@
 """The files of the Automated Document Auditor (ADA): its OCR as a reference, and our verdicts as its report."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,8 +12,6 @@ from pdfassay.page.model import Reading
 from pdfassay.page.plain import from_plain_text
 
 READER = "google_ocr"
-# ADA gives boxes in pixels at 400 dpi, and takes every page for A4.
-_PAGE_PIXELS = 3308 * 4676
 
 
 def read_ocr(text: str) -> dict[int, Reading]:
@@ -32,20 +29,6 @@ def read_ocr(text: str) -> dict[int, Reading]:
         raise InputError(
             f"not a list of records with page_id and full_text ({type(error).__name__}: {error})"
         ) from error
-
-
-def read_image_ratios(text: str) -> dict[int, float]:
-    """extracted_images_metadata.json as the share of each page that images cover. Raises InputError."""
-    ratios: dict[int, float] = defaultdict(float)
-    try:
-        for image in parse_json(text):
-            left, top, right, bottom = image["coordinates"]
-            ratios[int(image["page_id"])] += (right - left) * (bottom - top) / _PAGE_PIXELS
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"not a list of records with page_id and coordinates ({type(error).__name__}: {error})"
-        ) from error
-    return {page: min(1.0, ratio) for page, ratio in ratios.items()}
 
 
 def final_report(verdicts: Sequence[Verdict], references: Sequence[Reference], heavy_from: float) -> str:

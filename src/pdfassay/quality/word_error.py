@@ -2,7 +2,7 @@
 
 Much damage cannot be seen: OCR turns `he` into `be` and 41 into 47, and drops words. So suspect tokens are not
 counted against all tokens, but against those that noise could hardly have made. That ratio, raised to a power, gives
-the odds that a word is wrong. scripts/calibrate.py fits the weights, which stand in word_error.json.
+the odds that a word is wrong. evaluation/ fits the weights, which stand in word_error.json.
 """
 
 import json
