@@ -16,6 +16,8 @@ def is_exact(reading: Reading, surface: Surface | None) -> bool:
 
 def is_proved(reading: Reading, surface: Surface | None, start: int, end: int) -> bool:
     """Whether every word of a span of a text layer was seen to say what the page shows."""
+    if surface and surface.proof == "proved":
+        return True
     if surface is None or not is_exact(reading, surface):
         return False
     boxes = reading.boxes[reading.words_in(start, end)].tolist()
