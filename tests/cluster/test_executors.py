@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from pdfassay.workflow.stages import STAGES
+
 SLURM_PROGRAMS = ("slurmctld", "slurmd", "sbatch", "munged", "unshare", "ip")
 HAS_SLURM = all(map(shutil.which, SLURM_PROGRAMS)) and find_spec("snakemake_executor_plugin_slurm")
 
@@ -18,7 +20,7 @@ def test_cluster_generic(project, sample):
     options = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", str(submit), "--jobs", "4"]
     project.run(*options, "--seconds-between-status-checks", "1", data=sample.data, quality="standard", shards=1)
     assert project.published() == sample.published()
-    assert (project.folder / "submitted").read_text().count("job") == 13
+    assert (project.folder / "submitted").read_text().count("job") == len(STAGES)
 
 
 @pytest.mark.skipif(not HAS_SLURM or os.geteuid(), reason="needs root, Slurm's daemons and the slurm extra")
@@ -27,4 +29,4 @@ def test_slurm(project, sample):
     options = ["--profile", "profiles/slurm", "--slurm-status-command", "squeue", "--slurm-no-account"]
     outcome = project.run(*options, cores=16, data=sample.data, quality="standard", shards=2)
     assert project.published() == sample.published()
-    assert outcome.output.count("slurm job: COMPLETED") == 2 * 8 + 5
+    assert outcome.output.count("slurm job: COMPLETED") == sum(2 if stage.sharded else 1 for stage in STAGES.values())
