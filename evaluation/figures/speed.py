@@ -9,12 +9,12 @@ COPIES = 20
 
 
 def measure(bench: Bench) -> Table:
-    """The slowest peers get part of a corpus."""
+    """pymupdf4llm is too slow for all of its corpus."""
     digital, books, worn = (list(bench.pdfs(corpus).values()) for corpus in ("digital", "heal", "scans"))
     smallest = sorted(digital, key=lambda pdf: pdf.stat().st_size)[:4]
     return [
         *race(bench, f"`digital`, {COPIES} copies", digital * COPIES, "fast", POPPLER_RECIPE),
         *race(bench, "`digital`, the smallest", smallest, "standard", PYMUPDF4LLM),
         *race(bench, "`heal`", books, "standard", TESSERACT, OCRMYPDF),
-        *race(bench, "`scans`, every third", worn[::3], "standard", RAPIDOCR),
+        *race(bench, "`scans`", worn, "standard", RAPIDOCR),
     ]

@@ -8,7 +8,7 @@ from evaluation.bench import Bench, NotMeasured
 from evaluation.markdown import Table
 from evaluation.timing import copy_pdfs, count_pages, seconds, time_run
 
-DOCUMENTS = 2000
+DOCUMENTS = 10_000
 
 
 def measure(bench: Bench) -> Table:
