@@ -12,7 +12,5 @@ def run(job: Job) -> None:
         from pdfassay.audit.shard import audits
 
         for page_rows, finding_rows in audits(job):
-            for page in page_rows:
-                pages.add(page)
-            for finding in finding_rows:
-                findings.add(finding)
+            pages.add(*page_rows)
+            findings.add(*finding_rows)

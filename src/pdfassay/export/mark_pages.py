@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from pdfassay.export.cells import CellRow, cell_rows
 from pdfassay.export.corrections import Corrector, unmet_correction
@@ -16,13 +15,12 @@ from pdfassay.page.model import Page
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
 from pdfassay.quality.stage import user_words
-from pdfassay.runtime.decisions import Correction, Review
+from pdfassay.runtime.decisions import Decision
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import text_file
 from pdfassay.runtime.shards import shard_of
 from pdfassay.text.markers import join_pages
 
-Decision = TypeVar("Decision", Review, Correction)
 log = logging.getLogger(__name__)
 
 

@@ -21,12 +21,12 @@ def is_proved(reading: Reading, surface: Surface | None, start: int, end: int) -
     if surface is None or not is_exact(reading, surface):
         return False
     boxes = reading.boxes[reading.words_in(start, end)].tolist()
-    return bool(boxes) and not any(box in surface.unchecked.tolist() for box in boxes)
+    return bool(boxes) and _unchecked_boxes(surface).isdisjoint(map(tuple, boxes))
 
 
 def unsettled(reading: Reading, surface: Surface | None, damages: list[Damage]) -> list[Damage]:
     """The damage that touches a word which OCR read, or whose glyphs could not be checked."""
-    unchecked = set(map(tuple, surface.unchecked.tolist())) if surface and damages else set()
+    unchecked = _unchecked_boxes(surface) if surface and damages else set()
 
     def is_unsettled(words: slice) -> bool:
         from_ocr = reading.word_sources is not None and (reading.word_sources[words] != WordSource.LAYER).any()
@@ -42,3 +42,7 @@ def doubted_words(reading: Reading, surface: Surface | None) -> list[Damage]:
     spans = dict(zip(map(tuple, reading.boxes.tolist()), reading.spans.tolist(), strict=True))
     placed = [(doubt, spans.get((doubt.left, doubt.top, doubt.right, doubt.bottom))) for doubt in surface.doubts]
     return [Damage.at(doubt.kind, reading, span[0], span[1], doubt.alternative) for doubt, span in placed if span]
+
+
+def _unchecked_boxes(surface: Surface) -> set[tuple[float, ...]]:
+    return set(map(tuple, surface.unchecked.tolist()))

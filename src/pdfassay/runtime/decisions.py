@@ -1,7 +1,7 @@
 """What users decided about pages. It stands apart so that a run without such files need not load their readers."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +30,6 @@ class Correction:
     position: int = 0  # this and the rest as in Review
     unmatched: bool = False
     sha256: str | None = None
+
+
+Decision = TypeVar("Decision", Review, Correction)

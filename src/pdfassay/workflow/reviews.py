@@ -2,17 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import TypeVar
 
 from pdfassay.runtime.corpus import Corpus, storable
-from pdfassay.runtime.decisions import Correction, Review
+from pdfassay.runtime.decisions import Correction, Decision, Review
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.inventory import known_checksums
 from pdfassay.runtime.results import Results
 from pdfassay.runtime.shards import shard_names, shard_of
 from pdfassay.settings import Settings
-
-Decision = TypeVar("Decision", Review, Correction)
 
 
 def reviews_by_shard(corpus: Corpus, settings: Settings) -> dict[str, list[Review]]:
