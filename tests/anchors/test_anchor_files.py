@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pdfassay.anchors.corrected_copies import corrected_copy
 from pdfassay.anchors.records import AnchorCheck
-from pdfassay.inputs.anchors import read_anchor_file
+from pdfassay.inputs.anchors import anchors_from_records, read_anchor_file
 from pdfassay.inputs.document_names import DocumentNames
 from pdfassay.inputs.locators import Citation, parse_locator, parse_page
 from pdfassay.runtime.documents import Document
@@ -150,10 +150,11 @@ def test_a_corrected_copy_moves_no_quote_to_or_from_a_quarantined_page(tmp_path,
     assert read(tmp_path, "b.csv", content.decode()).anchors[0].citation.first == 3
 
 
-def test_a_row_and_column_are_read_but_not_a_count_of_rows(tmp_path):
-    (named,) = read(tmp_path, "a.csv", "document,quote,Row,Column\nr,5,7,2013").anchors
-    (counted,) = read(tmp_path, "b.csv", "row,document,quote\n7,r,5").anchors
-    assert (named.row, named.column, counted.row) == ("7", "2013", None)
+def test_a_row_is_read_with_or_without_a_column_even_if_its_label_is_a_number(tmp_path):
+    (both,) = read(tmp_path, "a.csv", "document,quote,Row,Column\nr,5,7,2013").anchors
+    (alone,) = read(tmp_path, "b.csv", "row,document,quote\n101,r,5").anchors
+    (given,) = anchors_from_records(["5"], {"row": "101", "column": None})
+    assert (both.row, both.column, alone.row, given.row) == ("7", "2013", "101", "101")
 
 
 def test_a_corrected_rubric_keeps_its_schema_and_reads_back(tmp_path):

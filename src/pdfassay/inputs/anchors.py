@@ -9,7 +9,6 @@ from pdfassay.errors import InputError
 from pdfassay.inputs.locators import Citation, parse_locator
 from pdfassay.inputs.page_columns import Kind, PossiblePage, columns, number_columns, row_pages
 from pdfassay.inputs.sheets import RECORD_SUFFIXES, Row, cell_text, read_records, read_rows, record_row, rows_in
-from pdfassay.text.quantities import YEAR
 
 MAX_FILE_MB = 200
 # Several pages of text.
@@ -104,8 +103,6 @@ def _table_anchors(rows: Sequence[Row], name: str) -> Iterator[Anchor]:
         anchor = Anchor(row.cells.get("id") or f"{name}, {row.where}", name, row.cells.get("document") or None)
         anchor.quote, anchor.handle = quote or handle, handle
         anchor.row, anchor.column = row.cells.get("row") or None, row.cells.get("column") or None
-        if "column" not in row.cells and (anchor.row or "").isdecimal() and not YEAR.fullmatch(anchor.row or ""):
-            anchor.row = None  # it counts the file's own rows
         problem = row.problem or _problem(anchor)
         try:
             anchor.citation, anchor.possible_pages = row_pages(row, numbers)
