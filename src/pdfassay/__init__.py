@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pdfassay.api.bench import bench
     from pdfassay.api.clean import clean
-    from pdfassay.api.corpus import read_table, run
+    from pdfassay.api.corpus import run
     from pdfassay.api.diff import diff
     from pdfassay.api.files import analyze, audit_conversion, extract, verify_anchors
+    from pdfassay.api.frames import read_table
     from pdfassay.api.results import open_results
     from pdfassay.api.show import show
     from pdfassay.api.tables import table_frame
@@ -40,9 +41,10 @@ _HOMES = {
     "bundle": ["snakefile"],
     "api.bench": ["bench"],
     "api.clean": ["clean"],
-    "api.corpus": ["read_table", "run"],
+    "api.corpus": ["run"],
     "api.diff": ["diff"],
     "api.files": ["analyze", "audit_conversion", "extract", "verify_anchors"],
+    "api.frames": ["read_table"],
     "api.results": ["open_results"],
     "api.show": ["show"],
     "api.tables": ["table_frame"],

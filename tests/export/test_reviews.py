@@ -97,9 +97,27 @@ def test_a_reviews_file_as_a_spreadsheet_saves_it(tmp_path):
     assert read_reviews([path]) == [Review("a", 3, "quarantine", None, None, 1)]
 
 
+@pytest.mark.parametrize("page", ["1207", "1,207", "1\xa0207", "1207.0", "p. 1207"])
+def test_a_page_as_a_spreadsheet_spells_it(tmp_path, page):
+    (path := tmp_path / "reviews.csv").write_text(f"document;page;decision\na;{page};quarantine", "utf-8")
+    assert [review.page for review in read_reviews([path])] == [1207]
+
+
+def test_a_failed_export_lifts_no_quarantine(tmp_path):
+    (path := tmp_path / "reviews.csv").touch()
+    with pytest.raises(InputError, match="is empty"):
+        read_reviews([path])
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [("a,three,accept", "not a number"), ("a,3,maybe", "not accept or"), ("a,3,accept\na,3,quarantine", "opposite")],
+    [
+        ("a,three,accept", "not a number"),
+        ("a,3-5,quarantine", "not a number"),
+        ("a,0,accept", "not a number"),
+        ("a,3,maybe", "not accept or"),
+        ("a,3,accept\na,3,quarantine", "opposite"),
+    ],
 )
 def test_an_unclear_review_is_never_passed_over(tmp_path, rows, message):
     (tmp_path / "reviews.csv").write_text(f"document,page,decision\n{rows}\n")

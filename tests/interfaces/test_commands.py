@@ -8,7 +8,7 @@ import sys
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from pdfs import write_pdf
+from pdfs import PROSE, write_pdf, write_scan
 from PIL import Image
 from runs import ROOT
 
@@ -116,6 +116,31 @@ def test_show_draws_a_page_or_a_quote(tmp_path):
     assert [(view["page"], view["status"]) for view in (quote, page)] == [(2, "verified"), (2, "GOOD")]
     with Image.open(quote["image"]) as strip, Image.open(page["image"]) as whole:
         assert (strip.width > strip.height, whole.width > whole.height) == (True, False)
+
+
+def test_show_checks_a_page_against_its_print(tmp_path):
+    write_scan(tmp_path / "scan.pdf", [PROSE[0]], [PROSE[0].replace("8,400", "8,4O0")])
+    reasons = [pdfassay.show(tmp_path / "scan.pdf", 1, quality=quality).reason for quality in ("fast", "standard")]
+    assert ["corrupted_numeral" in (reason or "") for reason in reasons] == [True, False]
+
+
+def test_no_name_or_text_steers_the_terminal(tmp_path):
+    code = "\x1b]0;title\x07\x9b2J"
+    text, anchors, markdown = (tmp_path / f"a{code}.{suffix}" for suffix in ("txt", "json", "md"))
+    text.write_text(f"The mill {code} treated 8,4O0 tons.", "utf-8")
+    markdown.write_text(f"An invented {code} sentence.", "utf-8")
+    quote = f"The mill {code} treated 9,000 tons."
+    anchors.write_text(json.dumps([{"id": code, "document": name, "quote": quote} for name in (text.name, code)]))
+    for arguments in (
+        ["analyze", text],
+        ["extract", text],
+        ["extract", text, "--markdown"],
+        ["extract", tmp_path / code],
+        ["verify", anchors, text],
+        ["audit", SURVEY, markdown],
+    ):
+        output = CliRunner().invoke(main, [*map(str, arguments), "--quality", "fast"], color=True).output
+        assert output and not {"\x07", "\x9b"} & set(output) and "\x1b]" not in output, arguments
 
 
 def test_diff_after_a_new_extraction(sample, tmp_path):

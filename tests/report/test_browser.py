@@ -166,6 +166,7 @@ def test_anchors_are_counted_by_report_and_saved(browser, troubled):
     header, *rows = saved(browser, "main > .browser button")
     assert header.startswith("id,document,page,quote,status,")
     assert [row.split(",")[0] for row in rows[:2]] == ["digit", "page"]
+    assert "\ufffd[2J" in rows[2]
 
 
 def saved(browser, button):

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 
 from pdfassay.audit.records import AuditFinding
 from pdfassay.inputs.conversions.marks import Section
-from pdfassay.page.reasons import DAMAGE_NAMES
-from pdfassay.report import budget, wording
+from pdfassay.report import budget
 from pdfassay.report.columns import encode_object
 from pdfassay.report.evidence import MAX_CHARACTERS, markdown_lines
 from pdfassay.report.status import assess, verdicts
@@ -134,7 +133,3 @@ def test_unmarked_or_huge_markdown_is_cut_to_the_findings():
     assert [number for number, _ in lines] == list(range(888, 913))
     ((_, text),) = markdown_lines([Section("x" * 10**6 + "\nmore")], 1, [finding_on(1)], by_line=True)
     assert len(text) == MAX_CHARACTERS + 1
-
-
-def test_all_damage_that_fails_an_anchor_has_plain_words():
-    assert wording.DAMAGE.keys() >= DAMAGE_NAMES.keys()

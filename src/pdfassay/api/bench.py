@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdfassay.api.files import require_read
-from pdfassay.api.frames import to_frame
-from pdfassay.api.scratch import File, document_links, scratch_run
+from pdfassay.api.frames import File, to_frame
+from pdfassay.api.scratch import document_links, scratch_run
 from pdfassay.errors import InputError
 from pdfassay.extract.tasks import PART_PAGES, extract_part
 from pdfassay.layout.structure import describe

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pdfassay.api.corpus import read_table
-from pdfassay.api.scratch import File
+from pdfassay.api.frames import File, read_table
 
 COLUMNS = ["table", "document", "page", "item", "change", "old", "new"]
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from pdfassay.api.frames import to_frame
-from pdfassay.api.scratch import File, Files, document_links, existing, scratch_run
+from pdfassay.api.frames import File, to_frame
+from pdfassay.api.scratch import Files, document_links, existing, scratch_run
 from pdfassay.errors import DocumentError, InputError
 from pdfassay.export.markdown.document import page_markdown
 from pdfassay.export.markdown.passages import passages_by_page

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from pdfassay.errors import InputError
 from pdfassay.export.reviews import apply_reviews
 from pdfassay.inputs.document_names import DocumentNames
-from pdfassay.inputs.reviews import read_reviews
+from pdfassay.inputs.reviews import read_reviews, table_files
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.cache import Cache
 from pdfassay.runtime.codec import schema_of
@@ -90,8 +90,7 @@ class FinishedRun:
 
 
 def _times(job: Job) -> Times:
-    files = [job.results.run, *sorted(job.settings.data.glob("[Rr][Ee][Vv][Ii][Ee][Ww][Ss].*"))]
-    return {path: path.stat().st_mtime_ns for path in files if path.is_file() and len(path.suffixes) == 1}
+    return {path: path.stat().st_mtime_ns for path in [job.results.run, *table_files(job.settings.data, "reviews")]}
 
 
 def _damaged(folder: Path, error: Exception) -> InputError:

@@ -25,8 +25,8 @@ from pdfassay.anchors.search import DocumentSearch
 from pdfassay.anchors.verdicts import Verdict, judge, readable_document, refuse
 from pdfassay.api.files import ExtractedPage, extracted_page
 from pdfassay.api.finished_run import FinishedRun
-from pdfassay.api.frames import to_frame
-from pdfassay.api.scratch import File
+from pdfassay.api.frames import File, to_frame
+from pdfassay.api.show import CROP_DPI, PAGE_DPI, quoted_place
 from pdfassay.arrays import Box
 from pdfassay.errors import InputError
 from pdfassay.export.cells import cell_rows
@@ -40,7 +40,6 @@ from pdfassay.runtime.codec import to_table
 
 Quote: TypeAlias = str | Mapping[str, Any]
 
-CROP_DPI, PAGE_DPI = 200, 130
 # Points of the page that a crop shows around its box.
 CROP_MARGIN = 24
 # Pages on each side that are consulted on how a page's hyphenated words are spelled.
@@ -162,24 +161,16 @@ class OpenResults:
     ) -> Image.Image:
         """The print of a page, of a box on it in points, or of a quote or the passage nearest to it."""
         if quote is not None:
-            check = self.verify(quote, document, page)
-            edges = check.box_left, check.box_top, check.box_right, check.box_bottom
-            if check.box_page is None or None in edges:
-                raise InputError(f"The quote cannot be shown. {check.reason or 'Its text has no places on the page.'}")
-            page, (left, top, right, bottom) = check.box_page, (edge or 0.0 for edge in edges)
-            box = left, top, right, bottom
+            page, box = quoted_place(self.verify(quote, document, page))
         served, job = self._page(document, page or 1), self._run.job
         if served.surface is None:
             raise InputError(f"{served.document} is text, and has no page to draw.")
         clip = None
         if box is not None:
-            if not (
-                box[0] < min(box[2], served.surface.width)
-                and box[1] < min(box[3], served.surface.height)
-                and min(box[2:]) > 0
-            ):
+            left, top, right, bottom = box
+            if max(left, 0) >= min(right, served.surface.width) or max(top, 0) >= min(bottom, served.surface.height):
                 raise InputError(f"The box {box} is not (left, top, right, bottom) of an area on the page.")
-            clip = box[0] - CROP_MARGIN, box[1] - CROP_MARGIN, box[2] + CROP_MARGIN, box[3] + CROP_MARGIN
+            clip = left - CROP_MARGIN, top - CROP_MARGIN, right + CROP_MARGIN, bottom + CROP_MARGIN
         path, marks = job.path(self._run.documents[served.document]), [Mark(box, "match")] if box and quote else []
         task = (path, served.page, marks, CROP_DPI if box else PAGE_DPI, clip)
         return job.workers.submit(

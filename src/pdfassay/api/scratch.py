@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
+from pdfassay.api.frames import File
 from pdfassay.api.user_cache import reusing_readings
 from pdfassay.errors import InputError, SettingsError, StoppedError
 from pdfassay.runtime.corpus import TEXT_KINDS
@@ -19,7 +20,6 @@ from pdfassay.workflow.jobs import run_job
 from pdfassay.workflow.prepare import survey, update_stamps
 from pdfassay.workflow.stages import STAGES
 
-File: TypeAlias = str | os.PathLike[str]
 Files: TypeAlias = File | Iterable[File]
 
 FOLDER_SETTINGS = ("data", "results", "shards")

@@ -1,6 +1,7 @@
 """One page or quote as an image."""
 
 import json
+import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,16 @@ from PIL import Image
 
 from pdfassay.anchors.records import AnchorCheck
 from pdfassay.api.files import require_read
-from pdfassay.api.scratch import File, document_links, existing, scratch_run
+from pdfassay.api.frames import File
+from pdfassay.api.scratch import document_links, existing, scratch_run
+from pdfassay.arrays import Box
+from pdfassay.engines.mupdf.pages import PASSWORDS
 from pdfassay.errors import InputError
 from pdfassay.page.served import ServedPage
 from pdfassay.report.pictures import Mark, MarkKind, copy_page, draw_file
 from pdfassay.runtime.job import Job
 
-PAGE_DPI, QUOTE_DPI = 130, 200
+PAGE_DPI, CROP_DPI = 130, 200
 # Points of the page that are shown above and below a quote.
 CONTEXT = 60
 
@@ -47,12 +51,13 @@ def show(file: File, page: int | None = None, quote: str | None = None, **settin
 def _show_page(path: Path, number: int, settings: dict[str, object], folder: Path) -> PageView:
     with scratch_run(document_links([path]), settings | {"quality": "fast"}, "mark_pages") as job:
         served = _served(job, number)
-        if not served.score.quarantined or settings.get("quality") == "fast":
+        if settings.get("quality") == "fast":
             return _view(job, path, number, served)
-        # Only this page is read again, however long the scan.
+        # Only this page is checked against its print, however long the scan.
         job.workers.submit(copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
-    # The copy has no password, even if the file has one, so nothing of it is kept.
-    with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages", keep=False) as job:
+    # The copy has no password even if the file has one, and then nothing of it may be kept.
+    keep = not os.environ.get(PASSWORDS)
+    with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages", keep) as job:
         return _view(job, path, number, _served(job, 1))
 
 
@@ -67,16 +72,22 @@ def _view(job: Job, path: Path, number: int, served: ServedPage) -> PageView:
     return PageView(image, number, status, "; ".join(reasons) or None)
 
 
-def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
+def quoted_place(check: AnchorCheck) -> tuple[int, Box]:
+    """The page and box of a quote, or of the passage nearest to it. Raises InputError if it has none."""
     left, top, right, bottom = check.box_left, check.box_top, check.box_right, check.box_bottom
     if check.box_page is None or left is None or top is None or right is None or bottom is None:
-        raise InputError(f"The quote cannot be shown. {check.reason}")
-    surface = _served(job, check.box_page).surface
-    clip = (0, top - CONTEXT, surface.width if surface else right, bottom + CONTEXT)
+        raise InputError(f"The quote cannot be shown. {check.reason or 'Its text has no places on the page.'}")
+    return check.box_page, (left, top, right, bottom)
+
+
+def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
+    number, box = quoted_place(check)
+    surface = _served(job, number).surface
+    clip = (0, box[1] - CONTEXT, surface.width if surface else box[2], box[3] + CONTEXT)
     kind: MarkKind = "match" if check.status in ("verified", "wrong_page") else "trouble"
-    task = (path, check.box_page, [Mark((left, top, right, bottom), kind)], QUOTE_DPI, clip)
+    task = (path, number, [Mark(box, kind)], CROP_DPI, clip)
     image = job.workers.submit(draw_file, *task, timeout=job.settings.timeout).result()
-    return PageView(image, check.box_page, check.status, check.reason)
+    return PageView(image, number, check.status, check.reason)
 
 
 def _served(job: Job, number: int) -> ServedPage:

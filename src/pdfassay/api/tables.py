@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 import pandas as pd
+import pyarrow.compute as pc
 
-from pdfassay.api.corpus import read_table
-from pdfassay.api.scratch import File
+from pdfassay.api.frames import File, published_table, to_frame
 from pdfassay.errors import InputError
 
 DOUBT_MARK = " [?]"
@@ -23,7 +23,9 @@ def table_frame(
     """
     if doubtful not in ("mark", "blank", "keep"):
         raise InputError(f"doubtful is {doubtful!r}. It must be 'mark', 'blank' or 'keep'.")
-    cells = _cells_of(results if isinstance(results, pd.DataFrame) else read_table(results, "cells"), document, table)
+    if not isinstance(results, pd.DataFrame):
+        results = to_frame(published_table(results, "cells").filter(pc.field("document") == document))
+    cells = _cells_of(results, document, table)
     width = max(cell["column"] + cell["column_span"] for cell in cells)
     # Later pages only repeat the headings.
     head = [cell for cell in cells if cell["is_heading"] and cell["page"] == cells[0]["page"]]

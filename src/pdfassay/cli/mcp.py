@@ -15,7 +15,7 @@ from pdfassay.errors import MissingToolError
 def mcp(results: Path) -> None:
     """Offer a results folder to an agent, over the Model Context Protocol."""
     if not find_spec("mcp"):
-        raise MissingToolError("pdfassay mcp needs the MCP SDK. Run: pip install 'pdfassay[mcp]'")
+        raise MissingToolError('pdfassay mcp needs the MCP SDK. In a clone of pdfassay: pip install ".[mcp]"')
     from pdfassay.api.mcp_server import make_server
 
     make_server(pdfassay.open_results(results)).run("stdio")

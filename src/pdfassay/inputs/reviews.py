@@ -1,12 +1,12 @@
 """Reading the user's reviews file."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from pdfassay.errors import InputError
+from pdfassay.inputs.locators import parse_page
 from pdfassay.inputs.sheets import SHEET_SUFFIXES, read_rows
 from pdfassay.runtime.decisions import Review
 
@@ -36,10 +36,24 @@ def page_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, int, di
     """The rows of a table about pages: each one's document, page, cells, and place for a message."""
     if path.suffix.lower() not in SHEET_SUFFIXES:
         raise InputError(f"{path.name} cannot be read as a table. Save it as one of {', '.join(SHEET_SUFFIXES)}.")
+    if path.is_file() and not path.stat().st_size:
+        raise InputError(f"{path.name} is empty, as after a failed export. Restore it, or delete it.")
     for row in read_rows(path, ("document", "page", *columns)):
         where, page = f"{path.name}, {row.where}", row.cells.get("page", "")
         if not row.cells.get("document"):
             raise InputError(f"{where}: the document is missing.")
-        if not (number := re.fullmatch(r"0*([1-9]\d{0,8})(?:[.,]0{1,2})?", page)):
+        if not (number := page_number(page)):
             raise InputError(f"{where}: the page is {page!r}, not a number from 1.")
-        yield row.cells["document"], int(number[1]), row.cells, where
+        yield row.cells["document"], number, row.cells, where
+
+
+def page_number(cell: str) -> int | None:
+    """The one PDF page that a cell names, in any spelling that an anchor may use."""
+    cited = parse_page(cell)
+    return cited.first if cited and cited.last is None else None
+
+
+def table_files(data: Path, name: str) -> list[Path]:
+    """The files that a run reads as the table of this name, in any case and format."""
+    pattern = "".join(f"[{letter}{letter.upper()}]" for letter in name)
+    return sorted(path for path in data.glob(f"{pattern}.*") if path.stem.lower() == name and path.is_file())

@@ -1,1 +1,1 @@
-"""The HTML report and the index of the served text."""
+"""The HTML report."""

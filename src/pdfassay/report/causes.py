@@ -1,6 +1,14 @@
-"""The one cause that the report gives for a flagged page, and what would mend it."""
+"""The report's wording: every code in plain words, and a flagged page's one cause with what would mend it."""
 
-from pdfassay.page.reasons import Reason
+from pdfassay.audit.reasons import AuditReason
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason
+
+# The report spells out any code that is missing here.
+WORDING = {
+    "reasons": {reason: reason.explanation for reason in Reason},
+    "damage": DAMAGE_NAMES,
+    "audit": {reason: reason.explanation for reason in AuditReason},
+}
 
 # On a map or a chart, all of these have one cause.
 POOR_TEXT = (

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.report import parts, wording
-from pdfassay.report.causes import causes
+from pdfassay.report import parts
+from pdfassay.report.causes import WORDING, causes
 from pdfassay.report.columns import encode_object
 from pdfassay.report.passages import differing_words
 from pdfassay.report.site.shell import Site
@@ -47,7 +47,7 @@ class Contents:
             "converters": tables["converters"],
             "counts": parts.counts(tables),
             "kinds": standing.kinds,
-            "words": {"reasons": wording.REASONS, "damage": wording.DAMAGE, "audit": wording.AUDIT},
+            "words": WORDING,
             "causes": causes(),
             "settings": settings.model_dump(include=SHOWN_SETTINGS),
             # Parts are added in the order in which index.html should find room for them.

@@ -64,18 +64,18 @@ def crops_of(anchor: AnchorRow, pages: Sequence[ServedPage]) -> list[Crop]:
         faults += [word[1:] for word in differing if word.page == number]
         boxes = _line_boxes(page.reading, faults)
         for lines in _columns(_line_boxes(page.reading, own)):
-            clip = clip_around(lines)
+            clip = _clip_around(lines)
             crops.append(Crop(View(page.document, number, clip), lines, [box for box in boxes if _inside(box, clip)]))
     if not crops and anchor["box_left"] is not None:
         lines = [tuple(anchor[name] for name in BOX_COLUMNS)]
-        return [Crop(View(anchor["document"], anchor["box_page"], clip_around(lines)), lines, [])]
+        return [Crop(View(anchor["document"], anchor["box_page"], _clip_around(lines)), lines, [])]
     kept = sorted(crops, key=lambda crop: not crop.faults)[:MAX_CROPS]
     return [crop for crop in crops if crop in kept]
 
 
-def clip_around(boxes: Sequence[Box], width: float = CROP_WIDTH) -> Box:
+def _clip_around(boxes: Sequence[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    beside = max(CROP_BESIDE, (width - (max(rights) - min(lefts))) / 2)
+    beside = max(CROP_BESIDE, (CROP_WIDTH - (max(rights) - min(lefts))) / 2)
     return min(lefts) - beside, min(tops) - CROP_ABOVE, max(rights) + beside, max(bottoms) + CROP_ABOVE
 
 

@@ -55,7 +55,7 @@ def draw_file(path: Path, number: int, marks: Sequence[Mark], dpi: float, clip: 
 
 
 def copy_page(path: Path, number: int, copy: Path) -> None:
-    """Write a PDF of this page alone."""
+    """Write a PDF of this page alone. It is the same every time, so what was read from it can be found again."""
     with open_pdf(path) as pdf:
         pdf.select([number - 1])
-        pdf.save(copy, garbage=1)
+        pdf.save(copy, garbage=1, no_new_id=True)

@@ -13,14 +13,13 @@ from pdfassay.export.corrections import Corrector, find_passage
 from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.reviews import REASONS
 from pdfassay.inputs.corrections import MAX_PAGE_BYTES, read_corrections
-from pdfassay.inputs.reviews import read_reviews
+from pdfassay.inputs.reviews import page_number, read_reviews, table_files
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.decisions import Correction
-from pdfassay.server.edition import Edition
-from pdfassay.server.user_files import Change, Sheet, edit_table, table_files, typed_files, typed_folder, write_file
+from pdfassay.server.edition import Edition, PageKey
+from pdfassay.server.user_files import Change, Sheet, edit_table, typed_files, typed_folder, write_file
 
-PageKey = tuple[str, int]
 Verdict = Literal["accept", "quarantine"]
 
 REVIEW_COLUMNS = ("document", "page", "decision", "fingerprint")
@@ -66,23 +65,22 @@ class Decisions:
     def review(self, page: ServedPage, verdict: Verdict) -> None:
         """The page's earlier rows get the new verdict, since a quarantine holds for as long as its row is there."""
         cells = {"decision": verdict, "fingerprint": fingerprint(page.reading.text)}
-        read_reviews(table_files(self._data, "reviews"))  # Nothing is added to a file that would stop the run.
+        paths = table_files(self._data, "reviews")
+        read_reviews(paths)  # Nothing is added to a file that would stop the run.
 
         def edit(sheet: Sheet) -> None:
-            rows = sheet.rows()
-            own = [row for row in rows if self._is_about(page, row[1]["document"], _page_number(row[1]["page"]))]
+            for path in set(paths) - {sheet.path}:
+                for other in read_reviews([path]):
+                    holds = other.decision == "quarantine" or other.fingerprint == cells["fingerprint"]
+                    if other.decision != verdict and holds and self._is_about(page, other.document, other.page):
+                        raise InputError(f"{path.name} says the opposite of this page. Remove that row first.")
+            own = [row for row in sheet.rows() if self._is_about(page, row[1]["document"], page_number(row[1]["page"]))]
             for record, old in own:
                 sheet.update(record, old, {"document": old["document"], "page": old["page"], **cells})
             if not own:
                 sheet.append({"document": page.document, "page": str(page.page), **cells})
 
         change = edit_table(self._data, "reviews", REVIEW_COLUMNS, edit)
-        for path in set(table_files(self._data, "reviews")) - {change.path}:
-            for other in read_reviews([path]):
-                holds = other.decision == "quarantine" or other.fingerprint == cells["fingerprint"]
-                if other.decision != verdict and holds and self._is_about(page, other.document, other.page):
-                    change.undo()
-                    raise InputError(f"{path.name} says the opposite of this page. Remove that row first.")
         self._record(f"{verdict} page {page.page}", page, _reviewed(page, verdict), change)
 
     def correct(self, page: ServedPage, span: Span, old: str, new: str) -> None:
@@ -186,10 +184,6 @@ def _corrected(page: ServedPage, corrections: Sequence[Correction]) -> ServedPag
 def _reviewed(page: ServedPage, verdict: Verdict) -> ServedPage:
     reasons = [*(reason for reason in page.score.reasons if reason not in REASONS.values()), REASONS[verdict]]
     return replace(page, score=replace(page.score, quarantined=verdict == "quarantine", reasons=reasons))
-
-
-def _page_number(cell: str) -> int | None:
-    return int(digits[0]) if (digits := re.match(r"\d{1,12}", cell)) else None
 
 
 def _short(text: str) -> str:

@@ -1,7 +1,7 @@
 """The queue of doubtful numbers and words, those under anchors first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,9 @@ from pdfassay.page.served import ServedPage
 from pdfassay.report.evidence import Evidence, damage_evidence, turns_to_upright
 from pdfassay.report.passages import AnchorRow, pages_of, places_of
 from pdfassay.runtime.parquet import read_batches
-from pdfassay.server.decisions import Decisions, PageKey
+from pdfassay.runtime.shards import shard_of
+from pdfassay.server.decisions import Decisions
+from pdfassay.server.edition import PageKey
 from pdfassay.server.views import as_correctable, image_of, pages_under
 
 Filter = Literal["first", "anchors", "numbers", "words"]
@@ -38,6 +40,7 @@ PASSES: dict[Filter, list[set[Group]]] = {
     "words": [{(True, "word")}, {(False, "word")}],
 }
 WINDOW = 6
+PAGES_AT_ONCE = 200
 # Characters of the line that are shown on each side.
 CONTEXT = 40
 
@@ -53,17 +56,19 @@ class Queue:
 
     def __init__(self, decisions: Decisions) -> None:
         self._decisions, self.edition = decisions, decisions.edition
+        pages = self.edition.contents.standing.pages.select(["document", "page", "quarantined", "damage"])
+        self._quarantined, damaged = _keys(pages, pc.field("quarantined")), _keys(pages, pc.field("damage") != 0)
         self._anchors: dict[PageKey, list[AnchorRow]] = defaultdict(list)
         failed = (pc.field("status") != "verified") & pc.field("box_page").is_valid()
         for anchor in self.edition.contents.tables["anchors"].filter(failed).to_pylist():
             for number in pages_of(anchor, self.edition.lengths[anchor["document"]]):
-                self._anchors[anchor["document"], number].append(anchor)
+                if anchor["status"] == "damaged" or (anchor["document"], number) in damaged:
+                    self._anchors[anchor["document"], number].append(anchor)
         self._sizes = self._published_sizes()
-        for key in self._anchors:
-            self._recount(key)
+        self._totals = _total(self._sizes.values())
+        self._order: list[PageKey] = []
         self._counted: dict[PageKey, int] = {}
-        pages = self.edition.contents.standing.pages.filter(pc.field("quarantined")).select(["document", "page"])
-        self._quarantined = {(row["document"], row["page"]) for row in pages.to_pylist()}
+        self._count_under_anchors()
 
     def window(self, chosen: Filter, document: str | None, start: int) -> dict[str, object]:
         """The doubts from `start` on, or the last one, and how many each filter has."""
@@ -71,12 +76,13 @@ class Queue:
             if self._counted.get(key) != count:
                 self._recount(key)
                 self._counted[key] = count
-        # What is settled on a quarantined page is of no use until the page is accepted, so those come last.
-        keys = [key for key in self._sizes if document in (None, key[0])]
-        keys.sort(key=lambda key: (key in self._quarantined, key))
-        totals = Counter[Group]()
-        for key in keys:
-            totals.update(self._sizes[key])
+        if len(self._order) < len(self._sizes):
+            # What is settled on a quarantined page is of no use until the page is accepted, so those come last.
+            self._order = sorted(self._sizes, key=lambda key: (key in self._quarantined, key))
+        keys, totals = self._order, self._totals
+        if document is not None:
+            keys = [key for key in keys if key[0] == document]
+            totals = _total(self._sizes[key] for key in keys)
         counts = {name: sum(totals[group] for groups in own for group in groups) for name, own in PASSES.items()}
         start = max(min(start, counts[chosen] - 1), 0)
         items = list(islice(self._items(chosen, keys, start), WINDOW))
@@ -101,8 +107,21 @@ class Queue:
                 sizes[row["document"], row["page"]][False, _subject(row["kind"])] += row["count_all"]
         return sizes
 
+    def _count_under_anchors(self) -> None:
+        edition = self.edition
+        keys = sorted(self._anchors, key=lambda key: (shard_of(key[0], edition.settings.shards), key))
+        for start in range(0, len(keys), PAGES_AT_ONCE):
+            batch = keys[start : start + PAGES_AT_ONCE]
+            anchors = [(key[0], anchor) for key in batch for anchor in self._anchors[key]]
+            edition.load({(name, page) for name, one in anchors for page in pages_of(one, edition.lengths[name])})
+            for key in batch:
+                self._recount(key)
+
     def _recount(self, key: PageKey) -> None:
-        self._sizes[key] = Counter(doubt.group for doubt in self._doubts(self._decisions.page(*key)))
+        sizes = Counter(doubt.group for doubt in self._doubts(self._decisions.page(*key)))
+        self._totals.subtract(self._sizes[key])
+        self._totals.update(sizes)
+        self._sizes[key] = sizes
 
     def _doubts(self, page: ServedPage) -> list[Doubt]:
         """In the order of the text."""
@@ -137,6 +156,18 @@ class Queue:
             "image": image_of(self._decisions, page),
             "turns": turns_to_upright(reading),
         }
+
+
+def _keys(pages: pa.Table, wanted: pc.Expression) -> set[PageKey]:
+    chosen = pages.filter(wanted)
+    return set(zip(chosen["document"].to_pylist(), chosen["page"].to_pylist(), strict=True))
+
+
+def _total(sizes: Iterable[Counter[Group]]) -> Counter[Group]:
+    total = Counter[Group]()
+    for size in sizes:
+        total.update(size)
+    return total
 
 
 def _unconfirmed(places: list[Place], page: ServedPage) -> dict[Place, Damage]:

@@ -3,8 +3,9 @@
 import os
 import secrets
 import shutil
+from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from pdfassay.api.finished_run import FinishedRun
@@ -20,7 +21,9 @@ from pdfassay.runtime.documents import Document
 from pdfassay.runtime.lock import lock_results
 from pdfassay.runtime.results import Results
 
-PAGES_IN_MEMORY = 500
+PageKey = tuple[str, int]
+
+PAGES_IN_MEMORY = 1000
 
 
 class Edition:
@@ -42,7 +45,7 @@ class Edition:
         self.files: dict[str, bytes] = {}
         site = Site(self.files.__setitem__)
         self.index = site.index(encode_object(**self.contents.add_to(site, {}), edition=self.name), live=True)
-        self.page = lru_cache(PAGES_IN_MEMORY)(self._read_page)
+        self._pages: dict[PageKey, ServedPage] = {}
 
     @cached_property
     def names(self) -> DocumentNames:
@@ -62,11 +65,19 @@ class Edition:
     def discard(self) -> None:
         shutil.rmtree(self._held.root, ignore_errors=True)
 
-    def _read_page(self, name: str, number: int) -> ServedPage:
+    def page(self, name: str, number: int) -> ServedPage:
         if not 1 <= number <= self.lengths.get(name, 0):
             raise InputError(f"“{name}” has no page {number}.")
-        cases = [Case(name, number)]
-        return next(served_pages(self.job, cases, cases))
+        if (name, number) not in self._pages:
+            self.load([(name, number)])
+        return self._pages[name, number]
+
+    def load(self, keys: Collection[PageKey]) -> None:
+        """Read pages that will be asked for. Many from one shard cost little more than one."""
+        if len(self._pages) > PAGES_IN_MEMORY:
+            self._pages.clear()
+        cases = {Case(*key) for key in keys}
+        self._pages |= {(page.document, page.page): page for page in served_pages(self.job, cases, cases)}
 
 
 def _link(path: Path, link: Path) -> None:

@@ -1,6 +1,7 @@
 """One server's hold on a results folder, which it keeps up to date in the background."""
 
 import fcntl
+import json
 import shutil
 import threading
 import time
@@ -10,12 +11,13 @@ from pathlib import Path
 
 from pdfassay.api.finished_run import FinishedRun
 from pdfassay.errors import BusyError, InputError, PdfassayError
+from pdfassay.runtime.files import write_atomically
 from pdfassay.runtime.results import Results
 from pdfassay.server.decisions import Decisions
 from pdfassay.server.doubts import Queue
 from pdfassay.server.edition import Edition
-from pdfassay.server.user_files import decision_files
-from pdfassay.settings import Settings
+from pdfassay.server.user_files import decision_files, remove_unfinished
+from pdfassay.settings import Settings, load_settings
 
 Update = Callable[[Settings], object]
 FileStates = dict[Path, tuple[int, int]]
@@ -23,6 +25,8 @@ FileStates = dict[Path, tuple[int, int]]
 # A run waits for this long a pause in the decisions, so that a quick series makes one run.
 QUIET_SECONDS = 2.0
 POLL_SECONDS = 0.5
+# A file that exists from a decision to the end of the run that applies it, and holds that run's settings.
+PENDING = "decisions-pending"
 
 
 class Session:
@@ -31,16 +35,19 @@ class Session:
     def __init__(self, results: Results, folder: Path, update: Update) -> None:
         """Brings the results up to date first, if a decision was left unapplied or a run unfinished."""
         self.results, self._folder, self._update = results, folder, update
-        # It outlives a server that is stopped before its run.
-        self._pending = results.private / "decisions-pending"
-        settings = FinishedRun.read(results.root).job.settings
+        self._pending = results.private / PENDING
+        settings = _last_settings(results)
         if not settings.data.is_dir() or settings.data.resolve() == results.root.resolve():
             raise InputError(f"The data folder of {results.root} is not where its last run found it. Run it again.")
+        remove_unfinished(settings.data)
         self._files = _states(settings.data)
-        edited = any(changed > results.run.stat().st_mtime_ns for changed, _ in self._files.values())
-        if edited or self._pending.exists() or not results.finished.exists():
-            update(settings)
-            self._pending.unlink(missing_ok=True)
+        if (
+            self.is_pending
+            or not results.finished.exists()
+            or any(changed > results.run.stat().st_mtime_ns for changed, _ in self._files.values())
+        ):
+            self._run(settings)
+            self._pending.unlink()
         self.lock = threading.RLock()
         self.decisions = Decisions(Edition(results, folder))
         self._queue: Queue | None = None
@@ -71,8 +78,14 @@ class Session:
 
     def decide(self, action: Callable[[Decisions], None]) -> dict[str, object]:
         with self.lock:
-            action(self.decisions)
-            self._pending.touch()
+            was_pending = self.is_pending
+            self._pending.touch()  # First, so that a kill cannot leave a change that the next start overlooks.
+            try:
+                action(self.decisions)
+            except InputError:
+                if not was_pending:
+                    self._pending.unlink()
+                raise
             self._decided_at = time.monotonic()
             return self.status()
 
@@ -92,7 +105,7 @@ class Session:
                 self._is_running = True
                 # The user's own run may have changed the settings since this edition.
                 has_ended = self.results.finished.exists()
-                self._update(FinishedRun.read(self.results.root).job.settings if has_ended else edition.settings)
+                self._run(_last_settings(self.results) if has_ended else edition.settings)
                 self._take_results(count)
             elif self.results.finished.exists() and self.results.run.stat().st_mtime_ns != edition.finished_at:
                 self._take_results(count)
@@ -102,6 +115,10 @@ class Session:
             self._error = f"Your decisions are saved, but the results could not be brought up to date. {error}"
         with self.lock:
             self._tried, self._files, self._is_running = count, files, False
+
+    def _run(self, settings: Settings) -> None:
+        write_atomically(self._pending, settings.model_dump_json().encode())
+        self._update(settings)
 
     def _take_results(self, applied: int) -> None:
         edition = Edition(self.results, self._folder)
@@ -116,7 +133,7 @@ class Session:
 def open_session(folder: Path, update: Update) -> Iterator[Session]:
     """`update` runs the workflow. Raises BusyError if the folder has a server or a run already."""
     results = Results(folder.absolute())
-    FinishedRun.read(results.root)  # Nothing is made in a folder that holds no results.
+    _last_settings(results)  # Nothing is made in a folder that holds no results.
     editions = results.private / "editions"
     with (results.private / "server-lock").open("ab") as holder:
         try:
@@ -128,6 +145,14 @@ def open_session(folder: Path, update: Update) -> Iterator[Session]:
             yield Session(results, editions, update)
         finally:
             shutil.rmtree(editions, ignore_errors=True)
+
+
+def _last_settings(results: Results) -> Settings:
+    """Those of the last run: a finished one, or else the one that a server had started when it was stopped."""
+    pending = results.private / PENDING
+    if not results.run.exists() and pending.exists() and (saved := pending.read_bytes()):
+        return load_settings(json.loads(saved) | {"results": results.root})
+    return FinishedRun.read(results.root).job.settings
 
 
 def _states(data: Path) -> FileStates:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import shutil
 import tempfile
@@ -10,9 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pdfassay.errors import InputError
-from pdfassay.inputs.reviews import page_rows
+from pdfassay.inputs.reviews import page_rows, table_files
 from pdfassay.inputs.sheets import FORMULA_GUARD, HEADER_WITHIN_ROWS, SEPARATORS, column_key
-from pdfassay.runtime.files import replacing
+from pdfassay.runtime.files import PARTIAL_PREFIX, replacing
 
 Cells = dict[str, str]  # by column_key
 # A row as it was, or None for a new one, and as it is now.
@@ -38,7 +39,7 @@ class Change:
         if now == self.after:
             _swap(self.path, now, self.before)
             return
-        sheet = Sheet.parse(now, list(self.rows[0][1]), self.path.suffix) if self.rows and now else None
+        sheet = Sheet.parse(self.path, now, list(self.rows[0][1])) if self.rows and now else None
         if sheet is None or not all(sheet.revert(*change) for change in self.rows):
             raise InputError(f"What was saved in {self.path.name} has been edited since, and is left as it is.")
         _swap(self.path, now, sheet.content())
@@ -54,6 +55,7 @@ class Record:
 class Sheet:
     """A delimited file, record by record."""
 
+    path: Path
     records: list[Record]
     header: int  # its place among the records
     separator: str
@@ -62,12 +64,12 @@ class Sheet:
     changes: list[RowChange] = field(default_factory=list)
 
     @classmethod
-    def parse(cls, content: bytes | None, columns: Sequence[str], suffix: str) -> "Sheet | None":
+    def parse(cls, path: Path, content: bytes | None, columns: Sequence[str]) -> "Sheet | None":
         """None if it has no header that this could write under."""
         text = (content or b"").decode(errors="replace")
         if not text.removeprefix(BYTE_ORDER_MARK).strip():
             # Without the mark, Excel reads UTF-8 as something else.
-            return cls([Record([*columns, "note"])], 0, WRITABLE[suffix.lower()], "\n", BYTE_ORDER_MARK)
+            return cls(path, [Record([*columns, "note"])], 0, WRITABLE[path.suffix.lower()], "\n", BYTE_ORDER_MARK)
         if text.encode() != content:
             return None
         mark, line_end = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK), re.search(r"\r\n?|\n", text)
@@ -75,7 +77,7 @@ class Sheet:
             records = list(_records(text.removeprefix(mark), separator))
             for index, record in enumerate(records[:HEADER_WITHIN_ROWS]):
                 if {"document", "page"} <= set(map(column_key, record.values)):
-                    return cls(records, index, separator, line_end[0] if line_end else "\n", mark)
+                    return cls(path, records, index, separator, line_end[0] if line_end else "\n", mark)
         return None
 
     def rows(self) -> list[tuple[Record, Cells]]:
@@ -130,11 +132,6 @@ class Sheet:
         return value if is_plain else '"' + value.replace('"', '""') + '"'
 
 
-def table_files(data: Path, name: str) -> list[Path]:
-    """The files that a run reads as the table of this name."""
-    return sorted(path for path in data.iterdir() if path.suffix and path.stem.lower() == name and path.is_file())
-
-
 def typed_folder(data: Path) -> Path:
     return next((path for path in data.iterdir() if path.name.lower() == "corrections"), data / "corrections")
 
@@ -149,14 +146,20 @@ def decision_files(data: Path) -> list[Path]:
     return [*table_files(data, "reviews"), *table_files(data, "corrections"), *typed_files(data)]
 
 
+def remove_unfinished(data: Path) -> None:
+    """Delete what a server that was killed in mid-write left beside the user's files."""
+    for path in [*data.glob(f"{PARTIAL_PREFIX}*"), *typed_folder(data).rglob(f"{PARTIAL_PREFIX}*")]:
+        path.unlink(missing_ok=True)
+
+
 def edit_table(data: Path, name: str, columns: Sequence[str], edit: Callable[[Sheet], None]) -> Change:
     """Edit the first file of the table that can be written back faithfully, or else a new one beside the others."""
     present = table_files(data, name)
     taken = {path.suffix.lower() for path in present}
     for path in [*present, *(data / f"{name}{suffix}" for suffix in WRITABLE if suffix not in taken)]:
-        if path.suffix.lower() in WRITABLE and (sheet := Sheet.parse(before := _content(path), columns, path.suffix)):
+        if path.suffix.lower() in WRITABLE and (sheet := Sheet.parse(path, before := _content(path), columns)):
             edit(sheet)
-            if _reads_back(sheet, path.name, columns):
+            if _reads_back(sheet, columns):
                 _swap(path, before, after := sheet.content())
                 return Change(path, before, after, sheet.changes)
     raise InputError(f"No {name} file in {data} can be written without changing its other rows. Save it as plain CSV.")
@@ -185,12 +188,12 @@ def _guarded(value: str) -> str:
     return f"'{value}" if FORMULA_GUARD.match(f"'{value}") else value
 
 
-def _reads_back(sheet: Sheet, name: str, columns: Sequence[str]) -> bool:
+def _reads_back(sheet: Sheet, columns: Sequence[str]) -> bool:
     """Whether a run would read the rows that the sheet is meant to have."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_bytes(sheet.content())
+        (copy := Path(folder, sheet.path.name)).write_bytes(sheet.content())
         try:
-            read = [cells for _, _, cells, _ in page_rows(Path(folder, name), ())]
+            read = [cells for _, _, cells, _ in page_rows(copy, ())]
         except InputError:
             return False
 
@@ -212,7 +215,10 @@ def _swap(path: Path, expected: bytes | None, content: bytes | None) -> None:
         target.unlink()
         return
     with replacing(target) as partial:
-        partial.write_bytes(content)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # Results can be made again after a power cut, and decisions cannot.
         if _content(target) != expected:
             raise InputError(f"{path.name} was changed at the same moment. Try again.")
         if expected is not None:

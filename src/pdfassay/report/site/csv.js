@@ -2,6 +2,9 @@
 
 import { h } from "./dom.js";
 
+// These would steer the terminal of someone who prints the file.
+const CONTROL_CODE = /[^\P{Cc}\t\n\r]/gu;
+
 // Text that a spreadsheet would run gets the same apostrophe as in the published tables. Our readers take it off.
 export function csvLine(cells) {
   const cell = (value) => {
@@ -14,7 +17,9 @@ export function csvLine(cells) {
 // Saves these columns of the rows that `rows` returns when it is pressed.
 export function saveButton(file, names, rows) {
   function click() {
-    const lines = [names, ...rows().map((row) => names.map((name) => row[name]))].map((cells) => `${csvLine(cells)}\n`);
+    const lines = [names, ...rows().map((row) => names.map((name) => row[name]))].map(
+      (cells) => `${csvLine(cells).replace(CONTROL_CODE, "\ufffd")}\n`,
+    );
     h("a", { href: URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" })), download: file }).click();
   }
   return h("button", { type: "button", click }, "Save list");
