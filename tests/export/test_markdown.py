@@ -10,8 +10,7 @@ from markdown_it import MarkdownIt
 from pdfassay.export.markdown.chunks import cut_into_chunks
 from pdfassay.export.markdown.document import join_markdown, page_markdown
 from pdfassay.export.markdown.passages import passages_by_page
-from pdfassay.page.blocks import pack_blocks
-from pdfassay.page.model import Block, Damage, Reading, Role
+from pdfassay.page.model import Block, Damage, Reading, Role, pack_blocks
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage

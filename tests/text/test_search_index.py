@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.text.keyed import keyed_text, text_key
-from pdfassay.text.search import PhraseSearch, SearchIndex, search_key
+from pdfassay.text.search import PhraseSearch, SearchIndex
 
 
 def test_the_index_finds_what_a_scan_finds():
@@ -26,6 +26,6 @@ def test_phrases_are_found_as_whole_words():
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.text("aB1 .-\n`é\u0301\xad²½ﬁİßΣ“中\u0e4d\u0e32", max_size=12))
+@given(st.text("aBR\u20dd1 .-\n`é\u0301\xad²½ﬁİßΣ“中\u0e4d\u0e32", max_size=12))
 def test_the_quick_key_is_the_key(text):
-    assert search_key(text) == text_key(text)
+    assert text_key(text) == keyed_text(text).key

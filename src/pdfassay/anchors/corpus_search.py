@@ -12,8 +12,8 @@ from pdfassay.anchors.search import Budget, DocumentSearch, interpretations
 from pdfassay.anchors.settings import AnchorSettings
 from pdfassay.anchors.verdicts import Verdict, judge
 from pdfassay.inputs.anchors import Anchor
-from pdfassay.text.keyed import JOINED
-from pdfassay.text.search import SHORTEST_LOOKED_UP, SearchIndex, cached_keyed_text, search_key
+from pdfassay.text.keyed import JOINED, text_key
+from pdfassay.text.search import SHORTEST_LOOKED_UP, SearchIndex, cached_keyed_text
 
 # Documents that are judged for one quote: of those that hold it, and of those that hold something like it.
 _MOST_HOLDING, _MOST_SIMILAR = 8, 3
@@ -36,7 +36,7 @@ class CorpusSearch:
         """The verdict of each document that holds the quote, then of those with the passages most like it."""
         quote, budget, judged = anchor.quote or "", Budget(), set()
         holding = (one for one in self._holding(anchor, budget) if one.find(quote, anchor.citation, budget))
-        for document in chain(islice(holding, _MOST_HOLDING), self._similar(search_key(quote))):
+        for document in chain(islice(holding, _MOST_HOLDING), self._similar(text_key(quote))):
             if document.name not in judged:
                 judged.add(document.name)
                 yield judge(anchor, document, settings)
@@ -45,7 +45,7 @@ class CorpusSearch:
 
     def find(self, text: str, document: str | None = None) -> Iterator[tuple[DocumentSearch, Place]]:
         """Where a text stands as whole words on one page, whatever its case, punctuation and line breaks."""
-        key, first, last, found = search_key(text), 0, None, set()
+        key, first, last, found = text_key(text), 0, None, set()
         if document is not None:
             stop = self._ends[document]
             first, last = self._offsets[stop - len(self.documents[document].runs)], self._offsets[stop] - 1
@@ -63,7 +63,7 @@ class CorpusSearch:
 
     def count(self, text: str) -> int | None:
         """How often an exact text stands in the corpus. None if it is too common to count quickly."""
-        hits = list(islice(self._index.find(search_key(text)), _MOST_COUNTED))
+        hits = list(islice(self._index.find(text_key(text)), _MOST_COUNTED))
         if len(hits) in (0, _MOST_COUNTED):
             return None
         pages = {(owner.name, run.page) for owner, run in (self._runs[self._run_at(at)] for at in hits)}

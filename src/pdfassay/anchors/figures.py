@@ -10,10 +10,10 @@ from pdfassay.anchors.body import BODY, Pages, spans_of
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.anchors.search import Match
 from pdfassay.page.served import ServedPage
-from pdfassay.text.keyed import keyed_text
+from pdfassay.text.keyed import keyed_text, text_key
 from pdfassay.text.normalise import normalise
 from pdfassay.text.quantities import SPACED_NUMBER, UNITS, YEAR, find_quantities, value_of
-from pdfassay.text.search import PhraseSearch, search_key
+from pdfassay.text.search import PhraseSearch
 from pdfassay.text.sentences import SENTENCE_END
 
 # Words and numbers on each side of a figure, within its sentence, that are its context.
@@ -145,7 +145,7 @@ class SecondOccurrenceSearch:
             near = keyed.key[max(start - _REACH_KEY, 0) : end + _REACH_KEY]
             for index in self._by_phrase[phrase]:
                 words = () if index in self._closed else self._figures[index].context.words
-                if sum(search_key(word) in near for word in words) >= max(self._least_shared - 1, 1):
+                if sum(text_key(word) in near for word in words) >= max(self._least_shared - 1, 1):
                     yield int(keyed.starts[start]), index
 
     def _stands_at(self, figure: Figure, text: str, at: int, sentence: Place) -> bool:
@@ -221,4 +221,4 @@ def _phrases(context: Context) -> set[str]:
     for side, word in ((neighbour[0], neighbour[1:]) for neighbour in context.neighbours):
         names = [name for name, unit in UNITS.items() if unit == word] or [word]
         phrases += [word + context.value] if side == "<" else [context.value + name for name in names]
-    return set(map(search_key, phrases)) - {""}
+    return set(map(text_key, phrases)) - {""}

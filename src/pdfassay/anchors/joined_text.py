@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from pdfassay.anchors.records import Place
 from pdfassay.page.served import ServedPage
-from pdfassay.text.search import SearchIndex, cached_keyed_text, search_key
+from pdfassay.text.keyed import text_key
+from pdfassay.text.search import SearchIndex, cached_keyed_text
 
 # Enough characters on each side of a hit to hold the rest of any word or number that it cuts.
 _CONTEXT = 60
@@ -24,7 +25,7 @@ class Run(NamedTuple):
     @classmethod
     def of(cls, page: ServedPage, start: int, end: int) -> "Run":
         text = page.reading.text[start:end]
-        return cls(page.page, start, text, search_key(text))
+        return cls(page.page, start, text, text_key(text))
 
     @classmethod
     def barrier(cls, page: ServedPage) -> "Run":

@@ -12,8 +12,8 @@ from pdfassay.anchors.equivalence import same_values, without_gaps
 from pdfassay.anchors.joined_text import JoinedText
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import DocumentSearch
+from pdfassay.text.keyed import text_key
 from pdfassay.text.normalise import normalise
-from pdfassay.text.search import search_key
 
 # Pieces of the quote vote for where it starts. A few of about two words each survive several changed words.
 _SEED_LENGTH = 10
@@ -36,7 +36,7 @@ class Suggestion:
 
 
 def suggest(search: DocumentSearch, quote: str, page: int | None, least_similarity: float) -> Suggestion | None:
-    places = nearest_places(search, search_key(quote), page, least_similarity)
+    places = nearest_places(search, text_key(quote), page, least_similarity)
     return compare(search.pages, places, quote) if places else None
 
 
@@ -63,7 +63,7 @@ def compare(pages: Pages, places: list[Place], quote: str) -> Suggestion:
     quoted = normalise(quote).text
     if quoted not in passage:
         differences = _differing_words(quoted.split(), passage.split())
-        is_slight = search_key(quote) == search_key(passage) and same_values(quoted, passage)
+        is_slight = text_key(quote) == text_key(passage) and same_values(quoted, passage)
         return Suggestion(
             places, passage, differences, "differs only in case, punctuation or spacing" if is_slight else "differs"
         )

@@ -10,8 +10,8 @@ from pdfassay.anchors.equivalence import same_values
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import Match
 from pdfassay.page.tables import Cell, Table
+from pdfassay.text.keyed import text_key
 from pdfassay.text.quantities import YEAR, parse_quantity
-from pdfassay.text.search import search_key
 
 # What a label may carry that a person would leave out when naming it: a unit in brackets, or a footnote's mark.
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^][]*\]|(?<!\d)[¹²³⁴-⁹]+|[*†‡]+)\s*\Z")
@@ -157,7 +157,7 @@ def _is_named(name: str, labels: list[PlacedCell]) -> bool:
     """Case, spacing and punctuation play no part, but `1.5` is not `15`, nor `<5` `>5`."""
     whole = [label.cell.text for label in labels]
     return any(
-        search_key(text) == search_key(name) != "" and same_values(text, name)
+        text_key(text) == text_key(name) != "" and same_values(text, name)
         for text in (" ".join(whole), " ".join(_ASIDE.sub("", text) for text in whole))
     )
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from math import isfinite
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,19 +22,12 @@ _BARE = re.compile(r"[\d.,]*\d")
 _NAN = float("nan")
 
 
-class Readings(NamedTuple):
-    """A text as a number under each decimal mark. NaN where it is none."""
-
-    with_point: float
-    with_comma: float
-
-
 def cell_values(texts: Sequence[str], tables: np.ndarray, columns: np.ndarray, is_english: bool) -> np.ndarray:
     """The value of each cell of a document, or NaN. `tables` and `columns` number the table and column of each.
 
     The decimal mark is that of the cell's column, or else of its table, of the document, or of the language.
     """
-    point, comma = np.fromiter(map(_readings, texts), (float, 2), len(texts)).T
+    point, comma = np.fromiter(chain.from_iterable(map(_readings, texts)), float).reshape(-1, 2).T
     only_point, only_comma = np.isnan(comma) & ~np.isnan(point), np.isnan(point) & ~np.isnan(comma)
     is_ambiguous = ~(only_point | only_comma | (point == comma))
     values = point if is_english else np.where(is_ambiguous, _NAN, np.fmax(point, comma))
@@ -55,14 +48,17 @@ def cell_values(texts: Sequence[str], tables: np.ndarray, columns: np.ndarray, i
 
 
 @lru_cache(maxsize=1 << 16)
-def _readings(text: str) -> Readings:
+def _readings(text: str) -> tuple[float, float]:
+    """A text as a number with a decimal point, and with a decimal comma. NaN where it is none."""
+    if text.isdecimal() and text[0] in "123456789" and len(text) <= EXACT_DIGITS:
+        return float(text), float(text)
     if _BARE.fullmatch(text):
         sign, digits, exponent = "", text, ""
     elif len(text) <= LONGEST and (parts := _parts(text)):
         sign, digits, exponent = parts
     else:
-        return Readings(_NAN, _NAN)
-    return Readings(_number(sign, digits, exponent), _number(sign, digits.translate(_SWAP_MARKS), exponent))
+        return _NAN, _NAN
+    return _number(sign, digits, exponent), _number(sign, digits.translate(_SWAP_MARKS), exponent)
 
 
 def _parts(text: str) -> tuple[str, str, str] | None:

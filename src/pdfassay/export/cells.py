@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pdfassay.export.cell_values import cell_values
-from pdfassay.page.model import Reading
+from pdfassay.page.model import Reading, enclosing
 from pdfassay.page.served import ServedPage
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
@@ -57,7 +57,7 @@ def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
     captions = pa.array([table.caption for _, table in parts], pa.string())
     measures = (
         cell_values(texts, tables, column, is_english),
-        *np.concatenate([_boxes(p.reading, t) for p, t in parts]).T,
+        *np.concatenate([_boxes(p.reading, t) for p, t in parts], axis=1),
     )
     columns = [
         pa.repeat(pages[0].document, len(texts)),
@@ -77,17 +77,15 @@ def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
 
 
 def _boxes(reading: Reading, table: Table) -> np.ndarray:
-    """The box around the words of each cell, or NaN for text without boxes."""
+    """A row for each edge of the boxes around the cells' words, or of NaN for text without boxes."""
     if not len(reading.spans):
-        return np.full((len(table.texts), 4), np.nan)
+        return np.full((4, len(table.texts)), np.nan)
     cells, starts, ends = table.parts.T
     firsts = reading.spans[:, 1].searchsorted(starts, "right")
     counts = reading.spans[:, 0].searchsorted(ends) - firsts
     offsets = counts.cumsum() - counts
-    boxes = reading.boxes[np.arange(counts.sum()) + (firsts - offsets).repeat(counts)]
-    opens = offsets[cells.searchsorted(np.arange(len(table.texts)))]
-    corners = np.minimum.reduceat(boxes[:, :2], opens), np.maximum.reduceat(boxes[:, 2:], opens)
-    return np.hstack(corners, dtype=float).round(2)
+    boxes = reading.boxes.take(np.arange(counts.sum()) + (firsts - offsets).repeat(counts), 0)
+    return enclosing(boxes, offsets[cells.searchsorted(np.arange(len(table.texts)))]).astype(float).round(2)
 
 
 def _trusted(page: ServedPage, table: Table) -> np.ndarray:

@@ -77,8 +77,10 @@ def log_results(job: Job) -> None:
     kinds = defaultdict(list)
     for row in job.read("mark_pages", "damage", DamageRow):
         kinds[row.document, row.page].append(row.kind)
+    lines = []
     for name, pages in job.by_document("mark_pages", "page_rows", PageRow):
-        log.info("%s\n%s", name, "\n".join(_verdict(page, kinds[name, page.page]) for page in pages))
+        lines += [name, *(_verdict(page, kinds.get((name, page.page), ())) for page in pages)]
+    log.info("%s", "\n".join(lines))
 
 
 def _verdict(page: PageRow, damage: Sequence[str]) -> str:

@@ -40,7 +40,8 @@ def run(job: Job) -> None:
     tables["documents"] = _ranked(documents)
     tables |= {name: _without_false_misses(tables[name]) for name in ("reviews", "corrections")}
     with ThreadPoolExecutor(job.cores) as pool:
-        list(pool.map(partial(_write, job), tables, tables.values()))
+        largest_first = sorted(tables, key=lambda name: -tables[name].nbytes)
+        list(pool.map(lambda name: _write(job, name, tables[name]), largest_first))
     known = update_inventory(job.results, job.settings.data).documents
     summary = summarise(tables, withdrawn(job.results, known))
     for path, content in ((job.results.summary, asdict(summary)), (job.results.run, _provenance(job))):
@@ -56,7 +57,8 @@ def _gathered(job: Job, name: str) -> pa.Table:
     origin = PUBLISHED[name]
     table = job.read_table(origin.stage, origin.table)
     keys = [(column, "ascending") for column in SORT_COLUMNS if column in table.column_names]
-    return (table if origin.keeps_order else table.sort_by(keys)).combine_chunks()
+    # One chunk is sorted much more quickly than several.
+    return table if origin.keeps_order else table.combine_chunks().sort_by(keys)
 
 
 def _without_false_misses(outcomes: pa.Table) -> pa.Table:

@@ -1,6 +1,5 @@
 """Words with boxes become text: prose in reading order, and tables with one row to a line."""
 
-from collections import Counter
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -8,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes, Span, no_boxes
+from pdfassay.arrays import Boxes, no_boxes
 from pdfassay.layout.flow import in_flow, runs_on
 from pdfassay.layout.gutter_score import log_odds
 from pdfassay.layout.gutters import Judge
-from pdfassay.layout.pieces import Piece, Row, by_stream, find_breaks, make_pieces, make_rows
+from pdfassay.layout.pieces import Row, find_breaks, make_pieces, make_rows
 from pdfassay.layout.regions import Regions, split_piece
 from pdfassay.layout.scripts import has_letters, has_right_to_left, mostly_right_to_left, reading_order
-from pdfassay.layout.typeset import Table, typeset
+from pdfassay.layout.typeset import Typeset
 from pdfassay.layout.upright import OBLIQUE, Indexes, quarter_turns, straightened, turned
 from pdfassay.page.blocks import make_blocks
-from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Source, Words
+from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Source, Words, pack_blocks
 from pdfassay.text.unspaced import UNSPACED
 
 TOUCHING = 0.35  # heights; OCR parts the words of unspaced scripts though no space is printed
@@ -30,8 +29,8 @@ class _Arranged(NamedTuple):
     text: str
     order: Indexes  # which word stands first, second and so on
     spans: Indexes  # of the words, in that order
-    cells: list[Span]
-    tables: list[Span]
+    cells: Indexes  # spans too
+    tables: Indexes
     doubtful: Indexes = np.empty(0, np.intp)  # the words whose order is in doubt
 
 
@@ -52,8 +51,8 @@ def lay_out(words: Words, source: Source, rules: Boxes | None = None, judge: Jud
         orders.append(chosen[part.order])
         doubtful.append(chosen[part.doubtful])
         spans.append(part.spans + offset)
-        cells.append(np.array(part.cells, np.int32).reshape(-1, 2) + offset)
-        for start, end in [(0, len(part.text))] if role in OVERLAYS else part.tables:
+        cells.append(part.cells + offset)
+        for start, end in [(0, len(part.text))] if role in OVERLAYS else part.tables.tolist():
             first = text.count("\n", 0, offset + start) + 1
             known.append(
                 Block(first, first + part.text.count("\n", start, end), role if role in OVERLAYS else Role.TABLE)
@@ -64,10 +63,10 @@ def lay_out(words: Words, source: Source, rules: Boxes | None = None, judge: Jud
         source,
         "auto",
         spans=np.concatenate(spans, dtype=np.int32),
-        boxes=words.boxes[order],
+        boxes=words.boxes.take(order, 0),
         confidences=None if words.confidences is None else words.confidences[order],
-        block_lines=make_blocks(text.split("\n"), known),
-        cells=np.concatenate(cells),
+        block_lines=pack_blocks(make_blocks(text.split("\n"), known)),
+        cells=np.concatenate(cells, dtype=np.int32),
         unordered=words.boxes[np.concatenate(doubtful)],
         bold=None if words.bold is None else words.bold[order],
     )
@@ -80,9 +79,11 @@ def _groups(words: Words) -> list[tuple[Indexes, int, Role]]:
         return [(np.arange(len(words.text)), 0, Role.PARAGRAPH)]
     nothing = np.zeros(len(words.text), np.intp)
     turns, roles = nothing if turns is None else turns, nothing if words.roles is None else words.roles
-    counts = Counter(zip(roles.tolist(), turns.tolist(), strict=True))
-    keys = sorted(counts, key=lambda key: (key[0], key[1] == OBLIQUE, -counts[key], key[1]))
-    return [(np.flatnonzero((roles == role) & (turns == turn)), turn, Role(role)) for role, turn in keys]
+    keys = roles * (OBLIQUE + 1) + turns
+    present = np.bincount(keys).nonzero()[0].tolist()
+    groups = [(np.flatnonzero(keys == key), *divmod(key, OBLIQUE + 1)) for key in present]
+    groups.sort(key=lambda group: (group[1], group[2] == OBLIQUE, -len(group[0])))
+    return [(chosen, turn, Role(role)) for chosen, role, turn in groups]
 
 
 def _arrange(words: Words, turn: int, source: Source, rules: Boxes | None, judge: Judge) -> _Arranged:
@@ -103,7 +104,7 @@ def _arrange(words: Words, turn: int, source: Source, rules: Boxes | None, judge
 
     lengths = np.fromiter(map(len, words.text), np.intp, len(order))
     steps = lengths + 1
-    if not joined.isascii() and (source == "ocr" or words.angles is None) and UNSPACED.search(joined):
+    if not joined.isascii() and source == "ocr" and UNSPACED.search(joined):
         spaces = _spaces(words.text, boxes)
         joined = "".join(chain.from_iterable(zip(words.text, spaces, strict=True)))
         steps = lengths + list(map(len, spaces))
@@ -151,35 +152,21 @@ def _spaces(text: list[str], boxes: Boxes) -> list[str]:
 
 def _write(regions: list[list[Row]], spans: Indexes) -> _Arranged:
     """Join the regions into one text. `spans` says where each word stands in the text that its piece was cut from."""
-    pieces: list[Piece] = []
-    before: list[str] = []
-    tables: list[Table] = []
+    page = Typeset()
     for region in regions:
-        placed, spacing, own_tables = typeset(region)
-        if not pieces:
-            spacing[0] = spacing[0][1:]
-        elif not (runs_on(pieces[-1], placed[0]) and placed[0].text[0].islower()):
-            spacing[0] = "\n" + spacing[0]
-        pieces += placed
-        before += spacing
-        tables += own_tables
+        done = len(page.pieces)
+        page.add(region)
+        if not done:
+            page.before[0] = page.before[0][1:]
+        elif not (page.pieces[done].text[0].islower() and runs_on(page.pieces[done - 1], page.pieces[done])):
+            page.before[done] = "\n" + page.before[done]
+    pieces = page.pieces
     parts = [""] * (2 * len(pieces))
-    parts[::2], parts[1::2] = before, [piece.text for piece in pieces]
-    starts = np.fromiter(map(len, parts), np.intp, len(parts)).cumsum()[::2]
-    firsts = np.fromiter(map(by_stream, pieces), np.intp, len(pieces))
+    parts[::2], parts[1::2] = page.before, [piece.text for piece in pieces]
+    places = np.fromiter(map(len, parts), np.intp, len(parts)).cumsum()  # the start and the end of each piece
+    firsts = np.array([piece.first for piece in pieces])
     counts = np.array([piece.stop for piece in pieces]) - firsts
     order = np.arange(len(spans)) + (firsts - (counts.cumsum() - counts)).repeat(counts)
-    shifts = (starts - spans[firsts, 0]).repeat(counts)
-    start_of = dict(zip(pieces, starts.tolist(), strict=True)) if tables else {}
-
-    def span(first: Piece, last: Piece) -> Span:
-        return start_of[first], start_of[last] + len(last.text)
-
-    return _Arranged(
-        "".join(parts),
-        order,
-        spans[order] + shifts[:, None],
-        cells=[span(cell[0], cell[-1]) for table in tables for row in table if len(row) > 1 for cell in row],
-        # One row of cells is a running head or a label with its value more often than a table.
-        tables=[span(table[0][0][0], table[-1][-1][-1]) for table in tables if sum(len(row) > 1 for row in table) > 1],
-    )
+    shifts = (places[::2] - spans[firsts, 0]).repeat(counts)
+    cells, tables = (places[2 * np.array(own, np.intp).reshape(-1, 2) - (0, 1)] for own in (page.cells, page.tables))
+    return _Arranged("".join(parts), order, spans.take(order, 0) + shifts[:, None], cells, tables)

@@ -25,15 +25,16 @@ class EdgeLine:
 
 def edge_lines(reading: Reading, surface: Surface | None, margin: float) -> list[list[EdgeLine]]:
     """The head's lines from the top down, and the foot's from the bottom up."""
-    return [_walk(reading, surface, margin, step) for step in (1, -1)]
+    overlays = reading.lines_of(*OVERLAYS)
+    numbers = range(1, overlays[0] if overlays else len(reading.lines) + 1)
+    return [_walk(reading, surface, margin, way) for way in (numbers, numbers[::-1])]
 
 
-def _walk(reading: Reading, surface: Surface | None, margin: float, step: int) -> list[EdgeLine]:
+def _walk(reading: Reading, surface: Surface | None, margin: float, numbers: range) -> list[EdgeLine]:
     placed = surface is not None and len(reading.spans) > 0
     found: list[EdgeLine] = []
     sure = 0  # of those found
-    overlays = reading.lines_of(*OVERLAYS)
-    for number in range(1, overlays[0] if overlays else len(reading.lines) + 1)[::step]:
+    for number in numbers:
         text = reading.lines[number - 1].strip()
         if not text:
             if len(found) <= SET_OFF:
@@ -43,24 +44,25 @@ def _walk(reading: Reading, surface: Surface | None, margin: float, step: int) -
             continue
         if len(found) == (DEPTH if placed else UNPLACED_DEPTH) or len(text) > LONGEST:
             break
-        inside = surface is not None and placed and _in_margin(reading, surface, number, margin)
+        inside = surface is not None and _in_margin(reading, number, surface, margin)
         if placed and not inside and len(found) >= SET_OFF:
             break
-        found.append(EdgeLine(number, reading.cell_texts(number) or [text], len(found), inside))
+        found.append(EdgeLine(number, reading.cell_texts(number), len(found), inside))
         if inside or not placed:
             sure = len(found)
     return found[:sure]
 
 
-def _in_margin(reading: Reading, surface: Surface, line: int, margin: float) -> bool:
-    boxes = reading.boxes[reading.words_in(*reading.span_of_lines(line))]
-    if not len(boxes):
+def is_sideways_in_margin(reading: Reading, line: int, width: float, margin: float) -> bool:
+    """Whether a line runs up or down a side margin, as does a library's stamp, or the head of a page that is turned."""
+    left, top, right, bottom = reading.line_boxes[line]
+    in_margin = right < margin * width or left > (1 - margin) * width
+    return in_margin and bottom - top > 2 * (right - left) and max(map(len, reading.lines[line - 1].split())) > 3
+
+
+def _in_margin(reading: Reading, line: int, surface: Surface, margin: float) -> bool:
+    if line not in reading.line_boxes:
         return False
-    (left, top, right, bottom), last = boxes[0].tolist(), boxes[-1].tolist()
-    if max(top + bottom, last[1] + last[3]) < 2 * margin * surface.height:
-        return True
-    if min(top + bottom, last[1] + last[3]) > 2 * (1 - margin) * surface.height:
-        return True
-    # A page that is turned for a wide table keeps its head along one side.
-    sideways = abs(last[1] - top) > abs(last[0] - left) + right - left
-    return bool(sideways and (right < margin * surface.width or left > (1 - margin) * surface.width))
+    _, top, _, bottom = reading.line_boxes[line]
+    in_body = margin * surface.height <= (top + bottom) / 2 <= (1 - margin) * surface.height
+    return not in_body or is_sideways_in_margin(reading, line, surface.width, margin)

@@ -1,12 +1,11 @@
 """Finding the labels of maps and charts: scraps of text in a picture, or beside a figure's caption."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfassay.layout.lines import WORD, Line
-from pdfassay.page.model import Reading, Role, Surface
+from pdfassay.page.model import Role, Surface
 from pdfassay.text.captions import has_table_label
 from pdfassay.text.sentences import is_open
 
@@ -14,10 +13,6 @@ FEWEST_LABELS = 3  # lines beside a caption; fewer may be a heading or the figur
 SCATTERED_LABELS = 12  # lines, where no caption says that there is a figure
 SCRAP = 8  # characters, at most
 BACKGROUND = 0.9  # share of the page; a larger picture lies behind the text
-REGULAR_ROWS, REGULAR_SHARE = (
-    3,
-    0.5,
-)  # a table has this many rows, and this share of them, with the same number of cells
 
 _LISTED = re.compile(r"[. ]{2}\d{1,3}$")  # a caption in a list of figures, with its page
 _PHRASE = re.compile(r"(?:[^\W\d_]{2,}[,;]? ){4}[^\W\d_]{2}|[\u0e00-\u0e7f\u3040-\u9fff]{12}")
@@ -32,17 +27,15 @@ class Part:
     level: int = 0
 
 
-def mark_figures(parts: list[Part], reading: Reading, surface: Surface | None, figure_page: bool, small: float) -> None:
+def mark_figures(parts: list[Part], surface: Surface | None, figure_page: bool, small: float) -> None:
     """Give the role FIGURE to the parts that are labels. Type under the size `small` is small print."""
     captions = [part for part in parts if part.role == Role.CAPTION and not _LISTED.search(part.lines[0].text)]
     figures = [part for part in captions if not has_table_label(part.lines[0].text)]
     if not (figures or (surface and (surface.scanned or surface.drawn or len(surface.images)))):
         return
-    # The numbers along the axes of charts line up like a table.
-    only_figures = 0 < len(figures) == len(captions) and surface is not None and (surface.drawn or surface.scanned)
     start = 0
     for stop in range(len(parts) + 1):
-        if stop < len(parts) and _may_be_labels(parts[stop], reading, only_figures):
+        if stop < len(parts) and _may_be_labels(parts[stop]):
             continue
         run, before, after = parts[start:stop], parts[max(start - 1, 0) : start], parts[stop : stop + 1]
         start = stop + 1
@@ -50,7 +43,7 @@ def mark_figures(parts: list[Part], reading: Reading, surface: Surface | None, f
             continue
         lines = [line for part in run for line in part.lines]
         captioned = len(lines) >= FEWEST_LABELS and any(part in figures for part in before + after)
-        if figure_page or captioned or _are_scattered(lines) or _are_scraps(run):
+        if figure_page or captioned or _are_scattered(lines) or _are_scraps(lines):
             labels = run[:-1] if after and _introduces(run[-1], after[0]) else run
         elif figures:
             labels = [part for part in run if _is_small_label(part, small) or _in_picture(part, surface)]
@@ -60,17 +53,8 @@ def mark_figures(parts: list[Part], reading: Reading, surface: Surface | None, f
             part.role = Role.FIGURE
 
 
-def _may_be_labels(part: Part, reading: Reading, only_figures: bool) -> bool:
-    if part.role == Role.TABLE:
-        if 2 * sum(
-            _LISTED.search(line.text) is not None and WORD.search(line.text) is not None for line in part.lines
-        ) > len(part.lines):
-            return False
-        counts = Counter(len(reading.rows.get(line.number, ())) for line in part.lines)
-        alike = max((rows for cells, rows in counts.items() if cells), default=0)
-        if alike >= max(REGULAR_ROWS, REGULAR_SHARE * len(part.lines)) * (1 + only_figures / 2):
-            return False
-    elif part.role != Role.PARAGRAPH:
+def _may_be_labels(part: Part) -> bool:
+    if part.role != Role.PARAGRAPH:
         return False
     phrases = sum(line.is_long and _PHRASE.search(line.text) is not None for line in part.lines)
     last = part.lines[-1].text
@@ -89,24 +73,21 @@ def _are_scattered(lines: list[Line]) -> bool:
     return 2 * strays > len(lines)
 
 
-def _are_scraps(run: list[Part]) -> bool:
-    """Whether many lines hold no word and no value of a table, as when OCR reads the strokes of a drawing."""
-    lines = [line for part in run for line in part.lines]
+def _are_scraps(lines: list[Line]) -> bool:
+    """Whether many lines hold no word, as when OCR reads the strokes of a drawing."""
     scraps = sum(not WORD.search(line.text) and len(line.text) <= SCRAP for line in lines)
-    return scraps >= max(2 * FEWEST_LABELS, len(lines) / 2) and all(part.role != Role.TABLE for part in run)
+    return scraps >= max(2 * FEWEST_LABELS, len(lines) / 2)
 
 
 def _is_small_label(part: Part, small: float) -> bool:
-    return part.role == Role.PARAGRAPH and (part.lines[0].is_turned or part.lines[0].size < small)
+    return part.lines[0].is_turned or part.lines[0].size < small
 
 
 def _introduces(part: Part, following: Part) -> bool:
     """Whether a part stands just above prose, as its heading does."""
     last, first = part.lines[-1], following.lines[0]
     near = 0 < first.middle - last.middle < 3 * first.size and last.size > 0.9 * first.size
-    return (
-        near and part.role == following.role == Role.PARAGRAPH and len(part.lines) <= 2 and bool(WORD.search(last.text))
-    )
+    return near and following.role == Role.PARAGRAPH and len(part.lines) <= 2 and bool(WORD.search(last.text))
 
 
 def _in_picture(part: Part, surface: Surface | None) -> bool:

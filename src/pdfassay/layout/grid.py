@@ -90,7 +90,7 @@ def _make_room(
     moves = [0]  # moves[i] is for a cell that starts beyond i of the places
     for right, left, next_left, lack in sorted(crowded):
         lack -= moves[bisect_left(places, next_left)] - moves[bisect_left(places, left)]
-        if lack > 0 and left <= right and moves[-1] < WIDEST_TABLE:
+        if lack > 0 and moves[-1] < WIDEST_TABLE:
             places.append(right)
             moves.append(moves[-1] + lack)
     return [start + moves[bisect_left(places, left)] for start, left in zip(starts, lefts, strict=True)]

@@ -98,7 +98,7 @@ def _part_joined(row: Row, strip: Strip, split: Splitter | None) -> tuple[Row, R
     if min(strip.left - row[0].left, row[-1].right - strip.right) < WIDE * row[0].height:
         return None
     for index, (a, b) in enumerate(pairwise(pieces), 1):
-        if b.left > strip.left and b.right > strip.right:
+        if b.left > strip.left:
             return (pieces[:index], pieces[index:]) if a.right < strip.right + OVERSHOOT * a.height else None
     return None
 
@@ -172,20 +172,16 @@ def _is_read_across(slabs: list[Slab]) -> bool:
 
 def _without_furniture(slabs: list[Slab], rows: int) -> list[Slab]:
     """Leave out a head or a foot that stands apart, lest it be read between the columns."""
-    while len(slabs) > 1 and slabs[0].stop <= 3 and _stands_apart(slabs[0].right, sides(slabs[1:])[1], slabs[1].gap):
+    while len(slabs) > 1 and slabs[0].stop <= 3 and _stands_apart(slabs[0].right, sides(slabs[1:])[1]):
         slabs = slabs[1:]
-    while (
-        len(slabs) > 1
-        and slabs[-1].start >= rows - 3
-        and _stands_apart(sides(slabs[:-1])[0], slabs[-1].left, slabs[-1].gap)
-    ):
+    while len(slabs) > 1 and slabs[-1].start >= rows - 3 and _stands_apart(sides(slabs[:-1])[0], slabs[-1].left):
         slabs = slabs[:-1]
     return slabs
 
 
-def _stands_apart(upper: list[Row], lower: list[Row], gap: float) -> bool:
+def _stands_apart(upper: list[Row], lower: list[Row]) -> bool:
+    """Whether the rows of one side do not go on across a blank: one is a number, or the engine gave them apart."""
     if not upper or not lower:
         return True
-    if lower[0][0].text.isdigit() or upper[-1][-1].text.isdigit():
-        return True
-    return upper[-1][-1].stop != lower[0][0].first and gap > SLAB_GAP
+    end, start = upper[-1][-1], lower[0][0]
+    return end.text.isdigit() or start.text.isdigit() or end.stop != start.first

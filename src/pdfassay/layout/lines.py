@@ -36,10 +36,8 @@ def place_lines(reading: Reading, exact: bool) -> dict[int, Line]:
     """
     if not len(reading.spans):
         return {number: _typed_line(number, text) for number, text in enumerate(reading.lines, 1) if text.strip()}
-    numbers, boxes = reading.word_lines, reading.boxes
-    lasts = np.append((numbers[1:] != numbers[:-1]).nonzero()[0], len(numbers) - 1)
-    firsts = np.append(0, lasts[:-1] + 1)
-    across, down = (boxes[lasts, :2] - boxes[firsts, :2]).sum(0).tolist()
+    (filled, firsts, lasts), boxes = reading.line_words, reading.boxes
+    across, down, _, _ = (boxes.take(lasts, 0) - boxes.take(firsts, 0)).sum(0).tolist()
     if abs(down) > abs(across):
         boxes = turned(boxes, 1 if down > 0 else 3)
     _, top, _, bottom = boxes.T
@@ -49,7 +47,7 @@ def place_lines(reading: Reading, exact: bool) -> dict[int, Line]:
     size = np.maximum(np.add.reduceat((bottom - top) * weights, firsts) / letters, 0.01)
     heavy = np.add.reduceat(reading.bold * weights, firsts) if exact and reading.bold is not None else 0
     width = right - left
-    filled, texts = numbers[firsts].tolist(), reading.lines
+    texts = reading.lines
     lines = map(
         Line,
         filled,

@@ -1,10 +1,12 @@
 """Lines that stand where running heads and footers do, although no other page repeats them."""
 
 import re
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
+from pdfassay.layout.edges import is_sideways_in_margin
+from pdfassay.layout.scripts import has_letters
 from pdfassay.page.model import Reading, Role, Surface
 from pdfassay.text.captions import has_label
 from pdfassay.text.normalise import letters_and_digits
@@ -29,7 +31,7 @@ class _Line(NamedTuple):
     @property
     def values(self) -> int:
         """How many of its cells have no letter."""
-        return sum(not any(map(str.isalpha, cell)) for cell in self.cells)
+        return len(self.cells) - sum(map(has_letters, self.cells))
 
 
 def marginal_lines(reading: Reading, surface: Surface | None, head_margin: float) -> set[int]:
@@ -43,7 +45,7 @@ def marginal_lines(reading: Reading, surface: Surface | None, head_margin: float
     if surface is None or not len(reading.spans):
         return lines
     margin = UNREPEATED * head_margin
-    lines |= _sideways_lines(reading, surface.width, margin)
+    lines.update(line for line in reading.line_boxes if is_sideways_in_margin(reading, line, surface.width, margin))
     for run in _runs_set_apart(reading, surface):
         if run[-1].far < margin * surface.height or (_is_short(run) and any(map(_is_numbered, run))):
             lines.update(line.number for line in run)
@@ -62,17 +64,6 @@ def _is_caption(reading: Reading, line: int) -> bool:
     return (reading.role_of(line) == Role.CAPTION or has_label(text)) and "continued" not in text.lower()
 
 
-def _sideways_lines(reading: Reading, width: float, margin: float) -> set[int]:
-    """Lines that run up or down a side margin: a library's stamp, or the head of a page that is turned."""
-    boxes, lines = reading.boxes, reading.word_lines
-    in_margin = (boxes[:, 2] < margin * width) | (boxes[:, 0] > (1 - margin) * width)
-    if not in_margin.any():
-        return set()
-    upright = boxes[:, 3] - boxes[:, 1] > 2 * (boxes[:, 2] - boxes[:, 0])
-    long_word = reading.spans[:, 1] - reading.spans[:, 0] > 3
-    return set(lines[in_margin & upright & long_word].tolist()) - set(lines[~in_margin].tolist())
-
-
 def _is_short(run: list[_Line]) -> bool:
     return all(len(" ".join(line.cells)) <= _MAX_CHARACTERS for line in run)
 
@@ -85,28 +76,19 @@ def _is_numbered(line: _Line) -> bool:
 
 def _runs_set_apart(reading: Reading, surface: Surface) -> list[list[_Line]]:
     """Each run of lines from the top or the bottom of the page that a gap follows, and that holds no row of values."""
-    firsts = np.flatnonzero(np.diff(reading.word_lines, prepend=-1))
-    numbers = reading.word_lines[firsts].tolist()
-    tops, bottoms = np.minimum.reduceat(reading.boxes[:, 1], firsts), np.maximum.reduceat(reading.boxes[:, 3], firsts)
+    height, boxes = surface.height, reading.line_boxes.items()
+    from_top = [(top, bottom, number) for number, (_, top, _, bottom) in boxes]
+    from_bottom = [(height - bottom, height - top, number) for top, bottom, number in from_top]
     runs = []
-    for near, far in ((tops, bottoms), (surface.height - bottoms, surface.height - tops)):
-        nearest = np.argsort(near)[: _MAX_LINES + 1]
-        lines = [
-            _Line(near_edge, far_edge, numbers[index], reading.cell_texts(numbers[index]))
-            for index, near_edge, far_edge in zip(
-                nearest.tolist(), near[nearest].tolist(), far[nearest].tolist(), strict=True
-            )
-        ]
-        for count, following in enumerate(lines[1:], 1):
-            run, last = lines[:count], lines[count - 1]
-            gap = following.near - max(line.far for line in run)
-            if gap > _GAP * (last.far - last.near) and not _holds_a_row(run, following):
-                runs.append(run)
+    for places in (from_top, from_bottom):
+        lines = [_Line(*place, reading.cell_texts(place[2])) for place in sorted(places)[: _MAX_LINES + 1]]
+        reach = -inf
+        for count, (last, following) in enumerate(pairwise(lines), 1):
+            reach = max(reach, last.far)
+            # A head may have one number beside it. A row has several, or is followed by another of its kind.
+            if len(last.cells) > 1 and last.values > 1:
+                break
+            is_row = len(last.cells) > 1 < len(following.cells) and last.values and following.values
+            if following.near - reach > _GAP * (last.far - last.near) and not is_row:
+                runs.append(lines[:count])
     return runs
-
-
-def _holds_a_row(run: list[_Line], following: _Line) -> bool:
-    """A head may have one number beside it. A row has several, or is followed by another of its kind."""
-    return any(line.values > 1 for line in run) or all(
-        len(line.cells) > 1 and line.values for line in (run[-1], following)
-    )

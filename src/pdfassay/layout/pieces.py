@@ -44,7 +44,7 @@ class Piece:
 Row = list[Piece]
 P = TypeVar("P", bound=Piece)
 
-by_middle, by_left, by_stream = attrgetter("middle"), attrgetter("left"), attrgetter("first")
+by_middle, by_left = attrgetter("middle"), attrgetter("left")
 
 
 def find_breaks(text: list[str], boxes: Boxes, lines: NDArray[np.int32]) -> NDArray[np.bool_]:

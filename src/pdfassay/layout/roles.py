@@ -1,14 +1,12 @@
 """Giving each block of a document its role: heading, paragraph, list item, footnote or the labels of a figure."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from pdfassay.layout.figures import Part, mark_figures
 from pdfassay.layout.headings import Heading, as_heading, heading_levels
 from pdfassay.layout.lines import Line, place_lines
 from pdfassay.layout.paragraphs import INDENT, NOTE_SIGN, continues, is_note, list_marker, split_paragraphs
-from pdfassay.page.blocks import pack_blocks
 from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Surface
 
 # The share by which one size of type seems to vary from line to line.
@@ -50,15 +48,12 @@ def assign_roles(sheets: Sequence[Sheet]) -> list[Reading]:
         if text := [part for part in parts if part.role not in _OUTSIDE_TEXT]:
             body_size = max(size, usual.get((sheet.reading.source, sheet.exact), 0)) or _median_size(lines.values())
             _mark_footnotes(text, sheet.surface, size or body_size)
-            mark_figures(text, sheet.reading, sheet.surface, sheet.figure_page, (1 - 2 * tolerance) * body_size)
+            mark_figures(text, sheet.surface, sheet.figure_page, (1 - 2 * tolerance) * body_size)
             headings += _mark_headings(text, body_size, tolerance, len(sheets) >= MANY_PAGES)
             _mark_lists(text)
     for (part, _), level in zip(headings, heading_levels([heading for _, heading in headings]), strict=True):
         part.level = level
-    return [
-        replace(sheet.reading, block_lines=pack_blocks(_blocks(parts)))
-        for sheet, parts in zip(sheets, pages, strict=True)
-    ]
+    return [sheet.reading.with_blocks(_blocks(parts)) for sheet, parts in zip(sheets, pages, strict=True)]
 
 
 def _text_size(lines: Iterable[Line]) -> float:

@@ -30,6 +30,8 @@ def is_one_line(rows: list[Row], number: int) -> bool:
     marker = row[0].text
     if len(row) > 3 and row[-1].text[-1].isdigit() and row[-2].text[-1].isdigit():
         return False  # the quick answer for most rows of most tables
+    if len(row) > 2 and row[-1].left - row[-2].right > WIDEST_SPACE * max([piece.height for piece in row]):
+        return False
     above, below = _neighbours(rows, number, -1), _neighbours(rows, number, 1)
     if _BULLET.fullmatch(marker) or (_COUNTER.fullmatch(marker) and row[1].wide):
         row = row[1:]

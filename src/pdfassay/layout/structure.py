@@ -78,9 +78,7 @@ def describe(
         structures.append(Structure(marked, number.text if number else None, figure_page, damage, tables))
         sheets.append(Sheet(marked, surface, is_exact, figure_page))
     for structure, reading in zip(structures, assign_roles(sheets), strict=True):
-        # A sparse table looks like the labels of a figure, but its rules or its caption have shown what it is.
-        mistaken = set(structure.reading.lines_of(Role.TABLE)) & set(reading.lines_of(Role.FIGURE))
-        structure.reading = with_roles(reading, dict.fromkeys(mistaken, Role.TABLE))
+        structure.reading = reading
     mark_continued([one.reading for one in structures], [one.tables for one in structures])
     return structures
 

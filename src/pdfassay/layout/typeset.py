@@ -1,8 +1,8 @@
 """Finding the tables and cells of a region, and the white space that sets out its pieces as text."""
 
 from bisect import bisect_right
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
 from pdfassay.layout.grid import Cell, align
 from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, by_left, usual_drop
@@ -20,48 +20,51 @@ PARAGRAPH = 1.35  # and this many times the usual distance
 WRAPPED_LINES = 6  # rows of a single cell that a table can hold in succession
 
 
-Table = list[list[Cell]]
+@dataclass(slots=True)
+class Typeset:
+    """Pieces in reading order, with the white space that sets them out as text."""
 
+    pieces: list[Piece] = field(default_factory=list)
+    before: list[str] = field(default_factory=list)  # the white space before each
+    # The index of the first piece of each, and that after its last, laid end to end.
+    cells: list[int] = field(default_factory=list)
+    tables: list[int] = field(default_factory=list)
 
-class Typeset(NamedTuple):
-    pieces: list[Piece]  # in reading order
-    before: list[str]  # the white space before each; the first follows a line end
-    tables: list[Table]
+    def add(self, rows: list[Row]) -> None:
+        """Set a region, from a new line."""
+        blank = usual_drop(rows) * PARAGRAPH
+        ends = ["\n"]
+        for above, below in pairwise(rows):
+            drop = below[0].middle - above[0].middle
+            ends.append("\n\n" if drop > blank and drop > LEAST_BLANK * below[0].height else "\n")
+        celled = {
+            number: cells
+            for number, row in enumerate(rows)
+            if len(row) > 1 and len(cells := _cells(rows, number)) > 1 and not is_one_line(rows, number)
+        }
+        done = 0
+        for start, stop in [*_tables(rows, list(celled)), (len(rows), len(rows))]:
+            for number in range(done, start):
+                self.pieces += rows[number]
+                self.before += [ends[number], *" " * (len(rows[number]) - 1)]
+            if start < stop:
+                table = unwrap({number: celled.get(number) or [rows[number]] for number in range(start, stop)})
+                self._add_table(list(table.values()), [ends[number] for number in table])
+            done = stop
 
-
-def typeset(rows: list[Row]) -> Typeset:
-    blank = usual_drop(rows) * PARAGRAPH
-    ends = ["\n"]
-    for above, below in pairwise(rows):
-        drop = below[0].middle - above[0].middle
-        ends.append("\n\n" if drop > blank and drop > LEAST_BLANK * below[0].height else "\n")
-    celled = {
-        number: cells
-        for number, row in enumerate(rows)
-        if len(row) > 1 and len(cells := _cells(rows, number)) > 1 and not is_one_line(rows, number)
-    }
-
-    pieces: list[Piece] = []
-    before: list[str] = []
-    tables: list[Table] = []
-    done = 0
-    for start, stop in [*_tables(rows, list(celled)), (len(rows), len(rows))]:
-        for number in range(done, start):
-            row = rows[number]
-            pieces += row
-            before.append(ends[number])
-            if len(row) > 1:
-                before += " " * (len(row) - 1)
-        if start < stop:
-            table = unwrap({number: celled.get(number) or [rows[number]] for number in range(start, stop)})
-            openings = [ends[number] for number in table]
-            if 2 * openings.count("\n") < len(openings) > 2:
-                openings[1:] = "\n" * (len(openings) - 1)  # the table is just set loosely
-            tables.append(list(table.values()))
-            before += align(tables[-1], openings)
-            pieces += [piece for cells in table.values() for cell in cells for piece in cell]
-        done = stop
-    return Typeset(pieces, before, tables)
+    def _add_table(self, table: list[list[Cell]], openings: list[str]) -> None:
+        if 2 * openings.count("\n") < len(openings) > 2:
+            openings[1:] = "\n" * (len(openings) - 1)  # the table is just set loosely
+        self.before += align(table, openings)
+        pieces, first = self.pieces, len(self.pieces)
+        for row in table:
+            for cell in row:
+                if len(row) > 1:
+                    self.cells += len(pieces), len(pieces) + len(cell)
+                pieces += cell
+        # One row of cells is a running head or a label with its value more often than a table.
+        if sum(len(row) > 1 for row in table) > 1:
+            self.tables += first, len(pieces)
 
 
 def _cells(rows: list[Row], number: int) -> list[Cell]:
@@ -71,9 +74,10 @@ def _cells(rows: list[Row], number: int) -> list[Cell]:
     for a, b in pairwise(row):
         height = a.height if a.height > b.height else b.height
         gap = (b.left - a.right) / height
-        short = a.right - a.left < WIDE * height > b.right - b.left
-        if gap > (SHORT_CELLS if short else STRETCHED_SPACE) or (
-            gap > WORD_SPACE and not _is_space(a, b, rows, number)
+        if (
+            gap > STRETCHED_SPACE
+            or (gap > SHORT_CELLS and a.right - a.left < WIDE * height > b.right - b.left)
+            or (gap > WORD_SPACE and not _is_space(a, b, rows, number))
         ):
             cells.append([b])
         else:

@@ -1,12 +1,8 @@
 """Dividing a page's lines into blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import groupby
 
-import numpy as np
-
-from pdfassay.arrays import Blocks
 from pdfassay.page.model import Block, Reading, Role
 from pdfassay.text.captions import opens_caption
 
@@ -15,7 +11,7 @@ CAPTION_LINES = 8
 PROSE_WORDS = 9  # in a full line of prose
 
 
-def make_blocks(lines: Sequence[str], known: Iterable[Block]) -> Blocks:
+def make_blocks(lines: Sequence[str], known: Iterable[Block]) -> list[Block]:
     """The `known` blocks, which ascend, and paragraphs and captions for the lines between them."""
     blocks: list[Block] = []
     done = 0
@@ -25,7 +21,7 @@ def make_blocks(lines: Sequence[str], known: Iterable[Block]) -> Blocks:
         blocks += _paragraphs(lines, done, first - 1)
         blocks.append(Block(first + (not lines[first - 1]), last, role))
         done = last
-    return pack_blocks([*blocks, *_paragraphs(lines, done, len(lines))])
+    return [*blocks, *_paragraphs(lines, done, len(lines))]
 
 
 def with_roles(reading: Reading, roles: Mapping[int, Role]) -> Reading:
@@ -35,11 +31,11 @@ def with_roles(reading: Reading, roles: Mapping[int, Role]) -> Reading:
     blocks: list[Block] = []
     for block in reading.blocks:
         numbers = range(block.first_line, block.last_line + 1)
-        if any(line in numbers for line in roles):
+        if not roles.keys().isdisjoint(numbers):
             blocks += group_lines(reading.lines, {line: (0, roles.get(line, block.role)) for line in numbers})
         else:
             blocks.append(block)
-    return replace(reading, block_lines=pack_blocks(blocks))
+    return reading.with_blocks(blocks)
 
 
 def group_lines(lines: Sequence[str], keys: Mapping[int, tuple[object, Role]]) -> Iterator[Block]:
@@ -69,7 +65,3 @@ def _runs_on(line: str) -> bool:
     """Whether a line of prose stops after a word in mid-sentence, so that a label on the next line is only cited."""
     last = line.rstrip().rpartition(" ")[2]
     return len(line.split()) >= PROSE_WORDS and last.isalpha() and last.islower() and not opens_caption(line)
-
-
-def pack_blocks(blocks: list[Block]) -> Blocks:
-    return np.array([int(value) for block in blocks for value in block], np.int32).reshape(-1, 4)

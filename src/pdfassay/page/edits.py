@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfassay.arrays import Floats, Ints, Spans
-from pdfassay.page.blocks import group_lines, pack_blocks
-from pdfassay.page.model import Reading, Role, WordSource
+from pdfassay.page.blocks import group_lines
+from pdfassay.page.model import Reading, Role, WordSource, pack_blocks
 
 # The confidence of a text layer's words, where they stand among words from OCR.
 LAYER_CONFIDENCE = 100.0
@@ -101,5 +101,5 @@ def _assembled(layer: Reading, lines: list[_Line]) -> Reading:
         word_sources=np.concatenate([line.sources for line in lines]),
         bold=np.concatenate([line.bold for line in lines]),
         cells=np.vstack([line.cells + start for line, start in placed]),
-        block_lines=pack_blocks(list(group_lines(whole.lines, {n: line.block for n, line in enumerate(lines, 1)}))),
+        block_lines=pack_blocks(group_lines(whole.lines, {n: line.block for n, line in enumerate(lines, 1)})),
     )

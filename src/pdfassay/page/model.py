@@ -4,11 +4,13 @@ Structure is kept as arrays that index into the text, since an object for each w
 Lines count from 1, as in the published tables. A span is a range of character offsets, its end excluded.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -39,6 +41,8 @@ class Role(IntEnum):
     FOOTNOTE = 11
     FIGURE = 12  # the labels of a map or chart
 
+
+_ROLES = list(Role)  # indexing is several times quicker than calling the enum
 
 # Printed over or beside the text, and no part of what the page says. Such blocks follow all others.
 OVERLAYS = frozenset({Role.STRUCK_OUT, Role.WATERMARK, Role.STAMP, Role.LINE_NUMBER})
@@ -118,23 +122,41 @@ class Reading:
     @cached_property
     def blocks(self) -> list[Block]:
         """Every line that is not blank is in one block."""
-        return [Block(first, last, Role(role), level) for first, last, role, level in self.block_lines.tolist()]
+        return [Block(first, last, _ROLES[role], level) for first, last, role, level in self.block_lines.tolist()]
 
     @cached_property
     def rows(self) -> dict[int, list[Span]]:
         """The cells of each line that has several."""
         if not len(self.cells):
             return {}
-        lines = np.searchsorted(self.line_starts, self.cells[:, 0], "right")
-        firsts = np.flatnonzero(np.diff(lines, prepend=0)).tolist()
-        cells = list(zip(self.cells[:, 0].tolist(), self.cells[:, 1].tolist(), strict=True))
-        bounds = pairwise([*firsts, len(cells)])
-        return {line: cells[first:stop] for line, (first, stop) in zip(lines[firsts].tolist(), bounds, strict=True)}
+        starts, ends = self.cells.T.tolist()
+        cells = list(zip(starts, ends, strict=True))
+        bounds = pairwise([bisect_left(starts, start) for start in self.line_starts])
+        return {line: cells[first:stop] for line, (first, stop) in enumerate(bounds, 1) if first < stop}
 
     @cached_property
     def word_lines(self) -> NDArray[np.intp]:
         """The line of each word."""
         return np.searchsorted(self.line_starts, self.spans[:, 0], "right")
+
+    @cached_property
+    def line_words(self) -> tuple[list[int], NDArray[np.intp], NDArray[np.intp]]:
+        """The lines that have words, and the indexes of the first and of the last word of each."""
+        bounds = self.spans[:, 0].searchsorted(self.line_starts)
+        filled = (bounds[:-1] < bounds[1:]).nonzero()[0]
+        return (filled + 1).tolist(), bounds[filled], bounds[filled + 1] - 1
+
+    @cached_property
+    def line_boxes(self) -> dict[int, Box]:
+        """The box around each line that has words."""
+        lines, firsts, _ = self.line_words
+        return dict(zip(lines, zip(*enclosing(self.boxes, firsts).tolist(), strict=True), strict=True))
+
+    def with_blocks(self, blocks: Iterable[Block]) -> "Reading":
+        """A copy with other blocks, which keeps all that was worked out about the lines and words."""
+        other, blocks = copy(self), list(blocks)
+        vars(other).update(blocks=blocks, block_lines=pack_blocks(blocks))
+        return other
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -163,7 +185,9 @@ class Reading:
         return [(end - len(text.lstrip()), start + len(text.rstrip()))] if text.strip() else []
 
     def cell_texts(self, line: int) -> list[str]:
-        return [self.text[start:end] for start, end in self.cells_of(line)]
+        if line in self.rows:
+            return [self.text[start:end] for start, end in self.rows[line]]
+        return [text] if (text := self.lines[line - 1].strip()) else []
 
     def is_row(self, line: int) -> bool:
         """Whether a line is in a table, or has several cells."""
@@ -180,6 +204,14 @@ class Reading:
     def box_of(self, start: int, end: int) -> Box | None:
         """The box around the words that a span touches, or None where no word has a place."""
         return _around(self.boxes[self.words_in(start, end)])
+
+    def box_of_lines(self, first: int, last: int) -> Box | None:
+        """As `box_of`, and quicker where it is asked for many parts of a page."""
+        boxes = list(filter(None, map(self.line_boxes.get, range(first, last + 1))))
+        if not boxes:
+            return None
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return round(min(lefts), 2), round(min(tops), 2), round(max(rights), 2), round(max(bottoms), 2)
 
     def boxes_by_line(self, start: int, end: int) -> list[Box]:
         """As `box_of`, with one box for each line."""
@@ -254,8 +286,18 @@ class Page:
     damage: list[Damage] = field(default_factory=list)
 
 
+def pack_blocks(blocks: Iterable[Block]) -> Blocks:
+    return np.fromiter(chain.from_iterable(blocks), np.int32).reshape(-1, 4)
+
+
+def enclosing(boxes: Boxes, firsts: NDArray[np.intp]) -> Floats:
+    """Four rows: the left, top, right and bottom of each run of boxes. The runs start at `firsts`."""
+    edges = boxes.T
+    return np.concatenate((np.minimum.reduceat(edges[:2], firsts, 1), np.maximum.reduceat(edges[2:], firsts, 1)))
+
+
 def _around(boxes: Boxes) -> Box | None:
     if not len(boxes):
         return None
-    left, top, right, bottom = (round(edge, 2) for edge in boxes[:, :2].min(0).tolist() + boxes[:, 2:].max(0).tolist())
-    return left, top, right, bottom
+    left, top, right, bottom = enclosing(boxes, np.zeros(1, np.intp)).ravel().tolist()
+    return round(left, 2), round(top, 2), round(right, 2), round(bottom, 2)

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from pdfassay.page.blocks import make_blocks
-from pdfassay.page.model import Block, Reading, Role, Source
+from pdfassay.page.model import Block, Reading, Role, Source, pack_blocks
 
 # Two spaces, a tab or a bar part cells, except for the two spaces that typists put after a sentence.
 _CELL = re.compile(r"[^\s|](?:[^\s|]|[^\S\t](?=[^\s|])|(?<=[a-z]{2}[.?!:;])  (?=[A-Z][a-z ]))*")
@@ -27,7 +27,7 @@ def from_plain_text(text: str, source: Source, mode: str | None = None, reader: 
             if len(found) > 1:
                 rows.append(number)
                 cells += found
-    blocks = make_blocks(lines, _tables(rows))
+    blocks = pack_blocks(make_blocks(lines, _tables(rows)))
     return Reading(text, source, mode, reader, block_lines=blocks, cells=np.array(cells, np.int32).reshape(-1, 2))
 
 

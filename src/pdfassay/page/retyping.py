@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pdfassay.arrays import Span, Spans
-from pdfassay.page.blocks import group_lines, pack_blocks
+from pdfassay.page.blocks import group_lines
 from pdfassay.page.model import Damage, Reading, Role
 from pdfassay.page.plain import from_plain_text
 
@@ -76,7 +76,7 @@ def _with_blocks(old: Reading, new: Reading, move: Move) -> Reading:
         start, end = move(*old.span_of_lines(block.first_line, block.last_line))
         for line in range(new.line_at(start), new.line_at(end) + 1):
             keys.setdefault(line, (block, block.role))
-    return replace(new, block_lines=pack_blocks(list(group_lines(new.lines, keys))))
+    return new.with_blocks(group_lines(new.lines, keys))
 
 
 def _with_cells(old: Reading, new: Reading, span: Span, move: Move, keeps_layout: bool) -> Reading:

@@ -20,16 +20,18 @@ class Trust:
 
     def reasons(self, spans: Iterable[Span]) -> list[Reason]:
         """Empty where all the spans are trusted."""
+        if not self._damage:
+            return list(self._of_page)
         kinds = [kind for span in spans for _, kind in self._touching(span)]
         return list(dict.fromkeys([*self._of_page, *kinds]))
 
     def damaged_parts(self, span: Span) -> list[Span]:
         """The parts of a span that damage touches, in order of their starts. They may overlap."""
+        if not self._damage:
+            return []
         return [(max(start, span[0]), min(end, span[1])) for (start, end), _ in self._touching(span)]
 
     def _touching(self, span: Span) -> list[tuple[Span, Reason]]:
-        if not self._damage:
-            return []
         first, stop = bisect_left(self._reaches, span[0] + 1), bisect_left(self._damage, span[1], key=_start)
         return [found for found in self._damage[first:stop] if found[0][1] > span[0]]
 

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.arrays import Ints, Spans
-from pdfassay.text.normalise import Normalised, fold
+from pdfassay.text.normalise import ASCII_SIGNS, Normalised, fold
 from pdfassay.text.unspaced import UNSPACED
 
 # What separates a character of the key from the one before it.
@@ -22,6 +22,7 @@ _OTHER_FORM = 1 << 14  # of a digit, such as a raised one
 _BLOCK = 100_000
 _COMPOUND = re.compile("[¼-¾⅐-⅞Ⅰ-ⅿ℃℉№™\u3380-\u33df]")
 _CIRCLED = re.compile(r"(?<=\S)\u20dd ?[Rc]\b|[Rc]\u20dd|\u20dd[Rc]\b")
+_NOT_ASCII = re.compile(r"[\0-\x7f]?[^\0-\x7f]+")  # with the character before, which may carry its accent
 _BREAKS = "\n\t\x1c\x1d\x1e\x1f"  # the last four are ASCII's own separators
 
 
@@ -156,7 +157,16 @@ def bare_key(key: str, boundaries: bytes, start: int, end: int) -> KeyedText:
 
 
 def text_key(text: str) -> str:
-    """The folded letters and digits of a text."""
+    """The key of `keyed_text`, and many times quicker for a short text or one that is mostly ASCII."""
+    if not text.isascii():
+        if "\u20dd" in text or 8 * len(text.encode(errors="replace")) > 9 * len(text) + 400:
+            return keyed_text(text).key
+        text = _NOT_ASCII.sub(lambda run: _short_key(run[0]), text)
+    return text.encode().lower().translate(None, ASCII_SIGNS).decode()
+
+
+@lru_cache(maxsize=1 << 14)
+def _short_key(text: str) -> str:
     return keyed_text(text).key
 
 

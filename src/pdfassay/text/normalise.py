@@ -43,6 +43,7 @@ _PLAIN_DIGITS = str.maketrans(_RAISED_OR_LOWERED, "0123456789+-0123456789")
 
 _VOWEL_POINTS = [*range(0x591, 0x5BE), *range(0x5BF, 0x5C8), 0x640, *range(0x64B, 0x660), 0x670]
 _WORD_FORMS = {**dict.fromkeys(_VOWEL_POINTS), **str.maketrans("’ʼ׳״", "'''\"")}
+ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _UNUSUAL = re.compile(r"[^\x00-\x5f\x61-\x7f][^\x00-\x5f\x61-\x7f]*")
 _CLUSTER = regex.compile(rf"[{_RAISED_OR_LOWERED}]+|\u0e4d\u0e32|.[\p{{M}}--\u0e4d]*", regex.DOTALL | regex.V1)
@@ -94,6 +95,8 @@ def fold_word(word: str) -> str:
 
 def letters_and_digits(text: str) -> str:
     """The text folded as a word is, without anything else. It tells that texts are alike, not equal."""
+    if text.isascii():
+        return text.encode().translate(None, ASCII_SIGNS).decode().lower()
     return _NOT_ALPHANUMERIC.sub("", fold_word(text))
 
 

@@ -1,14 +1,12 @@
 """Searching keyed text (see `keyed`), where case, punctuation and layout play no part. A hit is only a candidate."""
 
-import re
-import string
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
 
-from pdfassay.text.keyed import JOINED, KeyedText, code_points, keyed_text, text_key
+from pdfassay.text.keyed import JOINED, KeyedText, code_points, keyed_text
 
 # Characters in a q-gram: as many as fit in a 32-bit integer.
 _GRAM = 4
@@ -18,21 +16,6 @@ _MOST_GRAMS, _GRAMS_COMPARED = 64, 3
 _SHORTEST_INDEXED = 500_000
 # A string this long holds a sampled q-gram wherever it stands.
 SHORTEST_LOOKED_UP = 2 * _GRAM - 1
-
-# With the character before it, which may carry its accent.
-_NOT_ASCII = re.compile(r"[\0-\x7f]?[^\0-\x7f]+")
-_LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
-_NOT_IN_KEYS = bytes(code for code in range(128) if not chr(code).isalnum())
-_short_key = lru_cache(maxsize=1 << 14)(text_key)
-
-
-def search_key(text: str) -> str:
-    """The same as `text_key`, and many times quicker for a short text or one that is mostly ASCII."""
-    if not text.isascii():
-        if 8 * len(text.encode(errors="replace")) > 9 * len(text) + 400:
-            return text_key(text)
-        text = _NOT_ASCII.sub(lambda run: _short_key(run[0]), text)
-    return text.encode().translate(_LOWER_CASE, _NOT_IN_KEYS).decode()
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pdfassay.arrays import Box, Span
+from pdfassay.arrays import Span
 from pdfassay.export.markdown.passages import Passage, join_passages, write_block
 from pdfassay.export.markdown.records import Chunk, PageBox
 from pdfassay.export.markdown.tables import Rows, WrittenTable
@@ -148,8 +148,16 @@ def _table_units(passage: Passage, written: WrittenTable, lead: list[_Unit], siz
 
 
 def _unit(passage: Passage, markdown: str, spans: list[Span]) -> _Unit:
-    page = passage.page
-    box: Box | None = page.reading.box_of(min(spans)[0], max(end for _, end in spans)) if spans else None
+    page, reading = passage.page, passage.page.reading
+    box = None
+    if spans:
+        start, end = min(spans)[0], max(spans)[1]
+        lines = reading.line_at(start), reading.line_at(end)
+        box = (
+            reading.box_of_lines(*lines)
+            if reading.span_of_lines(*lines) == (start, end)
+            else reading.box_of(start, end)
+        )
     boxes = [PageBox(page.page, *box)] if box else []
     return _Unit(passage.role, markdown, [page.page], boxes, passage.inline.trust.reasons(spans))
 

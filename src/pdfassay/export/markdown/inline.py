@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -25,12 +25,8 @@ class Inline:
     trust: Trust
     reflow: Reflow
 
-    def markdown(self, spans: Iterable[Span]) -> str:
-        """Each span lies within one line."""
-        return self._written(spans, escape)
-
-    def html(self, spans: Iterable[Span]) -> str:
-        return self._written(spans, lambda text: html.escape(text, quote=False))
+    def markdown(self, spans: list[Span]) -> str:
+        return self.written(spans, escape)
 
     def cells(self, start: int, end: int) -> list[Span]:
         """A span of the text as its lines, and rows as their cells."""
@@ -39,10 +35,8 @@ class Inline:
         cells = [cell for line in lines for cell in reading.cells_of(line) if cell[0] < end and cell[1] > start]
         return [(max(left, start), min(right, end)) for left, right in cells]
 
-    def _written(self, spans: Iterable[Span], escaped: Callable[[str], str]) -> str:
-        spans = list(spans)
-        if len(spans) == 1 and not self.trust.damaged_parts(spans[0]):
-            return escaped(self.reading.text[spans[0][0] : spans[0][1]])  # Nearly every cell of a table.
+    def written(self, spans: list[Span], escaped: Callable[[str], str]) -> str:
+        """Each span lies within one line."""
         runs = groupby(self._runs(spans), lambda run: run[1])
         texts = [(escaped("".join([text for text, _ in run])), damaged) for damaged, run in runs]
         return "".join([f"<mark>{text}</mark>" if damaged else text for text, damaged in texts])
@@ -79,6 +73,10 @@ def escape(text: str) -> str:
     text = _ACTIVE.sub(r"\\\g<0>", text)
     # Many renderers take what stands between two dollar signs for a formula.
     return text.replace("$", r"\$") if text.count("$") > 1 else text
+
+
+def escape_html(text: str) -> str:
+    return html.escape(text, quote=False) if "<" in text or ">" in text or "&" in text else text
 
 
 def as_paragraph(line: str) -> str:

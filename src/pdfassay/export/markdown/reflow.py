@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 
 from pdfassay.text.lexicon import is_known
 from pdfassay.text.unspaced import UNSPACED
@@ -45,9 +46,10 @@ class Reflow:
         known = is_known(left + right, self._language)
         if known is not None and not (is_known(left, self._language) and is_known(right, self._language)):
             return True
-        whole, hyphenated = (self._text.count(form.lower()) for form in (left + right, f"{left}-{right}"))
+        whole, hyphenated = (self._vocabulary.count(form.lower()) for form in (left + right, f"{left}-{right}"))
         return whole > hyphenated if whole or hyphenated else known is not False and right not in _CONJUNCTIONS
 
     @cached_property
-    def _text(self) -> str:
-        return "\n".join(self._texts).lower()
+    def _vocabulary(self) -> str:
+        """Each of the document's words once. As a string, it shows a word inside its longer forms too."""
+        return " ".join(set(chain.from_iterable(map(str.split, self._texts)))).lower()

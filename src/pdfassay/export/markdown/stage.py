@@ -31,7 +31,7 @@ def block_rows(page: ServedPage) -> Iterator[BlockRow]:
     reading, trust = page.reading, Trust(page)
     for number, (first, last, role, level) in enumerate(reading.blocks, 1):
         span = reading.span_of_lines(first, last)
-        left, top, right, bottom = reading.box_of(*span) or (None, None, None, None)
+        left, top, right, bottom = reading.box_of_lines(first, last) or (None, None, None, None)
         place = first, last, left, top, right, bottom
         yield BlockRow(
             page.document, page.page, number, ROLE_NAMES[role], level or None, *place, not trust.reasons([span])

@@ -1,11 +1,12 @@
 """A table as Markdown: between bars where that can say it all, and otherwise in HTML."""
 
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from typing import NamedTuple
 
 from pdfassay.arrays import Span
-from pdfassay.export.markdown.inline import Inline
-from pdfassay.page.tables import Cell, Table
+from pdfassay.export.markdown.inline import Inline, escape, escape_html
+from pdfassay.page.tables import Table
 
 
 class Rows(NamedTuple):
@@ -26,40 +27,44 @@ class WrittenTable(NamedTuple):
 
 
 def write_table(table: Table, inline: Inline) -> WrittenTable:
-    by_row = {row: list(cells) for row, cells in groupby(table.cells, lambda cell: cell.row)}
-    is_html = table.has_spans or table.heading_rows > 1
-    write = _html_row if is_html else _bar_row
-    groups: list[Rows] = []
-    reach = table.heading_rows
-    lines: list[str] = []
-    spans: list[Span] = []
-    for row in range(table.shape[0] + 1):
-        if row >= reach:
-            groups.append(Rows("\n".join(lines), spans))
-            lines, spans = [], []
-        if row < table.shape[0]:
-            cells = by_row.get(row, [])
-            lines.append(write(table, row, cells, inline))
-            spans += [span for cell in cells for span in cell.spans]
-            reach = max([reach, *(row + cell.row_span for cell in cells)])
-    (head, head_spans), body, columns = groups[0], groups[1:], table.shape[1]
+    (height, width), is_html = table.shape, table.has_spans or table.heading_rows > 1
+    cells, starts, ends = table.parts.T.tolist()
+    spans = list(zip(starts, ends, strict=True))
+    escaped = escape_html if is_html else escape
+    texts = list(map(escaped, table.texts))
+    # Only cells that wrap or are damaged need more than their text.
+    is_damaged = inline.trust.damaged_parts(inline.reading.span_of_lines(table.first_line, table.last_line))
+    for cell in set(cells) if is_damaged else {a for a, b in pairwise(cells) if a == b}:
+        texts[cell] = inline.written(spans[bisect_left(cells, cell) : bisect_right(cells, cell)], escaped)
+    lines = _html_rows(table, texts) if is_html else _bar_rows(table, texts)
+
+    rows, _, row_spans, _ = table.places.T
+    spanned = {
+        row for cell in (row_spans > 1).nonzero()[0] for row in range(rows[cell] + 1, rows[cell] + row_spans[cell])
+    }
+    cuts = [0, *(row for row in range(table.heading_rows, height) if row not in spanned), height]
+    bounds = zip(cuts, rows[table.parts[:, 0]].searchsorted(cuts).tolist(), strict=True)
+    head, *body = (Rows("\n".join(lines[a:b]), spans[start:stop]) for (a, start), (b, stop) in pairwise(bounds))
     if is_html:
-        return WrittenTable(Rows(f"<table>\n{head}".rstrip(), head_spans), body, "\n</table>")
-    return WrittenTable(Rows(f"{head or '|' + ' |' * columns}\n|{' --- |' * columns}", head_spans), body, "")
+        return WrittenTable(Rows(f"<table>\n{head.markdown}".rstrip(), head.spans), body, "\n</table>")
+    return WrittenTable(Rows(f"{head.markdown or '|' + ' |' * width}\n|{' --- |' * width}", head.spans), body, "")
 
 
-def _bar_row(table: Table, row: int, cells: list[Cell], inline: Inline) -> str:
-    texts = [""] * table.shape[1]
-    for cell in cells:
-        texts[cell.column] = inline.markdown(cell.spans)
-    return f"| {' | '.join(texts)} |"
+def _bar_rows(table: Table, texts: list[str]) -> list[str]:
+    grid = [[""] * table.shape[1] for _ in range(table.shape[0])]
+    for row, column, text in zip(*table.places.T[:2].tolist(), texts, strict=True):
+        grid[row][column] = text
+    return [f"| {' | '.join(row)} |" for row in grid]
 
 
-def _html_row(table: Table, row: int, cells: list[Cell], inline: Inline) -> str:
-    tag = "th" if row < table.heading_rows else "td"
-    written = [f"<{tag}></{tag}>" if cell is None else "" for cell in table.grid[row]]
-    for cell in cells:
-        down = f' rowspan="{cell.row_span}"' if cell.row_span > 1 else ""
-        across = f' colspan="{cell.column_span}"' if cell.column_span > 1 else ""
-        written[cell.column] = f"<{tag}{down}{across}>{inline.html(cell.spans)}</{tag}>"
-    return f"<tr>{''.join(written)}</tr>"
+def _html_rows(table: Table, texts: list[str]) -> list[str]:
+    tags = ["th" if row < table.heading_rows else "td" for row in range(table.shape[0])]
+    grid = [[f"<{tag}></{tag}>"] * table.shape[1] for tag in tags]
+    for row, column, down, across, text in zip(*table.places.T.tolist(), texts, strict=True):
+        tag, spans = tags[row], ""
+        if down > 1 or across > 1:
+            spans = f' rowspan="{down}"' * (down > 1) + f' colspan="{across}"' * (across > 1)
+            for covered in grid[row : row + down]:
+                covered[column : column + across] = [""] * across
+        grid[row][column] = f"<{tag}{spans}>{text}</{tag}>"
+    return [f"<tr>{''.join(row)}</tr>" for row in grid]

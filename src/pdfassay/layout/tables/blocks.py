@@ -1,7 +1,5 @@
 """Making a reading's blocks agree with its tables."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pdfassay.page.blocks import group_lines, make_blocks
@@ -27,6 +25,4 @@ def with_tables(reading: Reading, tables: list[Table]) -> Reading:
         own |= {line for line in others if not any(map(str.isalnum, reading.lines[line - 1]))}
         keys |= dict.fromkeys(own, (group, Role.TABLE))
     blocks = group_lines(reading.lines, dict(sorted(keys.items())))
-    return replace(
-        reading, block_lines=make_blocks(reading.lines, [one for one in blocks if one.role != Role.PARAGRAPH])
-    )
+    return reading.with_blocks(make_blocks(reading.lines, [one for one in blocks if one.role != Role.PARAGRAPH]))

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from pdfassay.layout.tables.fragments import Fragment, Line, is_value, part_of
 from pdfassay.layout.tables.rules import SNAP, Rule
 from pdfassay.layout.tables.sheet import Sheet
 
-LONE_LINE = 0.3  # what a line of one fragment, such as a title, counts against white space; a row counts 1
-WORD_GAP = 0.9  # what a gap between words counts for it, since justified text has such gaps too
+# Weights are whole numbers, so that their sums are exact.
+ROW = 10  # what a row counts against white space that it crosses, and a gap beside a value counts for it
+LONE_LINE = 3  # what a line of one fragment, such as a title, counts against it
+WORD_GAP = 9  # what a gap between words counts for it, since justified text has such gaps too
 RULED_SHARE = 0.7  # of the gaps between fragments; where rules stand in so many, the table draws its columns
 WIDE_SPACE = 0.5  # heights; a wider space inside a fragment may be where two cells meet
 MOST_COLUMNS = 200
@@ -36,12 +39,12 @@ def find_columns(sheet: Sheet, lines: list[Line], upright: list[Rule]) -> Column
     drawn = _drawn_borders(lines, upright)
     borders = sorted([*drawn, *_white_borders(lines, sorted(drawn))])
     for line in lines:
-        for one in [one for one in line if " " in one.text]:
+        for one in [one for one in line if one.stop - one.first > 1]:
             if len(parts := _cut(sheet, one, borders)) > 1:
                 index = line.index(one)
                 line[index : index + 1] = parts
     borders = _without_empty_columns(lines, borders, drawn)
-    lefts, rights = [np.inf] * (len(borders) + 1), [-np.inf] * (len(borders) + 1)
+    lefts, rights = [inf] * (len(borders) + 1), [-inf] * (len(borders) + 1)
     crossing = []
     for line in lines:
         for one in line:
@@ -71,7 +74,7 @@ def _drawn_borders(lines: list[Line], upright: list[Rule]) -> dict[float, list[R
     left, right = min(line[0].right for line in lines), max(line[-1].left for line in lines)
     middles = [line[0].middle for line in lines]
     drawn: dict[float, list[Rule]] = {}
-    place = -np.inf
+    place = -inf
     for rule in upright:
         if left - 1 < rule.place < right + 1 and bisect_left(middles, rule.start) < bisect_right(middles, rule.end):
             place = place if rule.place - place <= SNAP else rule.place
@@ -81,51 +84,48 @@ def _drawn_borders(lines: list[Line], upright: list[Rule]) -> dict[float, list[R
 
 def _white_borders(lines: list[Line], drawn: list[float]) -> list[float]:
     """Greedy interval stabbing: the next border goes where the open gaps most outnumber the lines that cross."""
-    fragments = [one for line in lines for one in line]
-    lefts, rights = np.array([one.left for one in fragments]), np.array([one.right for one in fragments])
-    sizes = np.array(list(map(len, lines)))
-    is_gap = rights[:-1] < lefts[1:]
-    is_gap[sizes.cumsum()[:-1] - 1] = False
-    starts, ends = rights[:-1][is_gap], lefts[1:][is_gap]
-    is_open = np.searchsorted(drawn, starts - 1) == np.searchsorted(drawn, ends + 1)
-    if not is_open.any():
+    gaps = [(a, b) for line in lines for a, b in pairwise(line) if a.right < b.left]
+    unruled = (
+        [(a, b) for a, b in gaps if bisect_left(drawn, a.right - 1) == bisect_left(drawn, b.left + 1)]
+        if drawn
+        else gaps
+    )
+    if not unruled:
         return []
-    # A table that draws its columns has gaps inside them too: in justified text, or after the number of an item.
-    is_drawn = is_open.mean() < 1 - RULED_SHARE
-    values = np.array([one.is_value for one in fragments])
-    starts, ends = starts[is_open], ends[is_open]
-    worth = np.where(values[:-1] | values[1:], 1, WORD_GAP)[is_gap][is_open]
-    weights = np.where(sizes > 1, 1, LONE_LINE).repeat(sizes)
-    edges = np.unique(np.concatenate((lefts, rights)))
+    fragments = [one for line in lines for one in line]
+    lefts, rights = [one.left for one in fragments], [one.right for one in fragments]
+    # From here on, a fragment or a gap is a range of the stretches between edges.
+    edges = np.array(sorted({*lefts, *rights}))
+    weights = np.repeat([ROW if len(line) > 1 else LONE_LINE for line in lines], list(map(len, lines)))
     crossed = _cover(len(edges), edges.searchsorted(lefts), edges.searchsorted(rights), weights)
-    # From here on a gap is a range of the stretches between edges. Of equal stretches the widest is taken.
-    firsts, stops, widths = edges.searchsorted(starts), edges.searchsorted(ends), 1e-6 * np.diff(edges)
+    firsts, stops = edges.searchsorted([a.right for a, _ in unruled]), edges.searchsorted([b.left for _, b in unruled])
+    worth = np.array([ROW if a.is_value or b.is_value else WORD_GAP for a, b in unruled], float)
+    cost = crossed - 1e-6 * (edges[1:] - edges[:-1])  # of equal stretches, the widest is taken
+    # A table that draws its columns has gaps inside them too: in justified text, or after the number of an item.
+    is_drawn = len(unruled) < (1 - RULED_SHARE) * len(gaps)
     borders: list[float] = []
-    while len(firsts) and len(borders) < MOST_COLUMNS:
+    while len(borders) < MOST_COLUMNS:
         votes = _cover(len(edges), firsts, stops, worth)
-        best = int(np.where(votes, votes - crossed + widths, -1).argmax())
+        best = int(np.where(votes, votes - cost, -1).argmax())
         if not 0 < votes[best] >= crossed[best]:
             break
         border = float(edges[best] + edges[best + 1]) / 2
-        if not (is_drawn and _is_minor(border, drawn, lefts, rights, votes[best])):
+        if not (is_drawn and _is_minor(border, drawn, fragments, votes[best] / ROW)):
             borders.append(border)
-        elsewhere = (firsts > best) | (stops <= best)
-        firsts, stops, worth = firsts[elsewhere], stops[elsewhere], worth[elsewhere]
+        worth[(firsts <= best) & (best < stops)] = 0
     return borders
 
 
 def _cover(edges: int, starts: np.ndarray, ends: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The weight of the intervals over each stretch between two edges."""
-    changes = np.bincount(starts, weights, edges) - np.bincount(ends, weights, edges)
-    return changes.cumsum()[:-1].round(3)
+    return (np.bincount(starts, weights, edges) - np.bincount(ends, weights, edges))[:-1].cumsum()
 
 
-def _is_minor(border: float, drawn: list[float], lefts: np.ndarray, rights: np.ndarray, votes: float) -> bool:
-    """Whether a border would part fewer than half of the lines of its ruled column."""
+def _is_minor(border: float, drawn: list[float], fragments: list[Fragment], rows: float) -> bool:
+    """Whether a border through so many rows would part fewer than half of the lines of its ruled column."""
     index = bisect_left(drawn, border)
-    left, right = [-np.inf, *drawn][index], [*drawn, np.inf][index]
-    fragments = np.count_nonzero((lefts > left - 1) & (rights < right + 1))
-    return bool(votes <= 2 or 3 * votes < fragments)
+    left, right = [-inf, *drawn][index], [*drawn, inf][index]
+    return rows <= 2 or 3 * rows < sum(one.left > left - 1 and one.right < right + 1 for one in fragments)
 
 
 def _cut(sheet: Sheet, fragment: Fragment, borders: list[float]) -> list[Fragment]:
@@ -154,13 +154,15 @@ def _cut(sheet: Sheet, fragment: Fragment, borders: list[float]) -> list[Fragmen
 
 def _without_empty_columns(lines: list[Line], borders: list[float], drawn: dict[float, list[Rule]]) -> list[float]:
     """A column that holds nothing, or one stray word, loses a border: a white one, or else the shorter."""
-    fragments = [one for line in lines for one in line]
-    columns = np.searchsorted(borders, [(one.left + one.right) / 2 for one in fragments], "right")
-    counts = np.bincount(columns)
-    for column in () if drawn else np.flatnonzero(counts == 1).tolist():
-        text = fragments[int((columns == column).argmax())].text
-        counts[column] = not (text.isalpha() and text.islower())
-    filled = np.flatnonzero(counts).tolist()
+    columns: list[list[Fragment]] = [[] for _ in range(len(borders) + 1)]
+    for line in lines:
+        for one in line:
+            columns[bisect_right(borders, (one.left + one.right) / 2)].append(one)
+    filled = [
+        number
+        for number, own in enumerate(columns)
+        if len(own) > 1 or (own and (drawn or not (own[0].text.isalpha() and own[0].text.islower())))
+    ]
     lengths = {x: sum(rule.end - rule.start for rule in drawn.get(x, ())) for x in borders}
     return [max(borders[a:b], key=lengths.__getitem__) for a, b in pairwise(filled)]
 

@@ -64,7 +64,7 @@ def _opens_with_data(table: Table, before: Table) -> bool:
 
 
 def _width(reading: Reading, table: Table) -> float:
-    box = reading.box_of(*reading.span_of_lines(table.first_line, table.last_line))
+    box = reading.box_of_lines(table.first_line, table.last_line)
     return box[2] - box[0] if box else 0.0
 
 

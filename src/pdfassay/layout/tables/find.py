@@ -1,11 +1,9 @@
 """The tables of a page, from the places of its words and from its rules."""
 
-from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pdfassay.layout.pieces import by_middle
 from pdfassay.layout.tables.areas import Area, find_areas
@@ -36,7 +34,7 @@ def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
         return []
     fragments = find_fragments(sheet)
     areas = [area for area in find_areas(sheet, fragments) if _may_be_table(area)]
-    from_top = sorted(fragments, key=by_middle)
+    from_top = sorted(fragments, key=by_middle) if areas else []
     tables = [table for area in areas if (table := _table(sheet, area, from_top))]
     tables.sort(key=lambda table: table.first_line)
     _note_words_beside(tables, fragments)
@@ -83,7 +81,7 @@ def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:
     caption = find_caption(area, fragments)
     if not is_table(area, columns, slots, ruling, caption):
         return None
-    return _pack(slots, heading_rows, caption.text if caption and caption.adjoins else None)
+    return _pack(sheet.reading, slots, heading_rows, caption.text if caption and caption.adjoins else None)
 
 
 def _without_underlines(ruling: Ruling, area: Area) -> list[Rule]:
@@ -96,21 +94,18 @@ def _without_underlines(ruling: Ruling, area: Area) -> list[Rule]:
     ]
 
 
-def _pack(slots: list[Slot], heading_rows: int, caption: str | None) -> Table:
+def _pack(reading: Reading, slots: list[Slot], heading_rows: int, caption: str | None) -> Table:
     texts = [slot.fragments[0].text if len(slot.fragments) == 1 else _text(slot.fragments) for slot in slots]
-    places = _array(slots, "first_row", "first_column", "last_row", "last_column")
+    places = np.array(
+        [n for s in slots for n in (s.first_row, s.first_column, s.last_row, s.last_column)], np.int32
+    ).reshape(-1, 4)
     places[:, 2:] += 1 - places[:, :2]
-    spans = _array([one for slot in slots for one in slot.fragments], "line", "start", "end")
-    first_line, last_line = int(spans[:, 0].min()), int(spans[:, 0].max())
-    spans[:, 0] = np.arange(len(slots)).repeat([len(slot.fragments) for slot in slots])
-    return Table(first_line, last_line, heading_rows, places, texts, spans, caption)
+    parts = [n for cell, slot in enumerate(slots) for one in slot.fragments for n in (cell, one.start, one.end)]
+    lines = reading.line_at(min(parts[1::3])), reading.line_at(max(parts[1::3]))
+    return Table(*lines, heading_rows, places, texts, np.array(parts, np.int32).reshape(-1, 3), caption)
 
 
 def _text(fragments: list[Fragment]) -> str:
     if any(one.height > one.right - one.left and len(one.text) > 3 for one in fragments):
         fragments.sort(key=attrgetter("start"))  # they are written sideways
     return " ".join([one.text for one in fragments])
-
-
-def _array(records: Sequence[object], *fields: str) -> NDArray[np.int32]:
-    return np.fromiter(chain.from_iterable(map(attrgetter(*fields), records)), np.int32).reshape(-1, len(fields))

@@ -3,12 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass
-from operator import not_
 
 import numpy as np
 
 from pdfassay.arrays import Box, Span
-from pdfassay.layout.pieces import SAME_LINE, Piece
+from pdfassay.layout.pieces import SAME_LINE, Piece, by_middle
 from pdfassay.layout.tables.rules import Rule
 from pdfassay.layout.tables.sheet import Sheet
 from pdfassay.page.model import OVERLAYS
@@ -44,11 +43,11 @@ Line = list[Fragment]
 
 
 def is_value(text: str) -> bool:
-    return _WORDY.search(text) is None
+    return not text.strip("0123456789.,-") or _WORDY.search(text) is None
 
 
 def box_around(fragments: list[Fragment]) -> Box:
-    top, bottom = min(fragments, key=lambda one: one.middle), max(fragments, key=lambda one: one.middle)
+    top, bottom = min(fragments, key=by_middle), max(fragments, key=by_middle)
     left, right = min([one.left for one in fragments]), max([one.right for one in fragments])
     return left, top.middle - top.height / 2, right, bottom.middle + bottom.height / 2
 
@@ -70,7 +69,7 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
     opens[1:] = (lines[1:] != lines[:-1]) | (
         abs(middle[1:] - middle[:-1]) > 1.2 * SAME_LINE * np.maximum(height[1:], height[:-1])
     )
-    opens[starts.searchsorted(reading.cells[:, 0]).clip(max=len(starts) - 1)] = True
+    opens[starts[:-1].searchsorted(reading.cells[:, 0])] = True
     in_rows = np.bincount(lines[opens], minlength=lines[-1] + 1)[lines[1:]] > 1
     wide = ~opens[1:] & in_rows & (left[1:] - right[:-1] > CELL_GAP * height[1:])
     for word in wide.nonzero()[0].tolist():
@@ -89,16 +88,16 @@ def find_fragments(sheet: Sheet) -> list[Fragment]:
         np.minimum.reduceat(left, firsts).tolist(),
         np.maximum.reduceat(right, firsts).tolist(),
         (np.add.reduceat(middle, firsts) / (stops - firsts)).tolist(),
-        np.maximum.reduceat(height, firsts).clip(0.01).tolist(),
+        np.maximum(np.maximum.reduceat(height, firsts), 0.01).tolist(),
         firsts.tolist(),
         stops.tolist(),
         texts,
         *spans,
         lines[firsts].tolist(),
-        map(not_, map(_WORDY.search, texts)),
+        map(is_value, texts),
     )
     apart = set(reading.lines_of(*OVERLAYS))
-    return _tidy(sheet, [fragment for fragment in fragments if fragment.line not in apart])
+    return _tidy(sheet, [one for one in fragments if one.line not in apart] if apart else list(fragments))
 
 
 def _tidy(sheet: Sheet, fragments: list[Fragment]) -> list[Fragment]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from pdfassay.layout.tables.columns import Columns
 from pdfassay.layout.tables.fragments import Fragment, Line
@@ -23,7 +23,7 @@ def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> 
 
     Without such a rule, it ends before the first line of data.
     """
-    data = [number for number, line in enumerate(lines[: MOST_LINES + 2]) if _is_data(line)]
+    data = list(islice((number for number, line in enumerate(lines[: MOST_LINES + 2]) if _is_data(line)), 3))
     # A few numbers without a label are the last line of some headings.
     if len(data) > 1 and lines[data[0]][0].first_column > 0 and len(lines[data[0]]) < len(lines[data[1]]) - 1:
         del data[0]

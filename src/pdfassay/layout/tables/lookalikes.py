@@ -34,7 +34,7 @@ def is_table(area: Area, columns: Columns, slots: list[Slot], ruling: Ruling, ca
     slots = slots[: bisect_left(slots, SAMPLE, key=lambda slot: slot.first_row)] if all_rows > SAMPLE else slots
     per_row = Counter([slot.first_row for slot in slots])
     rows = sum(count > 1 for count in per_row.values())
-    if rows < 2 or len(columns) < 2:
+    if rows < 2:
         return False
     by_column: list[list[Slot]] = [[] for _ in range(len(columns))]
     for slot in slots:

@@ -1,8 +1,8 @@
 """Joining the strokes of a page into whole rules, and rules that meet into frames."""
 
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from pdfassay.arrays import Box, Boxes
 
@@ -36,29 +36,34 @@ class Ruling(NamedTuple):
 
 
 def join_strokes(strokes: Boxes) -> Ruling:
-    if not len(strokes):
-        return Ruling([], [])
-    is_level = strokes[:, 2] - strokes[:, 0] > strokes[:, 3] - strokes[:, 1]
-    ruling = Ruling(_join(strokes[is_level]), _join(strokes[~is_level][:, [1, 0, 3, 2]]))
+    level, upright = [], []
+    for left, top, right, bottom in strokes.tolist():
+        if right - left > bottom - top:
+            level.append(((top + bottom) / 2, left, right))
+        else:
+            upright.append(((left + right) / 2, top, bottom))
+    ruling = Ruling(_join(level), _join(upright))
     return ruling if max(map(len, ruling)) <= MOST_RULES else Ruling([], [])
 
 
-def _join(strokes: Boxes) -> list[Rule]:
-    """Level strokes that lie on one line and touch become one rule."""
-    if not len(strokes):
-        return []
-    starts, tops, ends, bottoms = strokes.T.astype(float)
-    places = (tops + bottoms) / 2
-    ordered = np.sort(places)
-    lines = ordered[1:][ordered[1:] - ordered[:-1] > SNAP].searchsorted(places, "right")
-    # With the lines laid end to end, one running maximum finds the gaps in them all.
-    shifts = lines * (ends.max() - starts.min() + 2 * SNAP)
-    order = (starts + shifts).argsort()
-    opens = np.ones(len(order), bool)
-    opens[1:] = (starts + shifts)[order[1:]] > np.maximum.accumulate((ends + shifts)[order[:-1]]) + SNAP
-    firsts = opens.nonzero()[0]
-    joined = places[order[firsts]], starts[order[firsts]], np.maximum.reduceat(ends[order], firsts)
-    return sorted(map(Rule, *(values.tolist() for values in joined)))
+def _join(strokes: list[tuple[float, float, float]]) -> list[Rule]:
+    """Strokes of one direction that lie on one line and touch become one rule."""
+    lines: list[list[tuple[float, float, float]]] = []
+    for stroke in sorted(strokes):
+        if not lines or stroke[0] - lines[-1][-1][0] > SNAP:
+            lines.append([])
+        lines[-1].append(stroke)
+    rules = []
+    for line in lines:
+        (place, start, end), *others = sorted(line, key=itemgetter(1))
+        for other_place, other_start, other_end in others:
+            if other_start > end + SNAP:
+                rules.append(Rule(place, start, end))
+                place, start = other_place, other_start
+            if other_end > end:
+                end = other_end
+        rules.append(Rule(place, start, end))
+    return sorted(rules)
 
 
 def find_stacks(ruling: Ruling) -> list[list[Rule]]:
@@ -83,24 +88,25 @@ def _is_framed(stack: list[Rule], upright: list[Rule]) -> bool:
 
 def find_frames(ruling: Ruling) -> list[Box]:
     """The box around each connected set of rules that has an upright one inside it, smallest first."""
-    if not ruling.level or not ruling.upright:
-        return []
-    (y, left, right), (x, top, bottom) = np.array(ruling.level).T[..., None], np.array(ruling.upright).T
-    meets = (left - SNAP <= x) & (x <= right + SNAP) & (top - SNAP <= y) & (y <= bottom + SNAP)
+    places = [rule.place for rule in ruling.upright]
+    groups: list[tuple[list[Rule], set[int]]] = []  # level rules, and the indexes of the upright ones that they meet
+    for rule in ruling.level:
+        near = range(bisect_left(places, rule.start - SNAP), bisect_right(places, rule.end + SNAP))
+        level = [rule]
+        met = {n for n in near if ruling.upright[n].start - SNAP <= rule.place <= ruling.upright[n].end + SNAP}
+        for group in [group for group in groups if not met.isdisjoint(group[1])]:
+            groups.remove(group)
+            level += group[0]
+            met |= group[1]
+        if met:
+            groups.append((level, met))
     frames = []
-    unseen = meets.any(axis=0)
-    while unseen.any():
-        upright, count = np.arange(len(x)) == unseen.argmax(), 0
-        while count < (count := int(upright.sum())):
-            level = meets[:, upright].any(axis=1)
-            upright = meets[level].any(axis=0)
-        unseen &= ~upright
-        box = (
-            float(left[level].min()),
-            float(top[upright].min()),
-            float(right[level].max()),
-            float(bottom[upright].max()),
+    for level, met in groups:
+        (ys, lefts, rights), (xs, tops, bottoms) = (
+            zip(*level, strict=True),
+            zip(*[ruling.upright[n] for n in met], strict=True),
         )
-        if any(box[0] + 2 * SNAP < place < box[2] - 2 * SNAP for place in x[upright].tolist()):
-            frames.append((box[0], min(box[1], float(y[level].min())), box[2], max(box[3], float(y[level].max()))))
+        left, right = min(lefts), max(rights)
+        if any(left + 2 * SNAP < x < right - 2 * SNAP for x in xs):
+            frames.append((left, min(tops + ys), right, max(bottoms + ys)))
     return sorted(frames, key=lambda box: (box[2] - box[0]) * (box[3] - box[1]))

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pdfassay.arrays import Boxes, Spans, no_boxes
+from pdfassay.arrays import Boxes, Floats, Spans, no_boxes
 from pdfassay.layout.tables.rules import Ruling, join_strokes
+from pdfassay.layout.upright import LEAST_SKEW, Indexes
 from pdfassay.page.model import Reading, Surface
 
 # Text without boxes is given those of a typewriter, in points.
 LETTER, HEIGHT, LEADING = 6, 10, 12
 TAB_STOP = 1000  # letters from one bar or tab to the next, which is more than a cell holds
-LEAST_SLOPE = 0.001  # a smaller one moves nothing by a point across a page
 STEEPEST = 0.1  # more is no skew, but a row whose cells wrap
 
 _WORD = re.compile(r"[^\s|]+")
@@ -31,24 +31,24 @@ class Sheet:
 
 
 def make_sheet(reading: Reading, surface: Surface | None) -> Sheet:
-    if not len(reading.spans):
+    if len(reading.spans) < 2:
         return _typed(reading)
     boxes, strokes = reading.boxes, surface.rules if surface else no_boxes()
     lines = reading.word_lines
-    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-    steps = middles[1:] - middles[:-1]
     # The steps from cell to cell show which way rows run, whatever the rest of the page does.
-    openers = reading.spans[:, 0].searchsorted(reading.cells[:, 0]).clip(1, len(lines) - 1)
-    along = steps[openers[lines[openers] == lines[openers - 1]] - 1]
-    if not len(along):
+    openers = reading.spans[1:-1, 0].searchsorted(reading.cells[:, 0]) + 1
+    openers = openers[lines[openers] == lines[openers - 1]]
+    if not len(openers):
         return Sheet(reading, reading.spans, boxes, join_strokes(strokes))
-    across = int(2 * np.count_nonzero(abs(along[:, 1]) > abs(along[:, 0])) > len(along))
-    forward = 1 if 2 * np.count_nonzero(along[:, across] > 0) >= len(along) else -1
+    along = _steps(boxes, openers - 1, openers)
+    across = int(2 * np.count_nonzero(abs(along[1]) > abs(along[0])) > len(openers))
+    forward = 1 if 2 * np.count_nonzero(along[across] > 0) >= len(openers) else -1
+    _, firsts, lasts = reading.line_words
     if across or forward < 0:
-        downward = 1 if np.sign(steps[lines[1:] != lines[:-1], 1 - across]).sum() >= 0 else -1
+        downward = 1 if np.sign(_steps(boxes, lasts[:-1], firsts[1:])[1 - across]).sum() >= 0 else -1
         boxes, strokes = (_turned(one, across, forward, downward) for one in (boxes, strokes))
     if reading.source == "ocr" or (surface and surface.scanned):
-        slope = _slope(boxes, lines)
+        slope = _slope(*_steps(boxes, firsts, lasts))
         boxes, strokes = _levelled(boxes, slope), _levelled(strokes, slope)
     return Sheet(reading, reading.spans, boxes, join_strokes(strokes))
 
@@ -59,17 +59,20 @@ def _turned(boxes: Boxes, across: int, forward: int, downward: int) -> Boxes:
     return np.sort(corners, axis=1).reshape(-1, 4)
 
 
-def _slope(boxes: Boxes, lines: np.ndarray) -> float:
+def _steps(boxes: Boxes, starts: Indexes, ends: Indexes) -> Floats:
+    """Two rows: twice the distance in x and in y from the middles of some boxes to those of others."""
+    moves = (boxes.take(ends, 0) - boxes.take(starts, 0)).T
+    return moves[:2] + moves[2:]
+
+
+def _slope(run: Floats, rise: Floats) -> float:
     """The median slope of the longer lines."""
-    firsts = np.flatnonzero(np.diff(lines, prepend=0))
-    lasts = np.append(firsts[1:], len(lines)) - 1
-    run, rise = (boxes[lasts, :2] + boxes[lasts, 2:] - boxes[firsts, :2] - boxes[firsts, 2:]).T
     long = (run > np.median(run) / 2) & (abs(rise) < STEEPEST * run)
     return float(np.median(rise[long] / run[long])) if long.any() else 0.0
 
 
 def _levelled(boxes: Boxes, slope: float) -> Boxes:
-    if abs(slope) < LEAST_SLOPE:
+    if abs(slope) < LEAST_SKEW:
         return boxes
     x, y = (boxes[:, :2] + boxes[:, 2:]).T / 2
     levelled: Boxes = boxes + np.stack([slope * y, -slope * x] * 2, axis=1)
