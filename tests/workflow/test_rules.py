@@ -34,6 +34,12 @@ def test_a_single_target_is_brought_up_to_date(project):
     assert project.statuses() == {"a": "ok", "b": "ok"}
 
 
+def test_snakemake_knows_how_every_file_was_made(project, tmp_path):
+    write_pdf(project.pdfs / "a.pdf")
+    project.run(shards=1)
+    assert "Missing metadata" not in project.run("--report", str(tmp_path / "report.html"), shards=1).output
+
+
 def test_every_job_has_a_log(sample):
     for stage in STAGES.values():
         logs = list((sample.results / "logs" / stage.name).iterdir())

@@ -36,7 +36,8 @@ class Cache:
 
     def get(self, sha256: str, name: str) -> bytes | None:
         try:
-            stored = (self.root / sha256 / name).read_bytes()
+            with open(f"{self.root}/{sha256}/{name}", "rb") as file:  # noqa: PTH123 (pathlib would double the time)
+                stored = file.read()
         except FileNotFoundError:
             return None
         content = stored[CHECKSUM_BYTES:]

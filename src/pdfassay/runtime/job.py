@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -29,7 +30,7 @@ R = TypeVar("R")
 FILE_CHANGED = "The file changed during the run. Run again."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
     """Small and picklable, so that it can go to a worker with each task."""
 
@@ -40,7 +41,7 @@ class Job:
     log: Path | None = None
     skipped: frozenset[str] = frozenset()  # documents whose records are not read
 
-    @property
+    @cached_property
     def results(self) -> Results:
         return Results(self.settings.results)
 

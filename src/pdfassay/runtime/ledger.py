@@ -5,11 +5,10 @@ The ledger lets us remove those that a later run no longer writes, and only thos
 
 import json
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from pdfassay.runtime.corpus import describe_file
 from pdfassay.runtime.files import remove, write_atomically
@@ -20,13 +19,8 @@ from pdfassay.runtime.results import Results
 EDITABLE = ("text/", "markdown/", "anchors/", "chunks.jsonl")
 READ_BYTES = 1 << 20
 
-
-class Signature(NamedTuple):
-    """A file as its job left it. While its size and ctime are the same, it need not be read to be checked."""
-
-    size: int
-    ctime_ns: int
-    crc32: int
+# The size, ctime and CRC-32 of a file as its job left it. It is empty while the job is unfinished.
+Signature = tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +38,25 @@ class Ledger:
         """It exists while the job is unfinished. Names go here before their files exist, so a kill loses none."""
         return self._path.with_suffix(".journal")
 
-    def begin(self, outputs: Iterable[str]) -> None:
+    @contextmanager
+    def recording(self, outputs: Collection[str]) -> Iterator[None]:
+        """Around the job. If it ends well, record what it wrote this time, and remove what it wrote only before."""
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._keep_edits()
-        self._save(dict.fromkeys([*self.names(), *outputs], ()))
+        earlier = self._saved()
+        self._keep_edits(earlier)
+        names = {*earlier, *self._journalled(), *outputs}
+        self._save(dict.fromkeys(names, ()))
         self._journal.write_bytes(b"")
+        begun = self._path.stat().st_ctime_ns
+        yield
+        written = {*self._journalled(), *outputs}
+        for name in names - written:
+            if describe_file(self.results.root, name).ctime_ns > begun:
+                written.add(name)
+            else:
+                self._remove(name)
+        self._save({name: self._current(name, earlier.get(name, ())) for name in sorted(written)})
+        self._journal.unlink()
 
     def claim(self, names: Iterable[str]) -> None:
         """Count these files among those that the job writes this time."""
@@ -62,23 +70,12 @@ class Ledger:
         if describe_file(self.results.root, name).size != len(content) or path.read_bytes() != content:
             write_atomically(path, content, self.results.scratch)
 
-    def finish(self, outputs: Iterable[str]) -> None:
-        """Record what the job wrote this time, and remove what it wrote only before."""
-        written, begun = self._journalled() | set(outputs), self._path.stat().st_ctime_ns
-        for name in self._saved().keys() - written:
-            if describe_file(self.results.root, name).ctime_ns > begun:
-                written.add(name)
-            else:
-                self._remove(name)
-        self._save({name: self._signature(name) for name in sorted(written)})
-        self._journal.unlink()
-
     def refresh(self) -> None:
         """Note the new ctime of files that were only touched or copied, so that they are not read at every start."""
         saved = self._saved()
-        touched = {name: self._signature(name) for name, old in saved.items() if old and not self._untouched(name, old)}
-        if same := {name: new for name, new in touched.items() if _same_content(new, saved[name])}:
-            self._save(saved | same)
+        now = {name: self._current(name, old) for name, old in saved.items() if old}
+        if touched := {name: new for name, new in now.items() if new != saved[name] and _same(new, saved[name])}:
+            self._save(saved | touched)
 
     def is_unfinished(self) -> bool:
         return self._journal.exists()
@@ -87,8 +84,7 @@ class Ledger:
         """Whether the job finished under this stamp, and every file is as it left it."""
         saved = self._saved()
         return stamp in saved and all(
-            (not read_all and self._untouched(name, old)) or _same_content(self._signature(name), old)
-            for name, old in saved.items()
+            _same(self._current(name, () if read_all else old), old) for name, old in saved.items()
         )
 
     def names(self) -> set[str]:
@@ -96,34 +92,32 @@ class Ledger:
 
     def retire(self) -> None:
         """Remove the ledger of a job that no longer exists, with its files."""
-        self._keep_edits()
+        self._keep_edits(self._saved())
         for name in self.names():
             self._remove(name)
         remove(self._journal)
         remove(self._path)
 
-    def _keep_edits(self) -> None:
+    def _keep_edits(self, saved: dict[str, Signature]) -> None:
         """Copy into edited/ each served file that someone changed, before the job writes over it or removes it."""
-        for name, old in self._saved().items():
-            served = name.startswith(EDITABLE) and ".." not in name.split("/") and (self.results.root / name).is_file()
-            if served and len(old) == len(Signature._fields) and not self._untouched(name, old):
-                now = self._signature(name)
-                if not _same_content(now, old):
-                    copy = self.results.edited / f"{now.crc32:08x}" / name
-                    write_atomically(copy, (self.results.root / name).read_bytes(), self.results.scratch)
+        for name, old in saved.items():
+            if old and name.startswith(EDITABLE) and not _same(now := self._current(name, old), old):
+                path = self.results.root / name
+                if _is_inside(name) and path.is_file():
+                    copy = self.results.edited / f"{now[2]:08x}" / name
+                    write_atomically(copy, path.read_bytes(), self.results.scratch)
 
-    def _untouched(self, name: str, saved: tuple[int, ...]) -> bool:
-        file = describe_file(self.results.root, name)
-        return (file.size, file.ctime_ns) == saved[:2]
-
-    def _signature(self, name: str) -> Signature:
+    def _current(self, name: str, saved: Signature) -> Signature:
+        """The file's signature. It is read only if its size or ctime is not the saved one."""
         file, crc32 = describe_file(self.results.root, name), 0
+        if len(saved) == 3 and (file.size, file.ctime_ns) == saved[:2]:
+            return saved
         with suppress(OSError), (self.results.root / name).open("rb") as content:
             while block := content.read(READ_BYTES):
                 crc32 = zlib.crc32(block, crc32)
-        return Signature(file.size, file.ctime_ns, crc32)
+        return file.size, file.ctime_ns, crc32
 
-    def _saved(self) -> dict[str, tuple[int, ...]]:
+    def _saved(self) -> dict[str, Signature]:
         try:
             return {name: tuple(signature) for name, signature in json.loads(self._path.read_bytes()).items()}
         except (OSError, ValueError, TypeError, AttributeError):
@@ -136,12 +130,12 @@ class Ledger:
                 names.add(str(json.loads(line)))
         return names
 
-    def _save(self, signatures: dict[str, tuple[int, ...]]) -> None:
+    def _save(self, signatures: dict[str, Signature]) -> None:
         write_atomically(self._path, json.dumps(signatures).encode(), self.results.scratch)
 
     def _remove(self, name: str) -> None:
-        if name.startswith("/") or ".." in name.split("/"):
-            return  # A damaged ledger must not reach outside the results folder.
+        if not _is_inside(name):
+            return
         if name.startswith("text/"):
             withdraw(self.results, name)
         else:
@@ -152,5 +146,11 @@ def all_ledgers(results: Results) -> list[Ledger]:
     return [Ledger(results, path.parent.name, path.stem) for path in results.ledgers.glob("*/*.json")]
 
 
-def _same_content(now: Signature, saved: tuple[int, ...]) -> bool:
-    return len(saved) == len(now) and (now.size, now.crc32) == (saved[0], saved[2])
+def _is_inside(name: str) -> bool:
+    """A damaged ledger must not reach outside the results folder."""
+    return not name.startswith("/") and ".." not in name.split("/")
+
+
+def _same(now: Signature, saved: Signature) -> bool:
+    """Whether size and checksum agree."""
+    return now[::2] == saved[::2]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -62,15 +62,6 @@ def record_writer(path: Path, record: type[R], scratch: Path | None = None) -> I
         writer.flush()
 
 
-def write_parts(path: Path, parts: Iterable[pa.RecordBatch], scratch: Path | None = None) -> None:
-    """Replace a file of records by these rows, which have its schema."""
-    with _parquet_writer(path, pq.read_schema(path), scratch) as parquet:
-        writer = RecordWriter(object, parquet)
-        for part in parts:
-            writer.add_table(pa.Table.from_batches([part]))
-        writer.flush()
-
-
 @contextmanager
 def _parquet_writer(path: Path, schema: pa.Schema, scratch: Path | None) -> Iterator[pq.ParquetWriter]:
     schema = schema.with_metadata(FORMAT_METADATA)
@@ -86,21 +77,55 @@ def read_records(
     """All but those of `skipped` documents. Without `words`, readings come with their text alone, which is faster."""
     with pq.ParquetFile(path) as parquet:
         for group in range(parquet.num_row_groups):
-            table = _row_group(parquet, group, words)
-            if skipped:
-                table = table.filter([name not in skipped for name in table["document"].to_pylist()])
-            yield from from_table(record, table)
+            if not skipped:
+                yield from from_table(record, _row_group(parquet, group, words))
+                continue
+            names = parquet.read_row_group(group, ["document"], use_threads=False)["document"].to_pylist()
+            if rows := [row for row, name in enumerate(names) if name not in skipped]:
+                yield from from_table(record, _row_group(parquet, group, words).take(rows))
 
 
-def read_by_document(path: Path) -> Iterator[tuple[str, pa.RecordBatch]]:
-    """Each run of rows of one document, with its name. A long run comes in several parts."""
+class Rows(NamedTuple):
+    """A run of rows of one document. A long run comes in several parts."""
+
+    document: str
+    batch: pa.RecordBatch
+    start: int
+    end: int
+
+    def taken(self) -> pa.RecordBatch:
+        return self.batch.slice(self.start, self.end - self.start)
+
+
+def read_by_document(path: Path) -> Iterator[Rows]:
     with pq.ParquetFile(path) as parquet:
         for group in range(parquet.num_row_groups):
             for batch in _row_group(parquet, group, True).to_batches():
                 runs = pc.run_end_encode(batch["document"])
                 bounds = pairwise([0, *runs.run_ends.to_pylist()])
                 for name, (start, end) in zip(runs.values.to_pylist(), bounds, strict=True):
-                    yield name, batch.slice(start, end - start)
+                    yield Rows(name, batch, start, end)
+
+
+def write_rows(path: Path, parts: Iterable[Rows], scratch: Path | None = None) -> None:
+    """Replace a file of records by these rows, which have its schema."""
+    with _parquet_writer(path, pq.read_schema(path), scratch) as parquet:
+        writer = RecordWriter(object, parquet)
+        for rows in _joined(parts):
+            writer.add_table(pa.Table.from_batches([rows.taken()]))
+        writer.flush()
+
+
+def _joined(parts: Iterable[Rows]) -> Iterator[Rows]:
+    """Runs that follow each other in one batch, as one. Arrow's cost is by the slice, not by the row."""
+    last = None
+    for rows in parts:
+        if last and last.batch is rows.batch and last.end == rows.start:
+            last = last._replace(end=rows.end)
+        else:
+            yield from [last] if last else []
+            last = rows
+    yield from [last] if last else []
 
 
 def read_records_at(path: Path, record: type[R], rows: NDArray[np.intp], words: NDArray[np.bool_]) -> Iterator[R]:

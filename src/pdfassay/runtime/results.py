@@ -1,29 +1,30 @@
 """Where things are in a results folder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 WHOLE_CORPUS = "all"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Results:
     root: Path
 
-    @property
+    @cached_property
     def private(self) -> Path:
         """Stamps, ledgers, the cache and the lock. Nothing here is for users to read."""
         return self.root / ".pdfassay"
 
-    @property
+    @cached_property
     def scratch(self) -> Path:
         return self.private / "scratch"
 
-    @property
+    @cached_property
     def cache(self) -> Path:
         return self.private / "cache"
 
-    @property
+    @cached_property
     def ledgers(self) -> Path:
         return self.private / "ledgers"
 
@@ -62,6 +63,11 @@ class Results:
     def finished(self) -> Path:
         """An empty file that exists from the end of a whole run to the start of the next."""
         return self.private / "finished"
+
+    @property
+    def runs(self) -> Path:
+        """Holds an empty file that is named after the stamps of the last whole run."""
+        return self.private / "runs"
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()

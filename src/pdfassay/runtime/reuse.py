@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
 
 from pdfassay.runtime.corpus import describe_file
@@ -16,7 +16,7 @@ from pdfassay.runtime.files import replacing
 from pdfassay.runtime.inventory import read_hashes
 from pdfassay.runtime.job import Job
 from pdfassay.runtime.ledger import Ledger
-from pdfassay.runtime.parquet import read_by_document, write_parts
+from pdfassay.runtime.parquet import read_by_document, write_rows
 from pdfassay.runtime.stamps import find_stamp, read_stamp
 
 log = logging.getLogger(__name__)
@@ -68,8 +68,8 @@ def _digests(job: Job, follows: Sequence[tuple[str, str]]) -> dict[str, str]:
         shared.update(replace(read_stamp(results, stage, job.shard), sources=[]).to_bytes())
     digests: defaultdict[str, hashlib._Hash] = defaultdict(shared.copy)
     for stage, table in follows:
-        for name, rows in read_by_document(results.stage_table(stage, table, job.shard)):
-            digests[name].update(rows.serialize())
+        for rows in read_by_document(results.stage_table(stage, table, job.shard)):
+            digests[rows.document].update(rows.taken().serialize())
     documents = job.read_table("extract", "documents").to_pylist()
     for row in documents:
         digests[row["document"]].update(repr(row).encode())
@@ -90,6 +90,6 @@ def _tables(job: Job) -> dict[str, Path]:
 
 
 def _merge(table: Path, earlier: Path, kept: set[str], scratch: Path) -> None:
-    old = (part for part in read_by_document(earlier) if part[0] in kept)
-    new = (part for part in read_by_document(table) if part[0] not in kept)
-    write_parts(table, (rows for _, rows in heapq.merge(old, new, key=itemgetter(0))), scratch)
+    old = (rows for rows in read_by_document(earlier) if rows.document in kept)
+    new = (rows for rows in read_by_document(table) if rows.document not in kept)
+    write_rows(table, heapq.merge(old, new, key=attrgetter("document")), scratch)

@@ -34,6 +34,11 @@ def find_stamp(results: Results, stage: str, shard: str) -> Path | None:
     return next(results.stamps.joinpath(stage, shard).glob("*.json"), None)
 
 
+def written_stamps(results: Results) -> dict[tuple[str, str], Path]:
+    """By stage and shard."""
+    return {(path.parts[-3], path.parts[-2]): path for path in results.stamps.glob("*/*/*.json")}
+
+
 def read_stamp(results: Results, stage: str, shard: str) -> Stamp:
     path = find_stamp(results, stage, shard)
     if path is None:

@@ -23,6 +23,7 @@ def serve(connection: Connection, modules: list[str]) -> None:
     gc.set_threshold(COLLECT_AFTER)
     for module in modules:
         import_module(module)
+    gc.freeze()
     while True:
         task = connection.recv_bytes()
         try:

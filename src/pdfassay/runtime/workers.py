@@ -75,11 +75,11 @@ class Workers:
                 yield queue.popleft()
         yield from queue
 
-    def start(self, module: str) -> None:
-        """Start every process now, so that they import the module while the caller does."""
+    def start(self, *modules: str) -> None:
+        """Start every process now, so that they import the modules while the caller does."""
         with self._lock:
             while len(self._all) < self.size and not self._closed:
-                self._idle.append(self._new_process(module))
+                self._idle.append(self._new_process(*modules))
 
     def close(self) -> None:
         """Stop at once. Tasks under way and queued raise StoppedError."""

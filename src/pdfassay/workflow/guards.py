@@ -29,11 +29,8 @@ def check_nothing_is_lost(settings: Settings, corpus: Corpus, targets: Iterable[
             _check_corpus_is_there(settings, corpus, expected, same_folder)
     wanted = [text_file(source.document) for source in corpus.sources if source.document not in served]
     if not _has_lost_ledgers(results):
-        wanted += (
-            [markdown_file(source.document) for source in corpus.sources]
-            if (results.root / "markdown").exists()
-            else []
-        )
+        if (results.root / "markdown").exists():
+            wanted += [markdown_file(source.document) for source in corpus.sources]
         copies = (file.path.partition("/")[2].rpartition(".")[0] for file in corpus.others["anchors"])
         wanted += [f"anchors/{name}.{kind}" for name in copies for kind in ("csv", "json")]
         wanted += [results.name_of(Path(target)) for target in targets]
@@ -82,8 +79,8 @@ def _has_lost_ledgers(results: Results) -> bool:
 
 
 def _check_nothing_is_overwritten(results: Results, wanted: list[str]) -> None:
-    present = {name for name in wanted if describe_file(results.root, name).size >= 0}
-    if unknown := present.difference(*(ledger.names() for ledger in all_ledgers(results))):
+    unrecorded = set(wanted).difference(*(ledger.names() for ledger in all_ledgers(results)))
+    if unknown := [name for name in unrecorded if describe_file(results.root, name).size >= 0]:
         raise SettingsError(
             f"The run would overwrite {results.root / min(unknown)}, which it has no record of writing. "
             "Move that file, or choose another folder for the setting 'results'."

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
-from pdfassay.runtime.ledger import Ledger, all_ledgers
+from pdfassay.runtime.ledger import Ledger
 from pdfassay.runtime.logs import current_log, log_to
 from pdfassay.runtime.results import Results
 from pdfassay.runtime.stamps import find_stamp
@@ -22,7 +22,7 @@ def run_job(
 ) -> None:
     """Run the job, and keep its ledger and log. `outputs` are the paths that its rule declares."""
     stage, results, workers = STAGES[name], Results(settings.results), shared_workers(cores)
-    workers.start(stage.tasks or stage.module)
+    workers.start(stage.tasks or stage.module, "pandas")  # Arrow would load pandas in the first task.
     ledger = Ledger(results, name, shard)
     paths = filter(None, [*map(Path, outputs), find_stamp(results, name, shard)])
     declared = list(map(results.name_of, paths))
@@ -30,19 +30,14 @@ def run_job(
     logger.info("Started %s on shard %s.", name, shard)
     started = time.monotonic()
     try:
-        ledger.begin(declared)
-        if stage.fans_out:
-            _run_stage(name, shard, settings, cores)
-        else:
-            workers.submit(_run_stage, name, shard, settings, cores).result()
-        ledger.finish(declared)
+        with ledger.recording(declared):
+            if stage.fans_out:
+                _run_stage(name, shard, settings, cores)
+            else:
+                workers.submit(_run_stage, name, shard, settings, cores).result()
     except Exception:
         logger.info("Failed.", exc_info=True)  # Not as an error, which would reach the terminal a second time.
         raise
-    if name == "publish":
-        # Snakemake touches a job's outputs after the job, and by now it has touched nearly all.
-        for earlier in all_ledgers(results):
-            earlier.refresh()
     logger.info("Finished in %.2f seconds.", time.monotonic() - started)
 
 

@@ -1,6 +1,8 @@
 """What the Snakemake rules call."""
 
 import atexit
+import gc
+import hashlib
 import signal
 import sys
 import threading
@@ -14,12 +16,14 @@ from snakemake.exceptions import WorkflowError
 from snakemake.workflow import Workflow
 
 from pdfassay.errors import PdfassayError, SettingsError
+from pdfassay.runtime.ledger import all_ledgers
 from pdfassay.runtime.lock import lock_results
 from pdfassay.runtime.logs import log_to
 from pdfassay.runtime.results import WHOLE_CORPUS, Results
 from pdfassay.runtime.shards import shard_names
-from pdfassay.runtime.stamps import find_stamp
+from pdfassay.runtime.stamps import written_stamps
 from pdfassay.runtime.summary import read_summary, summary_text
+from pdfassay.runtime.worker_loop import COLLECT_AFTER
 from pdfassay.runtime.workers import stop_shared_workers, usable_cores
 from pdfassay.settings import load_settings
 from pdfassay.settings.files import check_no_repeats
@@ -40,8 +44,12 @@ class Assay:
 
     def __init__(self, config: Mapping[str, object], workflow: Workflow) -> None:
         self._workflow = workflow
+        # Looking for cycles among the objects of Snakemake and Arrow takes half a second of a run, much of it at exit.
+        gc.set_threshold(COLLECT_AFTER)
+        atexit.register(gc.freeze)
         self._launcher = connect_to_launcher()
         self._plan: Plan | None = None
+        self._stamps: dict[tuple[str, str], Path] = {}
         self._lock: BinaryIO | None = None
         self._is_finished = False
         with self._explaining():
@@ -58,6 +66,9 @@ class Assay:
                 for path in filter(Path.is_file, map(Path, self._workflow.configfiles)):
                     check_no_repeats(path)
                 self._plan = survey(self.settings, targets)
+            self._stamps = self._plan.stamps
+        else:
+            self._stamps = written_stamps(self.results)
 
     @property
     def new_stamps(self) -> list[Path]:
@@ -65,18 +76,23 @@ class Assay:
 
     @property
     def finished(self) -> list[Path]:
-        """The output of the rule all. A rule without one always runs, as it must to ask for new stamps or to judge."""
-        return [] if self.new_stamps or self.settings.strict else [self.results.finished]
+        """The output of the rule all. Under `strict` it has none, so that it always runs and judges.
+
+        Snakemake asks for missing inputs only when an output is missing too, so one is named after the stamps.
+        """
+        if self.settings.strict:
+            return []
+        names = " ".join(sorted(path.name for path in self._stamps.values()))
+        return [self.results.finished, self.results.runs / hashlib.sha256(names.encode()).hexdigest()[:16]]
 
     def stamp(self, stage: str) -> Callable[[Wildcards], list[Path]]:
         """An input function for the stage's stamp."""
 
         def of_shard(wildcards: Wildcards) -> list[Path]:
-            job = stage, wildcards.get("shard", WHOLE_CORPUS)
-            path = self._plan.stamps.get(job) if self._plan else find_stamp(self.results, *job)
-            if path is None:
-                raise WorkflowError(f"This run has no shard {job[1]}. See the setting 'shards'.")
-            return [path]
+            shard = wildcards.get("shard", WHOLE_CORPUS)
+            if (stage, shard) not in self._stamps:
+                raise WorkflowError(f"This run has no shard {shard}. See the setting 'shards'.")
+            return [self._stamps[stage, shard]]
 
         return of_shard
 
@@ -87,7 +103,7 @@ class Assay:
         # With nothing to do, Snakemake runs no job and no handler, and the summary is still due.
         self._is_finished = self._lock is None and not self._plan.new_stamps and self.results.finished.exists()
         self._summarise_at_exit()
-        return list(self._plan.stamps.values())
+        return list(self._stamps.values())
 
     def settings_of(self, stage: str) -> Callable[[Wildcards], dict[str, Any]]:
         """A params function. Snakemake would read braces in plain values as wildcards."""
@@ -129,7 +145,12 @@ class Assay:
     def conclude(self, log: Sequence[str]) -> None:
         summary = read_summary(self.results)
         Path(log[0]).write_text(f"{summary_text(summary, self.results)}\n", "utf-8")
-        self.results.finished.touch()
+        for ledger in all_ledgers(self.results):
+            ledger.refresh()  # Snakemake has touched every job's outputs.
+        for path in self.results.runs.glob("*"):
+            path.unlink()
+        for path in {*self.finished, self.results.finished}:
+            path.touch()
         self._is_finished = True
         self._summarise_at_exit()
         if self.settings.strict and summary.failures and not self._launcher:
