@@ -225,12 +225,21 @@ def test_other_ways_to_write_the_same(printed, written):
 
 
 @pytest.mark.parametrize(
-    ("damage", "status"),
+    ("old", "new", "outcome"),
     [
-        (Damage(Reason.HIDDEN_TEXT, "14 Harbour Report"), "Pass"),
-        (Damage(Reason.COVERED_TEXT, "3 covered words"), "Pass"),
-        (Damage(Reason.COVERED_TEXT, "2 covered words"), "Fail"),
+        ("The ferry", "Harbour Report 14\n\nThe ferry", ("Pass", "hidden_text")),
+        ("The ferry", "Nobody was hurt\n\nThe ferry", ("Fail", "invented_text")),
+        ("The ferry", "Harbour Report 4\n\nThe ferry", ("Fail", "invented_text")),
+        ("Passengers were", "Harbour Report 14\n\nPassengers were", ("Review", "hidden_text")),
+        ("took 12 weeks", "took 14 12 weeks", ("Review", "hidden_text")),
     ],
 )
-def test_a_running_head_that_the_pdf_hides_is_no_invention(damage, status):
-    assert found(f"Harbour Report 14\n\n{MARKDOWN}", reference(damage=[damage]))[0] == status
+def test_covered_words_pass_as_a_running_head_and_no_others_do(old, new, outcome):
+    verdict = compare_page(changed(MARKDOWN, old, new), reference(held_text=lambda: f"14 Harbour Report\n{PAGE}"))
+    assert (verdict.status, verdict.reason) == outcome
+
+
+@pytest.mark.parametrize(("hidden", "status"), [("another note", "Fail"), ("not", "Review")])
+def test_hidden_text_excuses_no_negation(hidden, status):
+    page = reference(damage=[Damage(Reason.HIDDEN_TEXT, hidden)])
+    assert found(changed(MARKDOWN, "is safe", "is not safe"), page)[0] == status

@@ -70,6 +70,22 @@ def test_the_print_settles_signs_and_points(read, written):
     assert found(markdown, scan(page, changed(PAGE, "4.5", written))) == ("Pass", [])
 
 
+@pytest.mark.parametrize(
+    ("read", "written"), [("45'", '45"'), ('45"', "45 "), ("(45)", " 45 "), ("4 mW", "4 MW"), ("Sn ", "SN ")]
+)
+def test_the_print_settles_case_brackets_and_feet_against_inches(read, written):
+    page, markdown = changed(PAGE, "388 ", read.ljust(4)), changed(MARKDOWN, "388", written)
+    assert found(markdown, scan(page, page))[0] == "Fail"
+    assert found(markdown, scan(page, changed(PAGE, "388 ", written.ljust(4)))) == ("Pass", [])
+    assert found(markdown, scan(page))[0] == "Review"
+
+
+def test_readers_that_differ_on_the_size_of_a_letter_settle_nothing():
+    page, markdown = changed(PAGE, "388", "CO "), changed(MARKDOWN, "388", "Co")
+    assert found(markdown, scan(page, page))[0] == "Fail"
+    assert found(markdown, scan(page, changed(PAGE, "388", "Co ")))[0] == "Review"
+
+
 @pytest.mark.parametrize(("shown", "status"), [("12", "Pass"), ("17", "Fail"), (None, "Review")])
 def test_agreeing_with_a_doubtful_layer_proves_nothing(shown, status):
     page = scan(PAGE, shown and changed(PAGE, "12", shown), source="text_layer")

@@ -2,6 +2,7 @@
 
 import json
 
+import pymupdf
 import pytest
 from audit_pages import changed
 from pdfs import PROSE, write_pdf, write_scan
@@ -96,6 +97,24 @@ def test_report_for_ada_users(audited):
         (1, "Pass", []),
         (2, "Fail", ["not"]),
     ]
+
+
+def test_a_running_head_that_the_pdf_hides_is_no_invention(project):
+    pdf = pymupdf.open(write_pdf(project.data / "plain.pdf", PROSE[:2]))
+    clipped, covered = pdf
+    for page in pdf:
+        page.insert_text((72, 30), "Annual Review 1987")
+    stream = clipped.get_contents()[-1]
+    pdf.update_stream(stream, b"q 0 0 1 1 re W n " + pdf.xref_stream(stream) + b" Q")
+    covered.draw_rect((60, 15, 300, 40), color=None, fill=(1, 1, 1))
+    project.pdfs.mkdir(exist_ok=True)
+    pdf.save(project.pdfs / "mill.pdf")
+    heads = {"copied": "Annual Review 1987", "invented": "Closed Since 1991"}
+    files = {f"{name}/mill.md": "\f".join(f"{head}\n\n{text}" for text in PROSE[:2]) for name, head in heads.items()}
+    write(project.data / "markdown", files)
+    project.run(shards=1)
+    assert outcomes(project, "copied", "mill") == [("Pass", "hidden_text")] * 2
+    assert outcomes(project, "invented", "mill") == [("Fail", "invented_text")] * 2
 
 
 def test_ocr_as_the_reference(project):

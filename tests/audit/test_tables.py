@@ -140,3 +140,22 @@ def test_random_tables_pass_until_two_cells_change_places(seed):
     assert reasons(written(), page) == ("Pass", set())
     grid[row][column], grid[other_row][other_column] = "962.75", "951.25"
     assert reasons(written(), page)[0] == "Fail"
+
+
+def test_values_of_a_single_row_that_change_places():
+    page = "           2001    2002    2003\nTrainees   293     258     333"
+    markdown = "| | 2001 | 2002 | 2003 |\n|-|-|-|-|\n| Trainees | {} | 258 | {} |"
+    assert reasons(markdown.format(293, 333), page) == ("Pass", set())
+    assert reasons(markdown.format(333, 293), page) == ("Fail", {"wrong_column"})
+
+
+def test_a_value_that_changes_places_with_its_heading():
+    page = "           1993    1994\nAustria    80      170\nBelgium    90      135\nDenmark    42      44"
+    markdown = "| | 80 | 1994 |\n|-|-|-|\n| Austria | 1993 | 170 |\n| Belgium | 90 | 135 |\n| Denmark | 42 | 44 |"
+    assert reasons(markdown, page) == ("Fail", {"wrong_row"})
+
+
+def test_two_rows_are_fused_although_their_first_label_spans_both():
+    page = "Site    Method   Au     Ag\nNorth   Fire     0.28   0.32\n        Acid     0.10   0.71"
+    markdown = "| Site | Method | Au | Ag |\n|-|-|-|-|\n| North | Fire Acid | 0.28 0.10 | 0.32 0.71 |"
+    assert reasons(markdown, page) == ("Fail", {"fused_rows"})

@@ -47,6 +47,7 @@ class Reference:
     figure_page: bool = False
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
+    held_text: Callable[[], str] = str  # all that the PDF holds for the page, shown or not; empty if that is not known
     alone: bool = False  # the document has too few pages for running heads to show by repeating
 
     @cached_property

@@ -1,10 +1,11 @@
 """What one document's conversions are held against. It runs in a worker."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from pdfassay.arrays import Box
 from pdfassay.audit.reference import Reference, Witness, reference_of
+from pdfassay.engines.mupdf.held_text import held_text
 from pdfassay.errors import DocumentError
 from pdfassay.layout.structure import describe
 from pdfassay.ocr.print_check import PrintVerdict, weigh
@@ -29,6 +30,8 @@ def make_references(
     can_look = job.settings.quality != "fast" and document.kind == "pdf"
     references = [reference_of(page, _witness(job, document, page) if can_look else None) for page in pages]
     for page, reference in zip(pages, references, strict=True):
+        if document.kind == "pdf":
+            reference.held_text = cache(partial(_held_text, job, document, page.page))
         reference.alone = len(pages) < _PAGES_FOR_HEADS
         if page.page in others and others[page.page] is None:
             reference.state = "missing"
@@ -45,6 +48,13 @@ def _with_readings(job: Job, pages: list[ServedPage], others: dict[int, Reading 
         else replace(page, reading=structure.reading, score=score_reading(reading, None, context), damage=[])
         for page, reading, structure in zip(pages, readings, structures, strict=True)
     ]
+
+
+def _held_text(job: Job, document: Document, number: int) -> str:
+    try:
+        return held_text(job.path(document), number)
+    except DocumentError:
+        return ""
 
 
 def _witness(job: Job, document: Document, page: ServedPage) -> Witness:

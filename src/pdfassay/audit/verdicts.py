@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import get_args
 
+from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
-from pdfassay.audit.judging.disputes import Arbiter
-from pdfassay.audit.judging.faults import Fault, covered_faults, uncovered_faults
-from pdfassay.audit.judging.findings import make_finding, shortened
+from pdfassay.audit.judging.faults import matched_faults, unmatched_faults
+from pdfassay.audit.judging.findings import Fault, make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
+from pdfassay.audit.judging.second_look import SecondLook
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import AuditStatus, Finding, FindingKind, Overlap, Severity, Verdict
 from pdfassay.audit.reference import Reference
@@ -34,33 +35,28 @@ _HARM: dict[FindingKind, float] = {
 _CERTAINTY: dict[Severity, float] = {"Fail": 1, "Review": 0.5, "Note": 0}
 
 
-def audit_page(page: AlignedPage, reference: Reference, settings: AuditSettings, embed: Embed | None) -> Verdict:
-    number, converted, tiling = page
-    source, markdown = reference.keyed, converted.keyed
+def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettings, embed: Embed | None) -> Verdict:
+    number, converted, tiling = aligned
     if reference.state == "missing":
         return Verdict(number, "Skipped", AuditReason.NO_REFERENCE, reassigned=converted.reassigned)
-    arbiter = Arbiter(reference, markdown, settings)
-    faults = list(uncovered_faults(reference, converted, tiling, arbiter, settings))
+    page = Comparison(reference, converted, tiling, settings)
+    look = SecondLook(page)
+    faults = list(unmatched_faults(page, look))
     if embed:
         failed = [fault for fault in faults if fault.severity == "Fail"]
-        reworded = paraphrases(
-            source, markdown, [fault.difference for fault in failed], embed, settings.paraphrase_cosine
-        )
+        differences = [fault.difference for fault in failed]
+        reworded = paraphrases(page.source, page.markdown, differences, embed, settings.paraphrase_cosine)
         for fault in failed:
             if fault.difference in reworded:
                 fault.severity, fault.reason = "Review", AuditReason.PARAPHRASE
     faults = _joined(faults)
     overlap = _overlap(tiling, [fault.difference for fault in faults if fault.severity != "Note"], embed)
-    faults += covered_faults(reference, converted, tiling, arbiter)
+    faults += matched_faults(page, look)
     for fault in faults:
         if fault.severity == "Note" and settings.audit_raise_notes:
             fault.severity = "Review"
     faults.sort(key=lambda fault: (_SEVERITIES.index(fault.severity), -fault.difference.lost - fault.difference.added))
-    findings = list(_symbol_loops(reference, converted))
-    findings += [
-        make_finding(reference, converted, fault.difference, fault.kind, fault.severity, fault.reason)
-        for fault in faults[:_MAX_FINDINGS]
-    ]
+    findings = [*_symbol_loops(reference, converted), *(make_finding(page, fault) for fault in faults[:_MAX_FINDINGS])]
     status, reason = _status(findings, reference)
     findings.sort(key=lambda finding: finding.markdown_line or 0)
     return Verdict(number, status, reason, overlap, findings, converted.reassigned, _harm(faults, tiling, status))

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 
-from pdfassay.text.tiling import Range, Tiling
+from pdfassay.text.tiling import FIRM, Range, Tiling
 
-# Similarity, of 100, from which two gaps are versions of one text although their neighbours differ.
-_ALIKE_BESIDE, _ALIKE_ANYWHERE = 50, 70
+# Characters from which a difference is a matter of passages and not of words.
+PASSAGE = 2 * FIRM
+# Similarity, of 100, from which texts in one place are readings of the same print, and any two are versions.
+SAME_PRINT, VERSIONS = 50, 70
 # Gaps compared each with each. Past it the texts have too little in common for pairs to matter.
 _MAX_LOOSE_GAPS = 300
 
@@ -52,11 +54,11 @@ def find_differences(tiling: Tiling) -> list[Difference]:
     for gap in loose:
         left, right = tiling.beside(gap)
         beside = [(likeness(gap, found), found) for found in (by_start.get(left), by_end.get(right)) if found]
-        if beside and max(beside)[0] >= _ALIKE_BESIDE:
+        if beside and max(beside)[0] >= SAME_PRINT:
             pair(gap, max(beside)[1])
             continue
         others = {found: source[slice(*found)] for found in by_start.values()} if len(loose) <= _MAX_LOOSE_GAPS else {}
-        if best := process.extractOne(markdown[slice(*gap)], others, scorer=fuzz.ratio, score_cutoff=_ALIKE_ANYWHERE):
+        if best := process.extractOne(markdown[slice(*gap)], others, scorer=fuzz.ratio, score_cutoff=VERSIONS):
             pair(gap, best[2])
         else:
             at = left if gap[0] else right % max(len(source), 1)

@@ -3,15 +3,14 @@
 import itertools
 from collections.abc import Iterator
 
+from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reasons import AuditReason
-from pdfassay.audit.reference import Reference
-from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.page.reasons import Reason
 from pdfassay.text.alignment import neighbours_in_source, overlaps
-from pdfassay.text.keyed import SEGMENT
+from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.negations import negations
-from pdfassay.text.tiling import FIRM, Range, Tile
+from pdfassay.text.tiling import FIRM, Tile
 from pdfassay.text.unspaced import UNSPACED
 
 # Lines of each column that must alternate before they count as spliced.
@@ -22,26 +21,18 @@ _SLIP = 8
 _PROSE_LINE = 25
 
 
-def misplaced(
-    reference: Reference, converted: ConvertedPage, tiles: list[Tile]
-) -> Iterator[tuple[AuditReason, Difference]]:
-    """Each with its reason."""
-    if all(one.source < other.source for one, other in itertools.pairwise(tiles)):
+def prose_out_of_order(page: Comparison) -> Iterator[tuple[AuditReason, Difference]]:
+    """Not where the reference's own order is in doubt."""
+    if all(one.source < other.source for one, other in itertools.pairwise(page.tiles)):
         return
-    tables = [(row[0][0], row[-1][1]) for row in converted.rows]
-    unordered = reference.damaged_by(Reason.MERGED_COLUMNS, Reason.DOUBTFUL_ORDER)
-    for reason, differences in (
-        (AuditReason.EXCHANGED, _exchanged_words(reference, converted, tiles, tables + converted.formulas)),
-        (AuditReason.SPLICED_COLUMNS, _spliced(reference, converted, tiles, tables)),
-    ):
-        yield from ((reason, one) for one in differences if not overlaps([span for span, _ in unordered], *one.source))
+    unordered = [span for span, _ in page.reference.damaged_by(Reason.MERGED_COLUMNS, Reason.DOUBTFUL_ORDER)]
+    for reason, find in ((AuditReason.EXCHANGED, _exchanged_words), (AuditReason.SPLICED_COLUMNS, _spliced)):
+        yield from ((reason, one) for one in find(page) if not overlaps(unordered, *one.source))
 
 
-def _exchanged_words(
-    reference: Reference, converted: ConvertedPage, tiles: list[Tile], skipped: list[Range]
-) -> Iterator[Difference]:
+def _exchanged_words(page: Comparison) -> Iterator[Difference]:
     """Words of a sentence that have changed places, or one that has moved within it."""
-    source, markdown = reference.keyed, converted.keyed
+    source, markdown, converted = page.source, page.markdown, page.converted
 
     def in_prose(tile: Tile) -> bool:
         line = source.widened(tile.source, tile.source + 1, SEGMENT)
@@ -53,9 +44,11 @@ def _exchanged_words(
         # Single letters and figures are often raised or lowered, and so have no one place in a line.
         is_word = tile.size > 1 or markdown.key[tile.markdown].isdigit() or negations(markdown.key[tile.markdown]) > 0
         printed_inside = line[1] - line[0] >= _PROSE_LINE and not source.is_segment(tile.source, tile.source_end)
-        return inside and is_word and printed_inside and not overlaps(skipped, tile.markdown - 1, tile.markdown_end + 1)
+        around = tile.markdown - 1, tile.markdown_end + 1
+        is_laid_out = converted.is_in_table(*around) or overlaps(converted.formulas, *around)
+        return inside and is_word and printed_inside and not is_laid_out
 
-    for _, tile, after, printed, following in _out_of_turn(tiles):
+    for _, tile, after, printed, following in _out_of_turn(page.tiles):
         ours, theirs = (tile.markdown, tile.markdown_end), (printed.source, printed.source_end)
         if following == after and printed != after:
             words = markdown.key[slice(*ours)], source.key[slice(*theirs)]
@@ -77,12 +70,10 @@ def _out_of_turn(tiles: list[Tile]) -> Iterator[tuple[Tile, Tile, Tile | None, T
             yield before, tile, after, printed, following.get(printed)
 
 
-def _spliced(
-    reference: Reference, converted: ConvertedPage, tiles: list[Tile], tables: list[Range]
-) -> Iterator[Difference]:
+def _spliced(page: Comparison) -> Iterator[Difference]:
     """Prose that goes to and fro between two places, a printed line at a time."""
     runs: list[Difference] = []
-    for tile in tiles:
+    for tile in page.tiles:
         last = runs[-1] if runs else None
         if last and 0 <= tile.source - last.source[1] <= _SLIP and tile.markdown - last.markdown[1] <= _SLIP:
             runs[-1] = Difference((last.source[0], tile.source_end), (last.markdown[0], tile.markdown_end))
@@ -90,7 +81,8 @@ def _spliced(
             runs.append(Difference((tile.source, tile.source_end), (tile.markdown, tile.markdown_end)))
     chain: list[Difference] = []
     for index, run in enumerate([*runs, None]):
-        if run and _resumes(reference, run, runs[max(0, index - 4) : index]) and not overlaps(tables, *run.markdown):
+        earlier = runs[max(0, index - 4) : index]
+        if run and _resumes(page.source, run, earlier) and not page.converted.is_in_table(*run.markdown):
             chain.append(run)
             continue
         if sum(run.lost >= _PROSE_LINE for run in chain) >= 2 * (_SPLICED_LINES - 1):
@@ -99,9 +91,8 @@ def _spliced(
         chain = []
 
 
-def _resumes(reference: Reference, run: Difference, earlier: list[Difference]) -> bool:
+def _resumes(source: KeyedText, run: Difference, earlier: list[Difference]) -> bool:
     """Whether a run takes up, on the next printed line, where one of the last few left off."""
-    source = reference.keyed
     return any(
         0 <= run.source[0] - other.source[1] <= _SLIP
         and source.slice(other.source[1] - 1, run.source[0] + 1).count("\n") == 1

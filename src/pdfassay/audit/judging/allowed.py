@@ -10,17 +10,17 @@ from operator import itemgetter
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.comparison import Comparison
+from pdfassay.audit.comparing.differences import PASSAGE, Difference
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits, is_year
-from pdfassay.audit.reference import Reference
-from pdfassay.inputs.conversions.converted import ConvertedPage, heading_rows
+from pdfassay.inputs.conversions.converted import heading_rows
 from pdfassay.inputs.conversions.markup import ITALIC_LINE
 from pdfassay.layout.margins import PAGE_NUMBER, outer_lines
 from pdfassay.page.model import OVERLAYS, Role
 from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
 from pdfassay.text.keyed import SEGMENT, text_key, without_accents
 from pdfassay.text.negations import negations
-from pdfassay.text.tiling import FIRM, Range, Tiling
+from pdfassay.text.tiling import FIRM, Range
 
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
@@ -48,14 +48,14 @@ _FOOTNOTED = re.compile(r"(?:[^\W\d_]{4}|[^\W\d_]{3}[.,;:)\"”’]{1,3}|\d{4}[.
 
 
 class Excuses:
-    def __init__(self, reference: Reference, converted: ConvertedPage, tiling: Tiling) -> None:
-        self._unmatched, self._added = tiling.source_free, tiling.markdown_free
-        self._reference, self._converted = reference, converted
-        self._source, self._markdown = reference.keyed, converted.keyed
+    def __init__(self, page: Comparison) -> None:
+        self._keys, self._unmatched, self._added = page.keys, page.tiling.source_free, page.tiling.markdown_free
+        self._reference, self._converted = page.reference, page.converted
+        self._source, self._markdown = page.source, page.markdown
 
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
-        theirs, ours = self._source.key[slice(*difference.source)], self._markdown.key[slice(*difference.markdown)]
+        theirs, ours = self._keys(difference)
         if self._is_mark(difference) or self._is_spelling(difference) or self._is_footnote_mark(difference):
             return None
         unrepeated = (word for word in self._markdown.pieces(*difference.markdown) if word not in self._spanned)
@@ -80,10 +80,10 @@ class Excuses:
 
     def _is_spelling(self, difference: Difference) -> bool:
         """Whether the two print the same, as far as the text layer can tell."""
-        if max(difference.lost, difference.added) > 2 * FIRM:
+        if max(difference.lost, difference.added) > PASSAGE:
             return False
         sides = ((self._source, difference.source), (self._markdown, difference.markdown))
-        theirs, ours = (keyed.key[slice(*span)] for keyed, span in sides)
+        theirs, ours = self._keys(difference)
         printed, written = (keyed.before(span[0]) + keyed.slice(*span) + keyed.before(span[1]) for keyed, span in sides)
         if _LOOSE_ACCENT.search(printed + written) and without_accents(theirs) == without_accents(ours):
             return True
@@ -179,7 +179,7 @@ class Excuses:
         if self._reference.is_ocr and self._markdown.is_segment(*piece) and PAGE_NUMBER.fullmatch(key):
             # OCR often overlooks a lone page number.
             at_an_end = piece[0] == 0 or piece[1] == len(self._markdown.key)
-            if at_an_end and not any(piece in row for row in self._converted.rows):
+            if at_an_end and not self._converted.is_in_table(*piece):
                 return True
         return self._spanned.issuperset(self._markdown.pieces(*piece))
 

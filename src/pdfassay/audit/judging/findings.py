@@ -1,25 +1,21 @@
 """A difference as a finding: its kind, both texts, and where each stands."""
 
 import re
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.comparison import Comparison
+from pdfassay.audit.comparing.differences import PASSAGE, VERSIONS, Difference
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import Finding, FindingKind, Severity
-from pdfassay.audit.reference import Reference
-from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.markup import displayed
 from pdfassay.text.keyed import SEGMENT, KeyedText, without_accents
 from pdfassay.text.negations import negations
 from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.tiling import FIRM, Range
 
-# Up to this many characters on each side, a difference is a matter of words and not of passages.
-_WORDS = 2 * FIRM
-# Similarity, of 100, from which longer texts are still versions of each other.
-_VERSIONS = 70
 # Share of added text that must stand elsewhere on the page for it to be a repetition.
 _REPEATED = 0.75
 _MAX_TEXT = 2000
@@ -29,13 +25,21 @@ _TRAILING = re.compile(r"[%‰°.)\]”\"]{0,2}")
 _THAI_LEADING_VOWELS = tuple("เแโใไ")
 
 
-def classify(source: KeyedText, markdown: KeyedText, difference: Difference) -> tuple[FindingKind, AuditReason]:
-    """The kind, and the reason."""
-    theirs, ours = source.key[slice(*difference.source)], markdown.key[slice(*difference.markdown)]
+@dataclass(slots=True)
+class Fault:
+    difference: Difference
+    kind: FindingKind
+    reason: AuditReason
+    severity: Severity = "Fail"
+
+
+def classify(page: Comparison, difference: Difference) -> tuple[FindingKind, AuditReason]:
+    source, markdown, (theirs, ours) = page.source, page.markdown, page.keys(difference)
+    in_a_line = not markdown.is_segment(*difference.markdown)
     if len(ours) - len(theirs) >= FIRM and _is_repeated(ours, source.key):
         return "repetition", AuditReason.REPEATED_TEXT
-    small = max(len(theirs), len(ours)) <= _WORDS
-    versions = theirs and ours and (small or fuzz.ratio(theirs, ours) >= _VERSIONS)
+    small = max(len(theirs), len(ours)) <= PASSAGE
+    versions = theirs and ours and (small or fuzz.ratio(theirs, ours) >= VERSIONS)
     numeric = (digits(theirs) and digits(ours)) or max(len(theirs), len(ours)) < FIRM
     if versions and numeric and digits(theirs) != digits(ours):
         return "changed_number", AuditReason.CHANGED_DIGITS
@@ -45,20 +49,16 @@ def classify(source: KeyedText, markdown: KeyedText, difference: Difference) -> 
         small
         and negations(_with_context(source, difference.source))
         != negations(_with_context(markdown, difference.markdown))
-        and _in_a_line(markdown, difference.markdown)
+        and in_a_line
     ):
         return "changed_word", AuditReason.NEGATION
     if versions:
         return "changed_word", AuditReason.CHANGED_WORD
-    if len(ours) < FIRM and not theirs and not digits(ours) and _in_a_line(markdown, difference.markdown):
+    if len(ours) < FIRM and not theirs and not digits(ours) and in_a_line:
         return "changed_word", AuditReason.ADDED_WORD
     if 2 * len(ours) > len(theirs):
         return "hallucination", AuditReason.REPLACED_TEXT if len(theirs) >= FIRM else AuditReason.INVENTED_TEXT
     return "omission", AuditReason.DROPPED_TEXT
-
-
-def _in_a_line(keyed: KeyedText, span: Range) -> bool:
-    return not keyed.is_segment(*span)
 
 
 def _with_context(keyed: KeyedText, span: Range) -> str:
@@ -71,15 +71,8 @@ def _is_repeated(added: str, page: str) -> bool:
     return sum(chunk in page or added.count(chunk, 0, 2 * _MAX_TEXT) > 1 for chunk in chunks) >= _REPEATED * len(chunks)
 
 
-def make_finding(
-    reference: Reference,
-    converted: ConvertedPage,
-    difference: Difference,
-    kind: FindingKind,
-    severity: Severity,
-    reason: AuditReason,
-) -> Finding:
-    source, markdown = reference.keyed, converted.keyed
+def make_finding(page: Comparison, fault: Fault) -> Finding:
+    reference, source, markdown, difference = page.reference, page.source, page.markdown, fault.difference
     theirs, ours = difference.source, difference.markdown
     if not difference.added:
         shift = _best_shift(source, theirs)
@@ -88,14 +81,14 @@ def make_finding(
     theirs, ours = _shifted(theirs, shift, source), _shifted(ours, shift, markdown)
     left, right = markdown.span(*ours)
     return Finding(
-        kind,
-        severity,
-        reason,
+        fault.kind,
+        fault.severity,
+        fault.reason,
         source_text=quoted(source, theirs),
         markdown_text=quoted(markdown, ours),
         context=shortened(displayed(markdown.text[max(0, left - _CONTEXT) : min(right, left + _CONTEXT) + _CONTEXT])),
         source_line=reference.line(theirs[0] if difference.lost else max(0, theirs[0] - 1)) if source.key else None,
-        markdown_line=converted.file_line(left),
+        markdown_line=page.converted.file_line(left),
         box=reference.box(*theirs),
     )
 

@@ -1,42 +1,41 @@
 """Differences that have an innocent explanation, and so are Review or a note in place of Fail."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.comparison import Comparison
+from pdfassay.audit.comparing.differences import PASSAGE, Difference
+from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.allowed import Excuses
-from pdfassay.audit.judging.disputes import PASSAGE
+from pdfassay.audit.judging.findings import Fault
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference, centred_in
-from pdfassay.audit.settings import AuditSettings
 from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.layout.margins import outer_lines
 from pdfassay.page.model import Role
 from pdfassay.page.reasons import Reason
-from pdfassay.text.alignment import SYMBOL_LETTERS, overlaps
-from pdfassay.text.keyed import SEGMENT, KeyedText, keyed_text
-from pdfassay.text.quantities import numbers_in
+from pdfassay.text.alignment import SYMBOL_LETTERS, align, overlaps
+from pdfassay.text.keyed import SEGMENT, keyed_text
+from pdfassay.text.negations import negations
 from pdfassay.text.tiling import FIRM
 
+# Letters and digits of a running head that shows, which a hidden one may stand behind.
+_RUNNING_HEAD = 80
 
-def lesser_fault(
-    reference: Reference,
-    converted: ConvertedPage,
-    excuses: Excuses,
-    difference: Difference,
-    reason: AuditReason,
-    settings: AuditSettings,
-) -> tuple[Severity, AuditReason] | None:
-    """The severity and the reason that a difference gets instead of `reason`, if any."""
+
+def lesser_fault(page: Comparison, excuses: Excuses, fault: Fault) -> tuple[Severity, AuditReason] | None:
+    """The severity and the reason that a fault gets instead of its own, if any."""
+    reference, converted, difference, reason = page.reference, page.converted, fault.difference, fault.reason
     if reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
         return "Note", AuditReason.MISSPELT_RUNNING_HEAD
     if not difference.lost and not reference.is_ocr:
-        if _is_hidden(reference, converted, difference):
-            return "Note", AuditReason.HIDDEN_TEXT
+        if severity := _hidden_text_severity(reference, converted, difference):
+            return severity, AuditReason.HIDDEN_TEXT
         if _is_doubled_label(reference, converted, difference):
             return "Note", AuditReason.DOUBLED_LABEL
     if reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(converted, difference):
-        has_pictures = reference.picture_share >= settings.audit_image_ratio
+        has_pictures = reference.picture_share >= page.settings.audit_image_ratio
         return ("Review", AuditReason.MAY_DESCRIBE_PICTURE) if has_pictures else None
     if not difference.added and excuses.is_set_aside(difference.source):
         return "Review", AuditReason.TEXT_SET_ASIDE
@@ -57,23 +56,27 @@ def starts_or_ends_a_line(converted: ConvertedPage, difference: Difference) -> b
     return any(converted.keyed.boundaries[at] == SEGMENT for at in difference.markdown)
 
 
-def _is_hidden(reference: Reference, converted: ConvertedPage, difference: Difference) -> bool:
-    """Whether the PDF holds the extra text, although no reader sees it."""
+def _hidden_text_severity(reference: Reference, converted: ConvertedPage, difference: Difference) -> Severity | None:
+    """None unless the PDF holds each of the extra words, although no reader sees it."""
     markdown, (start, end) = converted.keyed, difference.markdown
+    text = markdown.slice(start, end)
+    is_apart = markdown.is_segment(start, end) and not converted.is_in_table(start, end)
     kinds = (Reason.HIDDEN_TEXT, Reason.STACKED_TEXT)
-    hidden = keyed_text(" ".join(one.text for one in reference.damage if one.kind in kinds))
-    if all(markdown.key[slice(*line)] in hidden.key for line in markdown.pieces(start, end, SEGMENT)):
-        return True
-    if not markdown.is_segment(start, end) or (start > 0 and end < len(markdown.key)):
-        return False
-    # Of covered words only the count is known. So many at the top or the bottom are taken for a running head.
-    counts = (one.text for one in reference.damage if one.kind == Reason.COVERED_TEXT and one.first_line is None)
-    covered = sum(int(count) for text in counts for count in numbers_in(text))
-    return (_words(markdown, start, end) - _words(hidden, 0, len(hidden.key))).total() <= covered
+    if _is_among(text, (one.text for one in reference.damage if one.kind in kinds)):
+        return "Review" if not is_apart and (digits(text) or negations(text)) else "Note"
+    if not _is_among(text, (_words(reference.held_text()) - _words(reference.reading.text)).elements()):
+        return None
+    # What is covered or clipped was meant to go, and does no harm only as a running head.
+    return "Note" if is_apart and min(start, len(markdown.key) - end) <= _RUNNING_HEAD else "Review"
 
 
-def _words(keyed: KeyedText, start: int, end: int) -> Counter[str]:
-    return Counter(keyed.key[slice(*word)] for word in keyed.pieces(start, end))
+def _is_among(text: str, words: Iterable[str]) -> bool:
+    return not align(keyed_text("\n".join(words)), keyed_text(text)).markdown_gaps()
+
+
+def _words(text: str) -> Counter[str]:
+    keyed = keyed_text(text)
+    return Counter(keyed.key[slice(*word)] for word in keyed.pieces(0, len(keyed.key)))
 
 
 def _is_doubled_label(reference: Reference, converted: ConvertedPage, difference: Difference) -> bool:
@@ -86,7 +89,7 @@ def _is_doubled_label(reference: Reference, converted: ConvertedPage, difference
     left, right = source.widened(place, place + len(added), SEGMENT)
     is_label = right - left <= min(2 * len(added), 2 * PASSAGE)
     is_doubled = markdown.key.count(added) <= 2 * source.key.count(added)
-    return is_label and is_doubled and not any(row[0][0] < end and start < row[-1][1] for row in converted.rows)
+    return is_label and is_doubled and not converted.is_in_table(start, end)
 
 
 def _is_figure_label(reference: Reference, difference: Difference) -> bool:

@@ -105,15 +105,8 @@ class ConvertedPage:
                 tables[-1].append(ConvertedCell(rows, columns, text, (start, end), SURPLUS in content))
         return [table for table in tables if table]
 
-    @cached_property
-    def rows(self) -> list[list[Range]]:
-        """The cells of each table row, without those that hold no letter or digit."""
-        rows = (
-            [cell.span for cell in row if cell.span[1] > cell.span[0]]
-            for table in self.tables
-            for _, row in groupby(table, lambda cell: cell.rows.start)
-        )
-        return [row for row in rows if row]
+    def is_in_table(self, start: int, end: int) -> bool:
+        return any(table[0].span[0] < end and start < table[-1].span[1] for table in self.tables)
 
     def file_line(self, offset: int) -> int | None:
         """The line of the file on which an offset of the keyed's text stands."""

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
 from pdfassay.inputs.conversions.converted import ConvertedCell
 from pdfassay.text.keyed import SEGMENT, text_key
@@ -23,6 +25,8 @@ Extent = NDArray[np.float64]
 _GUTTER = 1.6
 # A table that leans more than this is not skewed, but wrongly matched.
 _MOST_SKEW = 0.06
+# In heights of the line: a wider gap between two pieces is no space.
+_APART = 0.5
 _NO_VALUE = ("na", "nd", "nil")
 
 
@@ -40,6 +44,21 @@ class Piece:
     def is_number(self) -> bool:
         """Whether it is a number, or says that there is none."""
         return parse_quantity(self.text) is not None or text_key(self.text) in _NO_VALUE
+
+
+class CellFault(NamedTuple):
+    cell: ConvertedCell
+    reason: AuditReason
+    difference: Difference
+
+
+def is_level(one: Extent, other: Extent) -> bool:
+    return bool(min(one[3], other[3]) - max(one[1], other[1]) > min(one[3] - one[1], other[3] - other[1]) / 2)
+
+
+def is_beside(one: Extent, other: Extent) -> bool:
+    """Whether they are on one line, with more than a space between them."""
+    return is_level(one, other) and bool(max(one[0], other[0]) - min(one[2], other[2]) > _APART * (one[3] - one[1]))
 
 
 class Placer:
