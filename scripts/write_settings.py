@@ -1,32 +1,46 @@
-"""Write config/config.yaml and docs/settings.md from the settings model. A test fails when they drift."""
+"""Write config/config.yaml, docs/settings.md and docs/reasons.md from the code. A test fails when they drift."""
 
 import json
 from pathlib import Path
 
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason
 from pdfassay.settings.files import PROJECT_CONFIG, default_config, defaults, sections
 
 ROOT = Path(__file__).parent.parent
 
-INTRODUCTION = """\
+SETTINGS_INTRODUCTION = """\
 # Settings
 
-Put a setting in `config/config.yaml`, or give it for one run:
+Most runs need only `data`, `results`, `quality` and `strict`. Put a setting in `config/config.yaml`, or give it
+for one run:
 
 ```sh
-snakemake --cores 8 --config data=reports quality=fast strict=true
-pdfassay run reports --quality fast --set shards=32
-python -c "import pdfassay; pdfassay.run('reports', quality='fast')"
+snakemake --cores 8 --config data=data quality=fast
+pdfassay run data --quality fast --set shards=16
+python -c "import pdfassay; pdfassay.run('data', quality='fast')"
 ```
 
-An unknown name or a bad value stops the run before any work. A changed setting re-runs only the stages that read it
-and those after them. Secrets are not settings: see [passwords](input.md#passwords) and [OCR](ocr.md).
+An unknown name or a bad value stops the run before any work. A change re-runs only what depends on it. The
+[benchmarks](benchmarks.md) hold for the default thresholds, so change those only with a reason. Secrets are not
+settings: see [passwords](running.md#passwords) and [further readers](scans.md#add-further-readers).
 
 `scripts/write_settings.py` writes this page.
 """
 
 
-def reference() -> str:
-    values, lines = defaults(), [INTRODUCTION]
+def reasons_reference() -> str:
+    lines = ["# Reasons and kinds of damage", "", "`scripts/write_settings.py` writes this page.", ""]
+    for title, column, reasons in (
+        ("Pages", "`reasons` in the `pages` table", [reason for reason in Reason if reason not in DAMAGE_NAMES]),
+        ("Damage", "`kind` in the `damage` table, and in some `reasons`", list(DAMAGE_NAMES)),
+    ):
+        lines += [f"## {title}", "", f"| {column} | Meaning |", "|---|---|"]
+        lines += [*(f"| `{reason}` | {reason.explanation} |" for reason in sorted(reasons)), ""]
+    return "\n".join(lines)
+
+
+def settings_reference() -> str:
+    values, lines = defaults(), [SETTINGS_INTRODUCTION]
     for section in sections():
         lines += [f"## {(section.__doc__ or '').rstrip('.')}", "", "| Setting | Default | Meaning |", "|---|---|---|"]
         for name, field in section.model_fields.items():
@@ -37,7 +51,11 @@ def reference() -> str:
 
 
 def generated() -> dict[Path, str]:
-    return {ROOT / PROJECT_CONFIG: default_config(), ROOT / "docs" / "settings.md": reference()}
+    return {
+        ROOT / PROJECT_CONFIG: default_config(),
+        ROOT / "docs" / "settings.md": settings_reference(),
+        ROOT / "docs" / "reasons.md": reasons_reference(),
+    }
 
 
 if __name__ == "__main__":
