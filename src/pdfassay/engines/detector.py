@@ -1,10 +1,13 @@
 """PP-OCR's text detector, from RapidOCR's wheel. It finds lines and table cells by differentiable binarisation."""
 
+from functools import cache
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.engines.recogniser import session
+from pdfassay.engines.onnx_models import open_session, rapidocr_model
 
 MODEL = "PP-OCRv6_det_small.onnx"
 STRIDE = 32  # the network's sides are multiples of this
@@ -23,7 +26,7 @@ def detect(image: NDArray[np.uint8]) -> NDArray[np.float32]:
     """
     padded = np.pad(image, [(0, -side % STRIDE) for side in image.shape], mode="edge")
     batch = np.repeat((padded / np.float32(127.5) - 1)[None, None], 3, axis=1)
-    network = session(MODEL)
+    network = _session()
     cores = network.run(None, {network.get_inputs()[0].name: batch})[0][0, 0]
     mask = (cores > CORE_PIXEL).astype(np.uint8)
     _, labels = cv2.connectedComponents(mask)
@@ -37,3 +40,8 @@ def detect(image: NDArray[np.uint8]) -> NDArray[np.float32]:
             grown = GROWTH * width * height / (width + height)
             lines.append((x + 0.5, y + 0.5, width + grown, height + grown, angle - 90 * quarters))
     return np.array(lines, np.float32).reshape(-1, 5)
+
+
+@cache
+def _session() -> Any:
+    return open_session(rapidocr_model(MODEL))

@@ -4,14 +4,13 @@ from functools import cache
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.engines.onnx_models import open_session
 from pdfassay.errors import MissingToolError
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _PACKAGES = ("onnxruntime", "tokenizers", "huggingface_hub")
 _WEIGHTS, _TOKENIZER = "onnx/model.onnx", "tokenizer.json"
@@ -32,19 +31,14 @@ def check_embeddings(settings: AuditSettings) -> dict[str, str]:
 
 class Embedder:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # the worker pool is the parallelism
-        self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+        self._session = open_session(weights)
         self._inputs = {node.name for node in self._session.get_inputs()}
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
 
-    def embed(self, text: str) -> "NDArray[np.float32]":
+    def embed(self, text: str) -> NDArray[np.float32]:
         """The mean of its tokens' vectors, at length 1."""
-        import numpy as np
-
         first, *tokens, last = self._tokenizer.encode(text, padding=None, truncation=None).ids
         sums = []
         for start in range(0, max(len(tokens), 1), _WINDOW):

@@ -4,17 +4,19 @@ It knows Latin and Greek letters, Chinese and Japanese, and many signs. Its outp
 along the line, a probability for every character and for the blank.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import metadata, resources
+from importlib import metadata
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.errors import MissingToolError
+from pdfassay.engines.onnx_models import open_session, quantised, rapidocr_model
 
 MODEL = "PP-OCRv6_rec_small.onnx"
 HEIGHT = 48  # pixels that a line is scaled to
@@ -22,6 +24,9 @@ STEP = 8  # pixels of that for each step of the lattice
 # Time and memory grow with the width. A longer line is squeezed.
 NARROWEST, WIDEST = 32, 4000
 BLANK = 0
+
+# The pool of workers is the parallelism.
+cv2.setNumThreads(1)
 
 
 class Character(NamedTuple):
@@ -41,7 +46,7 @@ class Alphabet(NamedTuple):
 
 @cache
 def _alphabet() -> Alphabet:
-    return Alphabet.of(["", *session(MODEL).get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
+    return Alphabet.of(["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,26 +86,28 @@ class Lattice:
         The result is minus infinity where the recogniser knows none of an item's characters.
         """
         codes = self.alphabet.codes
-        items = [[codes[one] for one in set(item) if one in codes] for item in text if not item.isspace()]
+        items = [{codes[one] for one in item if one in codes} for item in text if not item.isspace()]
         # States alternate between a blank and an item. A space counts as a blank.
-        emitted = np.empty((len(self.probabilities), 2 * len(items) + 1))
-        emitted[:, ::2] = self.probabilities[:, [BLANK, codes[" "]]].sum(axis=1, keepdims=True)
-        may_skip_blank = np.zeros(emitted.shape[1])
-        for index, item in enumerate(items):
-            emitted[:, 2 * index + 1] = self.probabilities[:, item].sum(axis=1)
-            may_skip_blank[2 * index + 1] = index > 0 and set(item).isdisjoint(items[index - 1])
-        reached, total = np.zeros(emitted.shape[1]), 0.0
-        reached[0] = 1
-        for row in emitted:
-            arriving = reached.copy()
-            arriving[1:] += reached[:-1]
-            arriving[2:] += reached[:-2] * may_skip_blank[2:]
-            reached = arriving * row
-            if not (mass := reached.sum()):
-                return -np.inf
-            reached, total = reached / mass, total + np.log(mass)
-        finished = reached[-2:].sum()
-        return float(total + np.log(finished)) if finished else -np.inf
+        blank = (self.probabilities[:, BLANK] + self.probabilities[:, codes[" "]]).tolist()
+        emitted = [blank]
+        for item in items:
+            emitted += [list(map(sum, self.probabilities[:, list(item)].tolist())), blank]
+        moves = [(state, state + 1)[: len(emitted) - state] for state in range(len(emitted))]
+        for index, (item, following) in enumerate(pairwise(items)):
+            moves[2 * index + 1] += (2 * index + 3,) * item.isdisjoint(following)
+        # Few states can be reached at any step, so a dictionary is quicker than an array.
+        reached, total = {0: 1.0}, 0.0
+        for step in range(len(blank)):
+            arriving: dict[int, float] = {}
+            for state, chance in reached.items():
+                for target in moves[state]:
+                    if emission := emitted[target][step]:
+                        arriving[target] = arriving.get(target, 0.0) + chance * emission
+            if not (mass := sum(arriving.values())):
+                return -math.inf
+            reached, total = {state: chance / mass for state, chance in arriving.items()}, total + math.log(mass)
+        finished = reached.get(len(emitted) - 1, 0.0) + reached.get(len(emitted) - 2, 0.0)
+        return total + math.log(finished) if finished else -math.inf
 
 
 def recognise(line: NDArray[np.uint8]) -> Lattice:
@@ -110,7 +117,7 @@ def recognise(line: NDArray[np.uint8]) -> Lattice:
     pixels = cv2.resize(line, (scaled, HEIGHT), interpolation=cv2.INTER_AREA if height > HEIGHT else cv2.INTER_LINEAR)
     batch = np.zeros((1, 3, HEIGHT, max(NARROWEST, -(-scaled // STEP) * STEP)), np.float32)
     batch[..., :scaled] = pixels / np.float32(127.5) - 1
-    network = session(MODEL)
+    network = _session()
     return Lattice(network.run(None, {network.get_inputs()[0].name: batch})[0][0], scaled / STEP)
 
 
@@ -121,19 +128,11 @@ def knows(character: str) -> bool:
 
 def recogniser_versions() -> dict[str, str]:
     """What decides its answers, for the keys of cached work."""
-    return {"model": MODEL} | {package: metadata.version(package) for package in ("rapidocr", "onnxruntime")}
+    return {"model": f"{MODEL} in 8 bits"} | {
+        package: metadata.version(package) for package in ("rapidocr", "onnxruntime")
+    }
 
 
 @cache
-def session(model: str) -> Any:
-    """One of the models in RapidOCR's wheel, on one thread."""
-    import onnxruntime
-
-    path = resources.files("rapidocr") / "models" / model
-    if not path.is_file():
-        raise MissingToolError(f"RapidOCR's wheel lacks {model}. Run: pip install 'rapidocr>=3.10,<3.11'")
-    # The pool of workers is the parallelism.
-    cv2.setNumThreads(1)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+def _session() -> Any:
+    return open_session(quantised(rapidocr_model(MODEL)))

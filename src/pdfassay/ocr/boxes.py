@@ -1,5 +1,6 @@
 """How boxes lie on one another."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,10 +29,10 @@ def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
         corners = np.floor((some - np.tile(origin, 2)) / cell).astype(np.intp) + np.array([0, 0, 1, 1])
         return np.asarray(np.clip(corners, 0, [columns, rows, columns, rows]), np.intp)
 
-    under = np.zeros((rows + 1, columns + 1), np.int32)
+    under = np.zeros((rows, columns), np.uint8)
     for left, top, right, bottom in cells(covers).tolist():
-        under[top + 1 : bottom + 1, left + 1 : right + 1] = 1
-    sums = under.cumsum(axis=1, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
+        under[top:bottom, left:right] = 1
+    sums = cv2.integral(under)
     left, top, right, bottom = cells(boxes).T
     area = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
     shares: Floats = (area / np.maximum((right - left) * (bottom - top), 1)).astype(np.float32)

@@ -1,12 +1,11 @@
 """The engines' raw output, cached by pixels, engine and options. No change to this package invalidates it."""
 
 import hashlib
-import json
-import zlib
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, Self
 
+import msgpack
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -34,7 +33,7 @@ class CachedEngines:
         self._tesseract_key = key_of(tesseract_versions(job.settings), READ_VARIABLES, SCRIPT_VARIABLES)
         self._ppocr_key = key_of(recogniser_versions(), LEAST_PROBABILITY)
         stored = job.cache.get(document.sha256 or "", entry)
-        self._answers: dict[str, Any] = json.loads(zlib.decompress(stored)) if stored else {}
+        self._answers: dict[str, Any] = msgpack.unpackb(stored) if stored else {}
         self.installed = self._tesseract.installed
         self.worked = False  # an engine had to run
 
@@ -43,8 +42,7 @@ class CachedEngines:
 
     def __exit__(self, *_: object) -> None:
         if self.worked:
-            stored = zlib.compress(json.dumps(self._answers).encode(), 1)
-            self._job.cache.put(self._document.sha256 or "", self._entry, stored)
+            self._job.cache.put(self._document.sha256 or "", self._entry, msgpack.packb(self._answers))
 
     def read(self, image: Pixels, languages: str, shape: Shape, dpi: int) -> Words:
         """Tesseract's words, with boxes in the picture's pixels."""
@@ -81,12 +79,12 @@ class CachedEngines:
             lattice = recognise(line).pruned(LEAST_PROBABILITY)
             probabilities = lattice.probabilities.ravel()
             filled = np.flatnonzero(probabilities >= LEAST_PROBABILITY)
-            values = probabilities[filled].astype(float).round(6).tolist()
-            return [lattice.alphabet.names, len(lattice.probabilities), lattice.steps, filled.tolist(), values]
+            arrays = filled.astype("<u4").tobytes(), probabilities[filled].astype("<f4").tobytes()
+            return [lattice.alphabet.names, len(lattice.probabilities), lattice.steps, *arrays]
 
         names, rows, steps, filled, values = self._answer(line, (self._ppocr_key, "recognise"), run)
         probabilities = np.zeros((rows, len(names)), np.float32)
-        probabilities.flat[filled] = values
+        probabilities.flat[np.frombuffer(filled, "<u4")] = np.frombuffer(values, "<f4")
         return Lattice(probabilities, steps, Alphabet.of(names))
 
     def _answer(self, pixels: Pixels, options: tuple[object, ...], run: Callable[[], Any]) -> Any:

@@ -1,14 +1,16 @@
 """A line as PP-OCR's recogniser sees it: its words, and how well any stretch of it bears out a text."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfassay.arrays import Box, Floats
 from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
@@ -27,6 +29,8 @@ _SCALES = {"℃": "°C", "℉": "°F"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # In heights of the digit before it: how far an exponent's foot is raised, and the most and the least of its height.
 RAISED_BY, TALLEST_EXPONENT, LOWEST_EXPONENT = 0.3, 0.85, 0.4
+# Wide print is narrowed to so many pixels for each upright stroke, but to no less than this share of its width.
+STROKE_PIXELS, NARROWEST = 9, 0.75
 # Variants take so many characters at a step, from this probability up. A surer blank hides no character.
 RIVALS, FAINTEST_RIVAL, SURE_BLANK = 5, 2e-5, 0.995
 
@@ -66,7 +70,7 @@ class LineReading:
         return " ".join("".join(mark.text for mark in self.marks).split())
 
     def place_of(self, mark: Mark) -> float:
-        return float(self.places[mark.start : mark.stop].mean())
+        return (self.places.item(mark.start) + self.places.item(mark.stop - 1)) / 2
 
     def part(self, first: int, stop: int) -> "LineReading":
         """The stretch of marks[first:stop], with the blank steps on either side."""
@@ -102,14 +106,21 @@ class LineReading:
         shapes = self._shapes
         if any_separator:
             shapes = shapes | dict.fromkeys(".,", "".join(shapes.get(mark, "") for mark in SEPARATORS))
-        return self._core.log_probability([shapes.get(character, "") for character in comparable(text)])
+        items = tuple(shapes.get(character, "") for character in comparable(text))
+        if items not in self._weighed:
+            self._weighed[items] = self._core.log_probability(items) if all(items) else -math.inf
+        return self._weighed[items]
+
+    @cached_property
+    def _weighed(self) -> dict[tuple[str, ...], float]:
+        return {}
 
     @cached_property
     def _core(self) -> Lattice:
         """Without the punctuation at the ends."""
         shown = [index for index, mark in enumerate(self.marks) for _ in _plain(mark.text)]
         start, end = _core_span("".join(_plain(mark.text) for mark in self.marks))
-        return (self.part(shown[start], shown[end - 1] + 1) if end > start else self).lattice
+        return (self.part(shown[start], shown[end - 1] + 1) if 0 < end - start < len(shown) else self).lattice
 
     @cached_property
     def _shapes(self) -> dict[str, str]:
@@ -120,11 +131,11 @@ class LineReading:
         return shapes
 
 
-def read_line(line: Picture, recogniser: Engines, narrowing: float = 1.0) -> LineReading:
-    """Read a level picture of one line, with its margins. Narrowed print is read faster."""
-    pixels = line.pixels
+def read_line(line: Picture, recogniser: Engines) -> LineReading:
+    """Read a level picture of one line, with its margins."""
+    pixels, ink = line.pixels, ink_mask(line.pixels)
     height, width = pixels.shape
-    size = max(round(width * narrowing * HEIGHT / height), 1), HEIGHT
+    size = max(round(_narrowed(ink, width * HEIGHT / height)), 1), HEIGHT
     shrinking = cv2.INTER_AREA if height > HEIGHT else cv2.INTER_CUBIC
     lattice = recogniser.recognise(np.asarray(cv2.resize(pixels, size, interpolation=shrinking), np.uint8))
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
@@ -134,7 +145,14 @@ def read_line(line: Picture, recogniser: Engines, narrowing: float = 1.0) -> Lin
     shares = np.minimum((np.arange(len(lattice.probabilities), dtype=np.float32) + 0.5) / lattice.steps, 1)
     reading = LineReading(lattice, left + (right - left) * shares, (left, middle - half, right, middle + half), slope)
     reading = _with_degrees_spelt_out(reading) if _SCALES.keys() & set(reading.text) else reading
-    return _with_exponents(reading, pixels, recogniser) if any(map(str.isdigit, reading.text)) else reading
+    return _with_exponents(reading, pixels, ink, recogniser) if any(map(str.isdigit, reading.text)) else reading
+
+
+def _narrowed(ink: NDArray[np.bool_], width: float) -> float:
+    """The width that a line needs for its strokes. The recogniser's time grows with the width."""
+    middle = ink[2 * len(ink) // 5 : 3 * len(ink) // 5 + 1]
+    strokes = (middle[:, 1:] > middle[:, :-1]).sum(axis=1).max(initial=0)
+    return min(max(STROKE_PIXELS * (strokes + 1), NARROWEST * width), width)
 
 
 def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
@@ -147,9 +165,9 @@ def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
     return reading
 
 
-def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Engines) -> LineReading:
+def _with_exponents(reading: LineReading, pixels: Pixels, ink: NDArray[np.bool_], recogniser: Engines) -> LineReading:
     """The recogniser reads 10⁶ as 106 or 10°. Small raised ink after a digit is read again on its own."""
-    blots = find_blots(ink_mask(pixels))[0]
+    blots = find_blots(ink)[0]
     blots = blots[np.argsort(blots[:, 0])]
     left, top, right, bottom = blots.T
     heights, unit = bottom - top, (reading.box[2] - reading.box[0]) / pixels.shape[1]
@@ -201,7 +219,7 @@ def _spliced(reading: LineReading, start: float, end: float, text: str, probabil
     return replace(reading, lattice=Lattice(rows, len(rows), alphabet), places=np.concatenate(places))
 
 
-@lru_cache(1 << 12)
+@cache
 def _plain(character: str) -> str:
     return fold_text(character).translate(_SYMBOLS).lower().strip()
 

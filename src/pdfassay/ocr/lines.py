@@ -167,9 +167,8 @@ def _ink_of_line(picture: Picture, place: Boxes) -> tuple[Boxes, Boxes] | None:
     attached = ink = around(blots[own])
     size = float(ink[0, 3] - ink[0, 1])
     near = blots[(blots[:, 0] > ink[0, 0] - FURTHEST * size) & (blots[:, 2] < ink[0, 2] + FURTHEST * size)]
-    for _ in range(len(near)):
-        gaps = np.maximum(near[:, 0] - attached[0, 2], attached[0, 0] - near[:, 2])
-        attached = around(np.vstack([attached, near[gaps < ATTACHED * size]]))
+    while ((gaps := np.maximum(near[:, 0] - attached[0, 2], attached[0, 0] - near[:, 2])) < ATTACHED * size).any():
+        attached, near = around(np.vstack([attached, near[gaps < ATTACHED * size]])), near[gaps >= ATTACHED * size]
     return ink, attached
 
 

@@ -84,7 +84,7 @@ class PageImage:
         return next((scan for scan in scans if scan and scan.words.text), None)
 
     def engines(self) -> CachedEngines:
-        return CachedEngines(self.job, self.document, self._entry("ocr"))
+        return CachedEngines(self.job, self.document, self._entry("engines"))
 
     def models(self, language: str | None) -> str:
         """Tesseract's models to start with."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,11 +30,16 @@ def stretch(x: float, y: float, left: float = 0.0, top: float = 0.0) -> Matrix:
 
 def move(boxes: Boxes, matrix: Matrix) -> Boxes:
     """The upright boxes around the boxes as the matrix moves them."""
+    if len(boxes) == 1:
+        # Most calls move one word's box, for which arrays are several times slower.
+        (left, top, right, bottom), rows = boxes[0].tolist(), matrix[:2].tolist()
+        xs, ys = ([a * x + b * y + c for x in (left, right) for y in (top, bottom)] for a, b, c in rows)
+        return np.array([(min(xs), min(ys), max(xs), max(ys))], np.float32)
     corners = boxes[:, [[0, 1], [2, 1], [0, 3], [2, 3]]] @ matrix[:2, :2].T + matrix[:2, 2]
     return np.hstack([corners.min(axis=1), corners.max(axis=1)]).astype(np.float32)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Picture:
     """Places are in points, on the page turned back by `angle`: there, the lines of print are level."""
 
@@ -45,10 +51,14 @@ class Picture:
     def of(pixels: Pixels, scale: float, left: float = 0.0, top: float = 0.0) -> "Picture":
         return Picture(pixels, stretch(1 / scale, 1 / scale, left, top))
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """Pixels to the point, from top to bottom."""
-        return 1 / float(np.hypot(*self.matrix[:2, 1]))
+        return 1 / math.hypot(*self.matrix[:2, 1].tolist())
+
+    @cached_property
+    def _inverse(self) -> Matrix:
+        return np.linalg.inv(self.matrix)
 
     def to_places(self, pixels: Boxes) -> Boxes:
         return move(pixels, self.matrix)
@@ -67,7 +77,7 @@ class Picture:
         size = max(round(width * self.scale), 1), max(round(height * self.scale), 1)
         centred = stretch(1 / self.scale, 1 / self.scale, -width / 2, -height / 2)
         matrix = stretch(1, 1, x, y) @ rotation(degrees) @ centred
-        return Picture(self._warped(np.linalg.inv(self.matrix) @ matrix, size), matrix, self.angle)
+        return Picture(self._warped(self._inverse @ matrix, size), matrix, self.angle)
 
     def scaled(self, x: float, y: float) -> "Picture":
         old_height, old_width = self.pixels.shape
@@ -77,7 +87,7 @@ class Picture:
         return Picture(np.asarray(pixels, np.uint8), matrix, self.angle)
 
     def framed(self, margin: int) -> "Picture":
-        pixels = np.pad(self.pixels, margin, constant_values=WHITE)
+        pixels = cv2.copyMakeBorder(self.pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=WHITE)
         return Picture(pixels, self.matrix @ stretch(1, 1, -margin, -margin), self.angle)
 
     def without(self, places: Boxes) -> "Picture":
@@ -112,5 +122,6 @@ class Picture:
         return np.asarray(cv2.warpAffine(self.pixels, matrix[:2], size, flags=flags, borderValue=(WHITE,)), np.uint8)
 
     def _slices(self, places: Boxes) -> list[tuple[slice, slice]]:
-        boxes = np.clip(np.rint(move(places, np.linalg.inv(self.matrix))), 0, self.pixels.shape[::-1] * 2)
-        return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes.astype(int).tolist()]
+        height, width = self.pixels.shape
+        boxes = move(places, self._inverse).round().astype(int).clip(0, (width, height) * 2)
+        return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes.tolist()]

@@ -7,7 +7,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -72,6 +72,7 @@ def is_readable(text: str) -> bool:
     return text.isascii() or all(knows(character) for character in text if character.isalpha())
 
 
+@lru_cache(1 << 14)
 def spelling(text: str, language: str | None) -> float:
     """1 for a text of known words, 0 for one with an unknown word, and 0.5 where no word list can tell."""
     words = _LETTERS.findall(comparable_words(text))

@@ -1,6 +1,7 @@
 """The one grammar of numbers, so that 41.9 is never found inside 141.95, nor 3 inside -3, nor 0.5 taken for <0.5."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pdfassay.text.normalise import fold, fold_text
@@ -85,6 +86,7 @@ def find_quantities(text: str, spaced: bool = False) -> list[Quantity]:
     ]
 
 
+@lru_cache(1 << 14)
 def parse_quantity(text: str) -> Quantity | None:
     """The quantity that a word or a cell is, brackets and the punctuation after it aside. None for any other text."""
     core = text.rstrip(" )]*.,;:")
