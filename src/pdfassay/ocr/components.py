@@ -14,6 +14,8 @@ cv2.setNumThreads(1)
 
 # The paper's shade is taken in squares of this many pixels: wider than any stroke, narrower than a shadow.
 PAPER_SQUARE = 16
+# Within a square it is the mean of the brightest patch, of which so many fit along a side.
+PAPER_STEPS = 5
 # Ink is darker than this share of the paper around it, however faint the page. Show-through and grain are not.
 FAINTEST_INK = 0.82
 # A square whose brightest pixel is this dark holds no paper at all.
@@ -22,11 +24,19 @@ DARKEST_PAPER = 60
 FAINTEST_RULE = 0.9
 # In heights of a letter. A level rule is longer than the bar over a Devanagari word, and thinner than a headline's I.
 SHORTEST_LEVEL_RULE, SHORTEST_UPRIGHT_RULE, THICKEST_RULE = 10, 5, 0.4
+# In heights of a letter: an upright rule runs on through a thick stretch shorter than this.
+LONGEST_TOUCH = 2
 
 
 def whiten(image: Pixels, square: int = PAPER_SQUARE) -> Pixels:
     """Divide out the shade of the paper, so that stains, shadows and tinted boxes become white."""
-    paper = cv2.dilate(image, np.ones((square, square), np.uint8))[square // 2 :: square, square // 2 :: square].copy()
+    # The brightest single pixel would be grain, or the halo that sharpening leaves around a letter.
+    step = max(square // PAPER_STEPS, 1)
+    means = cv2.blur(image, (step, step))[step // 2 :: step, step // 2 :: step]
+    if not means.size:
+        return image
+    reach = square // step
+    paper = cv2.dilate(means, np.ones((reach, reach), np.uint8))[reach // 2 :: reach, reach // 2 :: reach].copy()
     paper[paper < DARKEST_PAPER] = 255
     if not paper.size or (paper < 250).mean() < 0.01:
         return image
@@ -98,7 +108,9 @@ def _thin_lines(mask: NDArray[np.bool_], letter: float) -> tuple[NDArray[np.bool
         return level, upright
     # Where a letter's tail crosses an underline the ink is thick, and stays.
     thick = max(THICKEST_RULE * letter, 4)
-    level, upright = level & ~_long((mask & ~upright).T, thick).T, upright & ~_long(mask & ~level, thick)
+    level, thin = level & ~_long((mask & ~upright).T, thick).T, upright & ~_long(mask & ~level, thick)
+    # What is left of an upright rule where a digit touches it would be read as a minus or a point.
+    upright &= ~_long(~thin.T, LONGEST_TOUCH * letter, at_edge=True).T
     return _thickened(level), _thickened(upright.T).T
 
 
@@ -106,8 +118,8 @@ def _thickened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((3, 1), np.uint8)), bool)
 
 
-def _long(mask: NDArray[np.bool_], length: float) -> NDArray[np.bool_]:
-    """The level stretches of ink that are at least this long (a morphological opening)."""
+def _long(mask: NDArray[np.bool_], length: float, at_edge: bool = False) -> NDArray[np.bool_]:
+    """The level stretches that are at least this long (a morphological opening). `at_edge` keeps any that touch it."""
     kernel = np.ones((1, int(length) | 1), np.uint8)
-    opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=0)
+    opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=int(at_edge))
     return np.asarray(opened, bool)

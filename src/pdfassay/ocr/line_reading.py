@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pdfassay.arrays import Box, Floats
 from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
@@ -29,8 +28,6 @@ _SCALES = {"℃": "°C", "℉": "°F"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # In heights of the digit before it: how far an exponent's foot is raised, and the most and the least of its height.
 RAISED_BY, TALLEST_EXPONENT, LOWEST_EXPONENT = 0.3, 0.85, 0.4
-# Wide print is narrowed to so many pixels for each upright stroke, but to no less than this share of its width.
-STROKE_PIXELS, NARROWEST = 9, 0.75
 # Variants take so many characters at a step, from this probability up. A surer blank hides no character.
 RIVALS, FAINTEST_RIVAL, SURE_BLANK = 5, 2e-5, 0.995
 
@@ -133,9 +130,9 @@ class LineReading:
 
 def read_line(line: Picture, recogniser: Engines) -> LineReading:
     """Read a level picture of one line, with its margins."""
-    pixels, ink = line.pixels, ink_mask(line.pixels)
+    pixels = line.pixels
     height, width = pixels.shape
-    size = max(round(_narrowed(ink, width * HEIGHT / height)), 1), HEIGHT
+    size = max(round(width * HEIGHT / height), 1), HEIGHT
     shrinking = cv2.INTER_AREA if height > HEIGHT else cv2.INTER_CUBIC
     lattice = recogniser.recognise(np.asarray(cv2.resize(pixels, size, interpolation=shrinking), np.uint8))
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
@@ -145,14 +142,7 @@ def read_line(line: Picture, recogniser: Engines) -> LineReading:
     shares = np.minimum((np.arange(len(lattice.probabilities), dtype=np.float32) + 0.5) / lattice.steps, 1)
     reading = LineReading(lattice, left + (right - left) * shares, (left, middle - half, right, middle + half), slope)
     reading = _with_degrees_spelt_out(reading) if _SCALES.keys() & set(reading.text) else reading
-    return _with_exponents(reading, pixels, ink, recogniser) if any(map(str.isdigit, reading.text)) else reading
-
-
-def _narrowed(ink: NDArray[np.bool_], width: float) -> float:
-    """The width that a line needs for its strokes. The recogniser's time grows with the width."""
-    middle = ink[2 * len(ink) // 5 : 3 * len(ink) // 5 + 1]
-    strokes = (middle[:, 1:] > middle[:, :-1]).sum(axis=1).max(initial=0)
-    return min(max(STROKE_PIXELS * (strokes + 1), NARROWEST * width), width)
+    return _with_exponents(reading, pixels, recogniser) if any(map(str.isdigit, reading.text)) else reading
 
 
 def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
@@ -165,9 +155,9 @@ def _with_degrees_spelt_out(reading: LineReading) -> LineReading:
     return reading
 
 
-def _with_exponents(reading: LineReading, pixels: Pixels, ink: NDArray[np.bool_], recogniser: Engines) -> LineReading:
+def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Engines) -> LineReading:
     """The recogniser reads 10⁶ as 106 or 10°. Small raised ink after a digit is read again on its own."""
-    blots = find_blots(ink)[0]
+    blots = find_blots(ink_mask(pixels))[0]
     blots = blots[np.argsort(blots[:, 0])]
     left, top, right, bottom = blots.T
     heights, unit = bottom - top, (reading.box[2] - reading.box[0]) / pixels.shape[1]

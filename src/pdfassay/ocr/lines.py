@@ -38,6 +38,8 @@ TALL = 1.5
 CELL_GAP, SHORTEST_STRETCH = 0.9, 1.0
 # In heights of the print: the margin that the recogniser gets, and how close and how far attached ink can be.
 MARGIN, ATTACHED, FURTHEST = 0.22, 0.7, 2.5
+# In heights of a line, from middle to middle: a decimal point stands closer to its digit.
+LOOSE_POINT = 0.55
 
 
 def detect_lines(picture: Picture, engines: Engines, type_size: float) -> Detection:
@@ -97,10 +99,17 @@ def read_stretches(
     return list(read_between(taken)) if len(rules) and sum(map(str.isalpha, text)) > 0.7 * len(text) else cells
 
 
-def read_at(sheet: Sheet, place: Boxes) -> LineReading | None:
-    """Read the print in a word's box, and the signs, digits and symbols that touch it. None where it has no ink."""
-    reach = float(place[0, 3] - place[0, 1])
-    nearby = sheet.picture.cropped(grow(place, (FURTHEST + 1) * reach, reach))
+def read_at(sheet: Sheet, place: Boxes, rules: Boxes) -> LineReading | None:
+    """Read the print in a word's box, and the signs, digits and symbols that touch it on this side of upright rules.
+
+    None where it has no ink.
+    """
+    left, top, right, bottom = place[0].tolist()
+    area = grow(place, (FURTHEST + 1) * (bottom - top), bottom - top)
+    beside = rules[(rules[:, 1] < bottom) & (rules[:, 3] > top)]
+    area[0, 0] = beside[beside[:, 0] < left, 2].clip(max=left).max(initial=area[0, 0])
+    area[0, 2] = beside[beside[:, 2] > right, 0].clip(min=right).min(initial=area[0, 2])
+    nearby = sheet.picture.cropped(area)
     if (ink := _ink_of_line(nearby, place)) is None:
         return None
     own, attached = ink
@@ -174,16 +183,19 @@ def _ink_of_line(picture: Picture, place: Boxes) -> tuple[Boxes, Boxes] | None:
 
 def _with_attached_signs(line: LineReading, left: float, right: float) -> LineReading:
     """The stretch between two places, and what touches it up to the next space, or to a letter beside a digit."""
-    slack = (line.box[3] - line.box[1]) / 12
+    height = line.box[3] - line.box[1]
     places = [line.place_of(mark) for mark in line.marks]
-    first, stop = np.searchsorted(places, (left - slack, right + slack)).tolist()
+    first, stop = np.searchsorted(places, (left - height / 12, right + height / 12)).tolist()
     marks = [mark.text for mark in line.marks]
 
-    def belongs(outer: str, inner: str) -> bool:
-        return not (outer.isspace() or inner.isspace() or (outer.isalpha() and inner.isdigit()))
+    def belongs(outer: int, inner: int) -> bool:
+        # A point that stands apart is the last of a leader, or dirt.
+        is_loose = marks[outer] == "." and abs(places[outer] - places[inner]) > LOOSE_POINT * height
+        is_word = marks[outer].isalpha() and marks[inner].isdigit()
+        return not (marks[outer].isspace() or marks[inner].isspace() or is_word or is_loose)
 
-    while 0 < first < stop and belongs(marks[first - 1], marks[first]):
+    while 0 < first < stop and belongs(first - 1, first):
         first -= 1
-    while first < stop < len(marks) and belongs(marks[stop], marks[stop - 1]):
+    while first < stop < len(marks) and belongs(stop, stop - 1):
         stop += 1
     return line.part(first, stop)

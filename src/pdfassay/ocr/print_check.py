@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfassay.arrays import Box, Boxes
 from pdfassay.ocr.boxes import grow
-from pdfassay.ocr.cleanup import cleaned
+from pdfassay.ocr.cleanup import cleaned, upright_rules
 from pdfassay.ocr.engine_cache import CachedEngines
 from pdfassay.ocr.languages import PPOCR_MODELS, main_model
 from pdfassay.ocr.line_reading import comparable
@@ -16,8 +16,12 @@ from pdfassay.ocr.page_image import PageImage
 from pdfassay.ocr.picture import WHITE, Picture
 from pdfassay.ocr.second_reading import second_looks
 from pdfassay.ocr.sheet import Engines, Sheet
-from pdfassay.ocr.slots import Slot, Vote, box_of_print
-from pdfassay.ocr.word_model import options, probabilities
+from pdfassay.ocr.slots import Slot, Vote, box_of_print, boxes_of
+from pdfassay.ocr.table_evidence import with_table_evidence
+from pdfassay.ocr.word_model import Option, options, probabilities
+from pdfassay.ocr.words import no_words, pick, sureness
+from pdfassay.page.model import Words
+from pdfassay.quality.word_probability import TRUSTED_NUMBER
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import Job
@@ -52,15 +56,16 @@ def weigh(
     image, place = PageImage(job, document, page_number), np.array(box, np.float32).reshape(1, 4)
     width, height = np.maximum(place[0, 2:] - place[0, :2], 1).tolist()
     if (earlier := image.earlier_scan()) and earlier.languages:
-        languages, angles = earlier.languages, [earlier.angle]
+        languages, angles, page_words = earlier.languages, [earlier.angle], earlier.words
     else:
+        page_words = no_words()
         is_long = max(map(len, candidates), default=2) > 1
         languages, angles = image.models(language), [0, 90, 270] if is_long and height > SIDEWAYS * width else [0]
     reach = SURROUNDINGS * (width if len(angles) > 1 or round(angles[0] / 90) % 2 else height)
     picture = image.draw(SURROUNDINGS * BOX_PIXELS / reach, grow(place, reach, reach))
     with CachedEngines(job, document, f"crop-{page_number}-{key_of(place.round(1).tolist())}") as engines:
         slots = [_look(picture.levelled(angle), place, engines, languages) for angle in angles]
-    verdicts = (_verdict(slot, candidates, language) for slot in slots)
+    verdicts = (_verdict(slot, candidates, language, page_words) for slot in slots)
     return max(verdicts, key=lambda verdict: verdict.reading_probability)
 
 
@@ -75,7 +80,7 @@ def _look(picture: Picture, box: Boxes, engines: Engines, languages: str) -> Slo
         picture = replace(picture, pixels=WHITE - picture.pixels)
     size = LETTER * max(float(place[0, 3] - place[0, 1]), 1)
     sheet = Sheet(cleaned(picture, size), size, engines, languages)
-    if (line := read_at(sheet, place)) is None:
+    if (line := read_at(sheet, place, upright_rules(picture, size))) is None:
         return None
     left, top, right, bottom = shown = box_of_print(line)
     if main_model(languages) not in PPOCR_MODELS:
@@ -83,12 +88,22 @@ def _look(picture: Picture, box: Boxes, engines: Engines, languages: str) -> Slo
     return second_looks(replace(sheet, type_size=0.75 * (bottom - top)), [Slot(shown, (), line)])[0]
 
 
-def _verdict(slot: Slot | None, candidates: Sequence[str], language: str | None) -> PrintVerdict:
+def _verdict(slot: Slot | None, candidates: Sequence[str], language: str | None, page_words: Words) -> PrintVerdict:
     if slot is None:
         return PrintVerdict([0.0] * len(candidates), "", 0.0)
     # A candidate counts as a text layer's word does: someone has read the print so.
     slot = replace(slot, votes=(*slot.votes, *(Vote("layer", text, 1.0) for text in candidates)))
-    own = options(slot, language)
+    own = _in_its_table(slot, options(slot, language), page_words)
     found = {comparable(one.text): (chance, one.text) for one, chance in zip(own, probabilities(own), strict=True)}
     chance, reading = max(found.values(), default=(0.0, ""))
     return PrintVerdict([found.get(comparable(text), (0.0, ""))[0] for text in candidates], reading, chance)
+
+
+def _in_its_table(slot: Slot, own: list[Option], page_words: Words) -> list[Option]:
+    """The options with the evidence of the trusted numbers in their row and column, as the page's reading had it."""
+    box, boxes = boxes_of([slot]), page_words.boxes
+    across, down = (np.minimum(boxes[:, 2:], box[:, 2:]) > np.maximum(boxes[:, :2], box[:, :2])).T
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    is_own = ((middles > box[:, :2]) & (middles < box[:, 2:])).all(axis=1)
+    others = pick(page_words, (across | down) & ~is_own & (sureness(page_words) >= 100 * TRUSTED_NUMBER))
+    return with_table_evidence(np.vstack([box, others.boxes]), [own, *([Option(text, {})] for text in others.text)])[0]

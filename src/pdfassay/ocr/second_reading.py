@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes
+from pdfassay.arrays import Boxes, no_boxes
 from pdfassay.ocr.boxes import areas, around, covered_share, grow
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.lines import Detection, ink_within, lies_on, read_at, read_stretches
@@ -69,6 +69,7 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
     sure[spot_checks(first, language) if reader == "layer" else []] = False
     free = {name: covered_share(words.boxes, first.boxes[sure]) < 0.5 for name, words in voices.items()}
     free[reader] = ~sure
+    rules = detected.rules if detected else no_boxes()
     slots = [_unseen(reader, first, index) for index in np.flatnonzero(sure).tolist()]
 
     def read_phrase(phrase: list[int], found: LineReading | None) -> Iterable[Slot]:
@@ -83,7 +84,7 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
         for phrase in _phrases(first, ~sure, sheet.type_size):
             text = "".join(first.text[index] for index in phrase)
             if parse_quantity(text) and sureness(first)[phrase].min() >= PLAUSIBLE:
-                found = read_at(sheet, around(first.boxes[phrase]))
+                found = read_at(sheet, around(first.boxes[phrase]), rules)
                 if found and len(digits_of(found.text)) == len(digits_of(text)):
                     slots += read_phrase(phrase, found)
         done = ~free[reader]
@@ -96,7 +97,7 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
                     slots += split_line(reading, _take_votes(reading, voices, free), language)
         free[reader] &= covered_share(first.boxes, boxes_of(slots)) < 0.5
     for phrase in _phrases(first, free[reader].copy(), sheet.type_size):
-        slots += read_phrase(phrase, read_at(sheet, around(first.boxes[phrase])))
+        slots += read_phrase(phrase, read_at(sheet, around(first.boxes[phrase]), rules))
     # A crop can take in the first letter of the next word.
     repeated = covered_share(boxes_of(slots), first.boxes[sure]) > 0.7
     slots = [slot for slot, repeats in zip(slots, repeated, strict=True) if slot.votes or not repeats]

@@ -135,7 +135,7 @@ def _near_misses(line: LineReading, seen: str, language: str | None) -> list[str
 
 
 def _tidied(text: str) -> str:
-    return _RAISED_POINT.sub(".", _LEADER.sub("", text.replace(" ", "")))
+    return _RAISED_POINT.sub(".", _LEADER.sub("", text.replace(" ", "").strip("|")))
 
 
 def _is_one_word(text: str) -> bool:
