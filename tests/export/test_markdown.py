@@ -1,15 +1,18 @@
 import re
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from layout.made_pages import words_of
 from markdown_it import MarkdownIt
 
 from pdfassay.export.markdown.chunks import cut_into_chunks
 from pdfassay.export.markdown.document import join_markdown, page_markdown
 from pdfassay.export.markdown.passages import passages_by_page
+from pdfassay.layout.arrange import lay_out
 from pdfassay.page.model import Block, Damage, Reading, Role, pack_blocks
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import Score
@@ -111,17 +114,26 @@ def test_a_quarantined_page_gives_a_notice_in_place_of_its_text():
     assert re.fullmatch(r"<!-- Page 1 -->\n\n> \*\*This page is quarantined.*wrong\.\n\n<!-- Page 2 -->\n", text)
 
 
-MARKUP = st.sampled_from([*"*_`#>-+=|~[]()<!&\\$:.1a ", "<b>", "<!-- Page 2 -->", "&amp;", "1. ", "[a](b)", "---"])
+MARKUP = st.sampled_from(
+    [*"*_`#>-+=|~[]()<!&\\$:.1a ", "<b>", "<!-- Page 2 -->", "&amp;", "1. ", "[a](b)", "---", "[x]"]
+)
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(derandomize=True, deadline=None, max_examples=250)
 @given(
     st.lists(MARKUP, max_size=8).map("".join).map(str.strip).filter(bool),
-    st.sampled_from([Role.PARAGRAPH, Role.HEADING, Role.FOOTNOTE, Role.FIGURE]),
+    st.sampled_from([Role.PARAGRAPH, Role.HEADING, Role.FOOTNOTE, Role.FIGURE, Role.FORMULA]),
 )
 def test_text_stays_text(text, role):
     assert shown(markdown(page((role, 1, text)))) == text.split()
     assert shown(markdown(page([["a", "b"], [text, "c"]]))) == ["a", "b", *text.split(), "c"]
+    twice = markdown(page((role, 1, f"{text} 1\n9 {text}"), damaged=["9"]))
+    assert shown(twice) == [*text.split(), "1", "9", *text.split()]
+    assert "<!--" not in twice
+
+
+def test_dollar_signs_on_both_sides_of_a_mark_open_no_formula():
+    assert markdown(page("$5 or 7 or $9", damaged=["7"])) == r"\$5 or <mark>7</mark> or \$9"
 
 
 def test_chunks_follow_headings_and_keep_doubtful_text_apart():
@@ -170,3 +182,9 @@ def test_words_beside_a_table_are_not_lost():
     one.tables[0].beside = np.array(label.spans, np.int32)
     assert shown(markdown(one)) == ["Hole", "Grade", "A", "1.5", "Axis"]
     assert shown(chunks(one)[0].text) == shown(markdown(one))
+
+
+def test_the_parts_of_a_fraction_stay_one_above_the_other():
+    reading = lay_out(words_of([(85, 0, "1"), (50, 9, "P <"), (100, 9, "(a+b)"), (85, 18, "3")]), "text_layer")
+    one = replace(page(), reading=reading.with_blocks([Block(1, 3, Role.FORMULA)]))
+    assert unescape(markdown(one)).split("\n") == ["<pre>", "         1", "P <         (a+b)", "         3", "</pre>"]

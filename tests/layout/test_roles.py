@@ -246,3 +246,30 @@ def test_every_line_is_in_one_block(lines, boxed):
     (found,) = describe([reading], [page.surface if boxed else None], StructureSettings())
     filled = [number for number, line in enumerate(reading.lines, 1) if line.strip()]
     assert [number for number in found.reading.lines_of(*Role) if number in filled] == filled
+
+
+def test_a_displayed_formula_is_parted_from_the_sentence_around_it():
+    page = Sheet().text(LEFT + " It is").line("a + b", 240).line("x = (3)", 200).line("2", 250).text(RIGHT.lower())
+    assert blocks(page) == ["paragraph The", "formula a", "paragraph work"]
+
+
+@pytest.mark.parametrize(
+    ("line", "indent", "is_formula"),
+    [
+        ("(n = 12, p ≤ 0.05).", 15, False),
+        ("n = 12", 30, True),
+        ("n = 12 (4)", 0, True),
+        ("grade = 1.2 x + 3.4 y + 5.6 z", 30, True),
+        ("where n = 12 (4)", 30, False),
+    ],
+)
+def test_a_formula_has_few_words_and_stands_apart(line, indent, is_formula):
+    found = blocks(Sheet().text(LEFT).line(line, 50 + indent).text(RIGHT))
+    assert any(block.startswith("formula") for block in found) == is_formula
+
+
+def test_prose_does_not_go_on_from_the_scraps_of_a_drawing():
+    page = Sheet().text(LEFT).line("", skip=12)
+    for scrap in ("/02", "d2", "I", "*/", "d,", "%-", "x3"):
+        page.line(scrap, 50)
+    assert blocks(page.text(RIGHT.lower())) == ["paragraph The", "figure /02", "paragraph work"]

@@ -37,7 +37,8 @@ def mark_figures(parts: list[Part], surface: Surface | None, figure_page: bool, 
     for stop in range(len(parts) + 1):
         if stop < len(parts) and _may_be_labels(parts[stop]):
             continue
-        run, before, after = parts[start:stop], parts[max(start - 1, 0) : start], parts[stop : stop + 1]
+        run = [part for part in parts[start:stop] if part.role == Role.PARAGRAPH]
+        before, after = parts[max(start - 1, 0) : start], parts[stop : stop + 1]
         start = stop + 1
         if not run or any(part in captions and part not in figures for part in before):
             continue
@@ -55,7 +56,7 @@ def mark_figures(parts: list[Part], surface: Surface | None, figure_page: bool, 
 
 def _may_be_labels(part: Part) -> bool:
     if part.role != Role.PARAGRAPH:
-        return False
+        return part.role == Role.FORMULA  # it may stand among labels, as that of a fitted line does
     phrases = sum(line.is_long and _PHRASE.search(line.text) is not None for line in part.lines)
     last = part.lines[-1].text
     return 3 * phrases < len(part.lines) and (is_open(last) or not _PHRASE.search(last))

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from pdfassay.layout.lines import Line
+from pdfassay.layout.lines import WORD, Line
 from pdfassay.text.sentences import is_open
 
 BULLETS = "•●○◦▪▫■□◆◇♦‣⁃∙·▶►➢➤➔→✓✔❖§\ue000-\uf8ff"  # symbol fonts put theirs in the private use area
@@ -43,10 +43,10 @@ def split_paragraphs(lines: list[Line], tolerance: float) -> list[list[Line]]:
     hanging = _hangs(lines)
     for column in _columns(lines):
         margin = max([line.right for line in column])
-        if column[0] is not lines[0]:
-            paragraphs[-1].append(column[0])
-        for line in column[1:]:
-            if _opens_paragraph(line, paragraphs[-1], margin, hanging, tolerance):
+        for line in column[column[0] is lines[0] :]:
+            if _follows_scraps(line, paragraphs[-1]) or (
+                line is not column[0] and _opens_paragraph(line, paragraphs[-1], margin, hanging, tolerance)
+            ):
                 paragraphs.append([line])
             else:
                 paragraphs[-1].append(line)
@@ -63,6 +63,13 @@ def continues(paragraph: list[Line], line: Line, tolerance: float) -> bool:
         and line.middle - above.middle < DOUBLE_SPACING * line.size
         and abs(line.size - above.size) < tolerance * line.size
         and not (_MARKER.match(line.text) or _SECTION_NUMBER.match(line.text) or is_note(line.text))
+    )
+
+
+def _follows_scraps(line: Line, paragraph: list[Line]) -> bool:
+    """Prose does not go on from the labels of a figure. A single scrap may be a subscript or the mark of a note."""
+    return (
+        line.is_long and len(paragraph) > 1 and not any(one.is_long or WORD.search(one.text) for one in paragraph[-2:])
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pdfassay.layout.figures import Part, mark_figures
+from pdfassay.layout.formulas import split_formulas
 from pdfassay.layout.headings import Heading, as_heading, heading_levels
 from pdfassay.layout.lines import Line, place_lines
 from pdfassay.layout.paragraphs import INDENT, NOTE_SIGN, continues, is_note, list_marker, split_paragraphs
@@ -73,15 +74,17 @@ def _parts(reading: Reading, lines: dict[int, Line], tolerance: float) -> list[P
         own = [lines[number] for number in range(first, last + 1) if number in lines]
         if not own:
             continue
-        paragraphs = split_paragraphs(own, tolerance) if role in _TEXT else [own]
-        if (
-            role in _TEXT
-            and parts
-            and parts[-1].role == Role.PARAGRAPH
-            and continues(parts[-1].lines, own[0], tolerance)
-        ):
-            parts[-1].lines += paragraphs.pop(0)
-        parts += [Part(paragraph, role) for paragraph in paragraphs]
+        if role not in _TEXT:
+            parts.append(Part(own, role))
+            continue
+        for run, is_formula in split_formulas(own):
+            if is_formula:
+                parts.append(Part(run, Role.FORMULA if role == Role.PARAGRAPH else role))
+                continue
+            paragraphs = split_paragraphs(run, tolerance)
+            if parts and parts[-1].role == Role.PARAGRAPH and continues(parts[-1].lines, run[0], tolerance):
+                parts[-1].lines += paragraphs.pop(0)
+            parts += [Part(paragraph, role) for paragraph in paragraphs]
     return parts
 
 

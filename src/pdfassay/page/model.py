@@ -40,6 +40,7 @@ class Role(IntEnum):
     LIST = 10  # one item
     FOOTNOTE = 11
     FIGURE = 12  # the labels of a map or chart
+    FORMULA = 13  # displayed on lines of its own
 
 
 _ROLES = list(Role)  # indexing is several times quicker than calling the enum

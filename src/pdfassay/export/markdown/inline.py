@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from pdfassay.arrays import Span
 from pdfassay.export.markdown.reflow import Reflow
@@ -14,7 +15,8 @@ from pdfassay.page.trust import Trust
 # Only what could open markup is escaped, so that <0.5, R&D, [3] and a_b can still be searched for.
 _MARKUP = re.compile(r"[\\`*|~$<&\]_]")
 _ACTIVE = re.compile(r"[\\`*|~]|<(?![\d\s.=])|&(?=#?\w+;)|\](?=[(\[:])|(?<![^\W_])_|_(?![^\W_])")
-_OPENS_BLOCK = re.compile(r"[#>]|[-+=](?=[-=\s]|\Z)|\d{1,9}(?=[.)](?:\s|\Z))")
+_OPENS_BLOCK = re.compile(r"[#>]|[-+=](?=[-=\s]|\Z)|\[[ xX]\]|\d{1,9}(?=[.)](?:\s|\Z))")
+_MARK, _UNMARK = "\x02", "\x03"  # no served text holds control codes
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +39,12 @@ class Inline:
 
     def written(self, spans: list[Span], escaped: Callable[[str], str]) -> str:
         """Each span lies within one line."""
-        runs = groupby(self._runs(spans), lambda run: run[1])
-        texts = [(escaped("".join([text for text, _ in run])), damaged) for damaged, run in runs]
-        return "".join([f"<mark>{text}</mark>" if damaged else text for text, damaged in texts])
+        runs = [
+            ("".join([text for text, _ in run]), damaged) for damaged, run in groupby(self._runs(spans), itemgetter(1))
+        ]
+        # It is escaped as one text, since markup may open in one run and close in another.
+        text = escaped("".join([f"{_MARK}{text}{_UNMARK}" if damaged else text for text, damaged in runs]))
+        return text.replace(_MARK, "<mark>").replace(_UNMARK, "</mark>")
 
     def _runs(self, spans: list[Span]) -> Iterator[tuple[str, bool]]:
         """The text in stretches, each with whether it is damaged."""
@@ -70,7 +75,8 @@ def escape(text: str) -> str:
     """Text that no Markdown renderer takes for markup within a line."""
     if not _MARKUP.search(text):
         return text
-    text = _ACTIVE.sub(r"\\\g<0>", text)
+    # With only a backslash, a printed comment would still be found by a search for the marks of pages.
+    text = _ACTIVE.sub(r"\\\g<0>", text).replace("\\<!--", "&lt;!--")
     # Many renderers take what stands between two dollar signs for a formula.
     return text.replace("$", r"\$") if text.count("$") > 1 else text
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pdfassay.arrays import Span
+from pdfassay.export.markdown.formulas import write_formula
 from pdfassay.export.markdown.inline import Inline, as_paragraph
 from pdfassay.export.markdown.reflow import Reflow
 from pdfassay.export.markdown.tables import WrittenTable, write_table
@@ -83,10 +84,12 @@ def _says_something(block: Block, text: str) -> bool:
 def write_block(inline: Inline, block: Block, span: Span) -> str:
     """The Markdown of a block that is no table, or of a part of it."""
     reading, (start, end) = inline.reading, span
-    if block.role in (Role.FIGURE, Role.TABLE):
-        # Labels, and rows whose columns were not found, mean nothing as running text.
-        lines = range(reading.line_at(start), reading.line_at(end - 1) + 1)
-        spans = ((max(left, start), min(right, end)) for left, right in map(reading.span_of_lines, lines))
+    lines = range(reading.line_at(start), reading.line_at(end - 1) + 1)
+    if block.role in (Role.FIGURE, Role.TABLE) or (block.role == Role.FORMULA and len(lines) > 1):
+        # Labels, the parts of a fraction, and rows whose columns were not found mean nothing as running text.
+        spans = [(max(left, start), min(right, end)) for left, right in map(reading.span_of_lines, lines)]
+        if block.role == Role.FORMULA:
+            return write_formula(inline, spans)
         return "  \n".join(filter(None, (as_paragraph(inline.markdown(inline.cells(*one))) for one in spans)))
     if block.role == Role.LIST and (bullet := _BULLET.match(reading.text, start, end)):
         start = bullet.end()

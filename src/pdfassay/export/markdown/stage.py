@@ -13,9 +13,8 @@ from pdfassay.runtime.job import Job
 from pdfassay.runtime.results import markdown_file
 
 # The published roles are fewer than ours.
-ROLE_NAMES = (
-    {role: role.name.lower() for role in Role} | dict.fromkeys(OVERLAYS, "furniture") | {Role.MARGINAL: "paragraph"}
-)
+ROLE_NAMES = {role: role.name.lower() for role in Role}
+ROLE_NAMES |= dict.fromkeys(OVERLAYS, "furniture") | dict.fromkeys((Role.MARGINAL, Role.FORMULA), "paragraph")
 
 
 def run(job: Job) -> None:

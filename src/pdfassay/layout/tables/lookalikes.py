@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import pairwise
 
+from pdfassay.layout.formulas import EQUATION_NUMBER
 from pdfassay.layout.tables.areas import Area
 from pdfassay.layout.tables.captions import Caption
 from pdfassay.layout.tables.columns import Columns
@@ -22,7 +23,6 @@ FULL = 0.8  # and in a figure
 _MARKER = re.compile(r"\W|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]+)[.)]|\[\w+\]|\d{1,2}(?:\.\d{1,2}){2,}\.?")
 _NUMBERING = re.compile(r"[A-Z]?[\d.]+|[a-z]|\W+")
 _OPERATOR = re.compile(r"=.|^[=+]$|[∂∑∫√⎛-⎭]")
-_EQUATION_NUMBER = re.compile(r"\(\d{1,2}(?:[-–.]\d{1,2})?[a-zA-Z]?\)")
 _PAGE = re.compile(r"(?:\w{1,2}-)?(\d{1,3})")
 _PAGE_HEADING = re.compile(r"(?i)p[aá]g|seite|стр|[ivx]+$")
 _TICK = re.compile(r"[$€£]?([-−]?[\d,]*\.?\d+)%?")
@@ -128,7 +128,7 @@ def _is_contents(by_column: list[list[Slot]]) -> bool:
 def _is_formula(slots: list[Slot]) -> bool:
     texts = [one.text for slot in slots for one in slot.fragments]
     operators = sum(map(bool, map(_OPERATOR.search, texts)))
-    return operators >= FORMULA * len(slots) or (operators > 0 and any(map(_EQUATION_NUMBER.fullmatch, texts)))
+    return operators >= FORMULA * len(slots) or (operators > 0 and any(map(EQUATION_NUMBER.match, texts)))
 
 
 def _is_prose(by_column: list[list[Slot]]) -> bool:
