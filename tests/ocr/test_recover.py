@@ -202,7 +202,7 @@ def test_text_in_an_image_joins_a_digital_page_and_a_photograph_is_not_read(corp
     found = corpus.recover()
     assert [key for key, one in found.items() if one.reading or one.score.quarantined] == [("report", 2)]
     assert text_of(found["report", 2]) == corpus.lines + inside
-    assert [path.name.split("-")[1] for path in corpus.cached("ocr")] == ["2"]
+    assert [path.name.split("-")[1] for path in corpus.cached("engines")] == ["2"]
     assert "1" not in [path.name.split("-")[1] for path in corpus.cached("ink")]
 
 
@@ -237,13 +237,13 @@ def test_no_english_is_served_for_a_language_that_is_not_installed(corpus, envir
 def test_no_page_is_read_twice(corpus):
     corpus.add_scans("scan", corpus.picture())
     assert not corpus.recover()["scan", 1].score.quarantined
-    before = corpus.cached("ocr")
+    before = corpus.cached("engines")
     assert corpus.recover(min_ocr_confidence=99.99, reread_word_error=0.5, ocr_timeout=99)["scan", 1].score.quarantined
     for finished in corpus.cached("scan"):
         finished.unlink()  # as a change to the code would outdate it
     job = corpus.job()
     assert read_page(job, job.documents()["scan"], 1, "en").text.split("\n") == corpus.lines
-    assert corpus.cached("ocr") == before
+    assert corpus.cached("engines") == before
     assert len(before) == 1
 
 
