@@ -269,7 +269,7 @@ def test_a_formula_has_few_words_and_stands_apart(line, indent, is_formula):
 
 
 def test_prose_does_not_go_on_from_the_scraps_of_a_drawing():
-    page = Sheet().text(LEFT).line("", skip=12)
+    page = Sheet(scanned=True).text(LEFT).line("", skip=12)
     for scrap in ("/02", "d2", "I", "*/", "d,", "%-", "x3"):
         page.line(scrap, 50)
     assert blocks(page.text(RIGHT.lower())) == ["paragraph The", "figure /02", "paragraph work"]
