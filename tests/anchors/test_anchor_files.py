@@ -157,6 +157,12 @@ def test_a_row_is_read_with_or_without_a_column_even_if_its_label_is_a_number(tm
     assert (both.row, both.column, alone.row, given.row) == ("7", "2013", "101", "101")
 
 
+@pytest.mark.parametrize("headers", ["Row name,Column name", "Row header,Col header", "rowLabel,colLabel"])
+def test_a_named_cell_is_not_lost_to_the_wording_of_its_headers(tmp_path, headers):
+    (anchor,) = read(tmp_path, "a.csv", f"document,quote,{headers}\nreport,4.75,DDH-02,Copper").anchors
+    assert (anchor.row, anchor.column) == ("DDH-02", "Copper")
+
+
 def test_a_corrected_rubric_keeps_its_schema_and_reads_back(tmp_path):
     quoted = {"claim": "c", "source": "r.txt", "locator": '=== page 3 === "the ore was rich"', "confidence": "high"}
     evidence = [quoted, {"source": "r.csv", "locator": "ROW=7"}]

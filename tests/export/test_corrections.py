@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,6 +103,10 @@ def test_any_correction_leaves_the_page_whole(first, count, pieces):
         ("corrections.csv", "document,page,old,new\na,1,,x", "`old` is empty"),
         ("corrections.csv", "document,page,old\na,1,x", "no header with"),
         ("corrections/a/first.md", "text", "is not named"),
+        ("corrections/a/1.md", "", "is empty"),
+        ("corrections.json", '[{"document": "a", "page": 1, "old": "x", "right": "y"}]', "`new` is missing"),
+        ("corrections.json", '[{"document": "a", "page": 1, "old": "O.50", "new": 0.50}]', "not saved as text"),
+        ("corrections.csv", "document,page,old,new\na,1,-3.S g/t,#NAME?", "not saved as text"),
     ],
 )
 def test_an_unclear_correction_is_never_passed_over(tmp_path, name, content, message):
@@ -109,6 +114,19 @@ def test_an_unclear_correction_is_never_passed_over(tmp_path, name, content, mes
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=message):
         read_corrections(tmp_path, [name])
+
+
+def test_a_workbook_gives_a_correction_only_as_text(tmp_path):
+    def saved(new):
+        workbook = openpyxl.Workbook()
+        workbook.active.append(["document", "page", "old", "new"])
+        workbook.active.append(["a", 1, "l2.50%", new])
+        workbook.save(tmp_path / "corrections.xlsx")
+        return read_corrections(tmp_path, ["corrections.xlsx"])[0].new
+
+    assert (saved("12.50%"), saved(None)) == ("12.50%", "")
+    with pytest.raises(InputError, match=r"row 2: .*“0\.125”"):
+        saved(0.125)
 
 
 def test_corrections_reach_every_output_and_an_edit_by_hand_is_kept(project):

@@ -20,8 +20,9 @@ _OTHER_NAMES = {
     "document": "doc document_name document_id doc_id doc_name file filename file_name source_file pdf report source",
     "quote": "quotation quote_text exact_quote excerpt passage snippet evidence text",
     "handle": "search_handle",
-    "row": "row_label table_row",
-    "column": "col column_heading column_label table_column",
+    "row": "row_label row_name row_heading row_header row_title table_row cell_row",
+    "column": "col column_heading column_label column_name column_header column_title col_heading col_label col_name "
+    "col_header table_column table_col cell_column",
 }
 _ALIASES = {alias: key for key, aliases in _OTHER_NAMES.items() for alias in aliases.split()}
 

@@ -14,6 +14,8 @@ from pdfassay.runtime.decisions import Correction
 # A dense page has under 20,000 bytes.
 MAX_PAGE_BYTES = 1 << 20
 _PAGE_FILE = re.compile(r"(?:p(?:age)?[-_ ]?)?0*([1-9]\d{0,8})\.(?:md|markdown|txt)", re.IGNORECASE)
+# What a spreadsheet leaves of text that it took for a formula, such as `-3.5 g/t`.
+_FORMULA_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|DIV/0!|ERROR!)")
 
 
 def read_corrections(data: Path, files: Iterable[str]) -> list[Correction]:
@@ -34,7 +36,16 @@ def read_corrections(data: Path, files: Iterable[str]) -> list[Correction]:
 
 
 def _passages(path: Path) -> Iterator[Correction]:
-    for document, page, cells, where in page_rows(path, ("old", "new")):
+    for document, page, row, where in page_rows(path, ("old", "new")):
+        cells = row.cells
+        if "new" not in cells:
+            raise InputError(f"{where}: `new` is missing. To remove the passage, give it as empty text.")
+        # A workbook keeps 0.50 as 0.5, 12% as 0.12 and 3/4 as a date, and what is typed here is served as trusted.
+        if "new" in row.not_text or _FORMULA_ERROR.fullmatch(cells["new"]):
+            raise InputError(
+                f"{where}: `new` was not saved as text, so “{cells['new']}” may not be what was typed. Type it again "
+                "in a column that is formatted as text or, in JSON, between quotation marks."
+            )
         if not cells.get("old"):
             raise InputError(f"{where}: `old` is empty. To add words, put a word beside them in both `old` and `new`.")
         new, before, after, note = (cells.get(name, "") for name in ("new", "before", "after", "note"))
@@ -47,4 +58,8 @@ def _typed_page(data: Path, name: str) -> Correction:
         raise InputError(f"{name} is not named corrections/<document>/<page>.md.")
     if (data / name).is_file() and (data / name).stat().st_size > MAX_PAGE_BYTES:
         raise InputError(f"{name} is larger than {MAX_PAGE_BYTES >> 20} MB, which is more than one page.")
-    return Correction(storable("/".join(folders)), int(page[1]), None, read_text(data / name))
+    if not (text := read_text(data / name)):
+        raise InputError(
+            f"{name} is empty, as after a failed save. Delete it or, for a blank page, type an empty line."
+        )
+    return Correction(storable("/".join(folders)), int(page[1]), None, text)

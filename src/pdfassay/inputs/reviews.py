@@ -7,7 +7,7 @@ from typing import Literal
 
 from pdfassay.errors import InputError
 from pdfassay.inputs.locators import parse_page
-from pdfassay.inputs.sheets import SHEET_SUFFIXES, read_rows
+from pdfassay.inputs.sheets import SHEET_SUFFIXES, Row, read_rows
 from pdfassay.runtime.decisions import Review
 
 DECISIONS: dict[str, Literal["accept", "quarantine"]] = {
@@ -22,8 +22,8 @@ def read_reviews(paths: Iterable[Path]) -> list[Review]:
     """A row that cannot be understood stops the run: passing over it could serve a page that the user rejected."""
     reviews: dict[tuple[str, int, str | None], Review] = {}
     for path in paths:
-        for document, page, cells, where in page_rows(path, ("decision",)):
-            decision, fingerprint, note = (cells.get(name, "") for name in ("decision", "fingerprint", "note"))
+        for document, page, row, where in page_rows(path, ("decision",)):
+            decision, fingerprint, note = (row.cells.get(name, "") for name in ("decision", "fingerprint", "note"))
             if decision.casefold() not in DECISIONS:
                 raise InputError(f"{where}: the decision is {decision!r}, not accept or quarantine.")
             review = Review(document, page, DECISIONS[decision.casefold()], fingerprint.lower() or None, note or None)
@@ -32,8 +32,8 @@ def read_reviews(paths: Iterable[Path]) -> list[Review]:
     return [replace(review, position=number) for number, review in enumerate(reviews.values(), 1)]
 
 
-def page_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, int, dict[str, str], str]]:
-    """The rows of a table about pages: each one's document, page, cells, and place for a message."""
+def page_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, int, Row, str]]:
+    """The rows of a table about pages: each one's document, page, row, and place for a message."""
     if path.suffix.lower() not in SHEET_SUFFIXES:
         raise InputError(f"{path.name} cannot be read as a table. Save it as one of {', '.join(SHEET_SUFFIXES)}.")
     if path.is_file() and not path.stat().st_size:
@@ -44,7 +44,7 @@ def page_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, int, di
             raise InputError(f"{where}: the document is missing.")
         if not (number := page_number(page)):
             raise InputError(f"{where}: the page is {page!r}, not a number from 1.")
-        yield row.cells["document"], number, row.cells, where
+        yield row.cells["document"], number, row, where
 
 
 def page_number(cell: str) -> int | None:

@@ -30,6 +30,7 @@ class Row:
     cells: dict[str, str]  # by column_key
     headers: dict[str, str] = field(default_factory=dict)  # each key as the file spells it
     problem: str | None = None  # why the cells cannot be trusted
+    not_text: set[str] = field(default_factory=set)  # the keys of numbers, dates and the like, whose spelling is lost
 
 
 def read_text(path: Path) -> str:
@@ -183,7 +184,8 @@ def _keys(headers: Sequence[str], aliases: Aliases) -> dict[str, str]:
 
 def _row(where: str, headers: dict[str, str], values: Sequence[object]) -> Row:
     texts = [cell_text(value) for value in values]
-    return Row(where, dict(zip(headers, texts + [""] * len(headers), strict=False)), headers)
+    not_text = {key for key, value in zip(headers, values, strict=False) if not isinstance(value, str | None)}
+    return Row(where, dict(zip(headers, texts + [""] * len(headers), strict=False)), headers, not_text=not_text)
 
 
 def _header(

@@ -193,7 +193,7 @@ def _reads_back(sheet: Sheet, columns: Sequence[str]) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, sheet.path.name)).write_bytes(sheet.content())
         try:
-            read = [cells for _, _, cells, _ in page_rows(copy, ())]
+            read = [row.cells for _, _, row, _ in page_rows(copy, ())]
         except InputError:
             return False
 
