@@ -42,7 +42,7 @@ def corpus(tmp_path_factory):
     for name, content in {
         "anchors/anchors.csv": ANCHORS,
         "texts/chunks.json": '[{"text": "The lease was signed by\\Person_1 in May of that year."}]',
-        "hazards.md": "The appendix has another author.",
+        "hazards.md": "The appendix has another author.\x1b",
     }.items():
         (project.data / name).parent.mkdir(exist_ok=True)
         (project.data / name).write_text(content)
@@ -74,7 +74,7 @@ def test_a_lying_font_is_caught_with_both_readings(corpus):
 
 def test_the_index_lists_the_broken_chunk_file_and_the_hazards(corpus):
     index = (corpus.results / "text" / "INDEX.md").read_text()
-    assert "line 1, column 35" in index and "The appendix has another author." in index
+    assert "line 1, column 35" in index and "The appendix has another author.\ufffd" in index
 
 
 def test_the_corrected_copy_verifies_and_editing_anchors_reruns_nothing_upstream(corpus):

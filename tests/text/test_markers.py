@@ -70,3 +70,7 @@ def test_unclear_or_huge_page_numbers_are_refused(text, status):
     with pytest.raises(DocumentError) as raised:
         split_pages(text, 10)
     assert raised.value.status == status
+
+
+def test_no_code_steers_a_terminal_or_turns_a_number_round():
+    assert make_servable("\x1b[2J\u202e1250\f\u202bא\u202c") == "\ufffd[2J\ufffd1250 \u202bא\u202c"

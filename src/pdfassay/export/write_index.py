@@ -9,6 +9,7 @@ from pdfassay.inputs.sheets import read_text
 from pdfassay.runtime.codec import from_table
 from pdfassay.runtime.files import write_atomically
 from pdfassay.runtime.job import Job
+from pdfassay.text.markers import CONTROLS
 
 
 def run(job: Job) -> None:
@@ -22,4 +23,4 @@ def _hazards(path: Path) -> str:
     """A file that cannot be read stops the stage: an index without its warnings would look complete."""
     if path.suffix.lower() not in (".md", ".markdown", ".txt"):
         raise InputError(f"{path.name} cannot go into INDEX.md. Save it as hazards.md.")
-    return read_text(path).strip()
+    return CONTROLS.sub("\ufffd", read_text(path)).strip()

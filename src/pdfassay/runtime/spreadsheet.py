@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from pdfassay.text.markers import CONTROLS
+
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
-# These would steer the terminal of someone who prints the file.
-CONTROL_CODE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]"
-UNSAFE = f"{FORMULA_START}|{CONTROL_CODE}"
+UNSAFE = f"{FORMULA_START}|{CONTROLS.pattern}"
 SIGNED_NUMBER = r"^[+\-][0-9.,]+%?$"
 CSV_OPTIONS = pyarrow.csv.WriteOptions(batch_size=8192)  # rows; a third quicker than the default
 
@@ -31,6 +31,6 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     # Most columns need no change, and one search is far quicker than the replacements.
     if not pa.types.is_string(column.type) or not pc.any(pc.match_substring_regex(pc.unique(column), UNSAFE)).as_py():
         return column
-    column = pc.replace_substring_regex(column, CONTROL_CODE, "\ufffd")
+    column = pc.replace_substring_regex(column, CONTROLS.pattern, "\ufffd")
     guarded = pc.replace_substring_regex(column, FORMULA_START, r"'\1", max_replacements=1)
     return pc.if_else(pc.match_substring_regex(column, SIGNED_NUMBER), column, guarded)

@@ -11,8 +11,9 @@ SUPPLIED_MARKER = re.compile(r"^[^\S\n]*={3,}[^\S\n]*page[^\S\n]*(\d{1,9})[^\S\n
 LOOKALIKE = re.compile(r"(?<!=)={3,}+(?=[^\S\n]*page[^\S\n]*\d)", re.IGNORECASE)
 # Some tools end a line at these, and others take a file that holds them for binary.
 LINE_BREAKERS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-UNSERVABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]")
+# These steer a terminal or, as the two overrides of direction do, show 1250 as 0521.
+CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e]")
+UNSERVABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202d\u202e]")
 
 
 def marker(page: int) -> str:

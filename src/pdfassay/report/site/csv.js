@@ -2,8 +2,8 @@
 
 import { h } from "./dom.js";
 
-// These would steer the terminal of someone who prints the file.
-const CONTROL_CODE = /[^\P{Cc}\t\n\r]/gu;
+// These would steer the terminal of someone who prints the file, or show a number backwards.
+const CONTROL_CODE = /[^\P{Cc}\t\n\r]|[\u202d\u202e]/gu;
 
 // Text that a spreadsheet would run gets the same apostrophe as in the published tables. Our readers take it off.
 export function csvLine(cells) {
