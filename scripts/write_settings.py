@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pdfassay.page.reasons import DAMAGE_NAMES, Reason
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason, Unchecked
 from pdfassay.settings.files import PROJECT_CONFIG, default_config, defaults, sections
 
 ROOT = Path(__file__).parent.parent
@@ -33,6 +33,7 @@ def reasons_reference() -> str:
     for title, column, reasons in (
         ("Pages", "`reasons` in the `pages` table", [reason for reason in Reason if reason not in DAMAGE_NAMES]),
         ("Damage", "`kind` in the `damage` table, and in some `reasons`", list(DAMAGE_NAMES)),
+        ("Unchecked", "`unchecked` in `chunks`, `cells` and `anchors`", list(Unchecked)),
     ):
         lines += [f"## {title}", "", f"| {column} | Meaning |", "|---|---|"]
         lines += [*(f"| `{reason}` | {reason.explanation} |" for reason in sorted(reasons)), ""]

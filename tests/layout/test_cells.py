@@ -95,7 +95,7 @@ def test_a_frame_joins_pages_and_marks_doubtful_cells(two_pages):
     assert list(frame.columns) == ASSAYS[0]
     assert frame["Grade"].tolist() == [3.21, 0.87, 12.4, "1.10 [?]", 2.2]
     assert frame["To"].sum() == 136.5
-    assert frame.attrs == {"caption": "Table 2. Assays", "pages": [1, 2], "doubtful": [(3, 3)]}
+    assert frame.attrs == {"caption": "Table 2. Assays", "pages": [1, 2], "doubtful": [(3, 3)], "unchecked": []}
     assert table_frame(cells, "a", 2, doubtful="blank")["Grade"].isna().tolist() == [False, False, False, True, False]
     assert table_frame(cells, "a", 2, doubtful="keep", numbers=False)["Grade"].tolist()[2:4] == ["12.40", "1.10"]
 

@@ -12,6 +12,8 @@ from pdfassay.anchors.search import Match
 from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import Role
+from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
+from pdfassay.page.unchecked import has_guessed_cell, unchecked_on
 from pdfassay.text.sentences import SENTENCE_END, is_open
 
 _OVERLAY_NAMES: dict[Role | None, str] = {
@@ -59,6 +61,7 @@ def report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Pages
     check.spans_pages = match.first_page != match.last_page
     check.sentence_spans_pages = check.spans_pages or _sentence_crosses(match.places[0], match.places[-1], pages)
     check.cited_printed_page = not match.is_on(cited) and is_printed(match, cited, pages)
+    check.unchecked = REASON_SEPARATOR.join(_unchecked(match, pages)) or None
     _locate(check, match.places, pages)
     quarantined = [place.page for place in match.places if pages[place.page].score.quarantined]
     if quarantined:
@@ -159,3 +162,12 @@ def _locate(check: AnchorCheck, places: list[Place], pages: Pages) -> None:
     end = max(place.end for place in places if place.page == page)
     if box := pages[page].reading.box_of(places[0].start, end):
         check.box_left, check.box_top, check.box_right, check.box_bottom = box
+
+
+def _unchecked(match: Match, pages: Pages) -> list[Unchecked]:
+    """A cell's place matters only to an anchor that names its row or column."""
+    kinds = {kind for place in match.places for kind in unchecked_on(pages[place.page])}
+    cells = match.places + match.labels if match.labels else []
+    if any(has_guessed_cell(pages[page], [(start, end)]) for page, start, end in cells):
+        kinds.add(Unchecked.GUESSED_CELL)
+    return sorted(kinds)

@@ -59,6 +59,7 @@ class AnchorCheck:
     column: str | None = None
     cited_page_quarantined: bool | None = None
     anchor_number: int | None = None  # its row in this table, from 1. Unlike the id, it is never shared
+    unchecked: str | None = None
 
 
 @dataclass(slots=True)

@@ -56,6 +56,7 @@ def make_server(results: OpenResults) -> MCPServer:
         """Check that a quote is printed in a document. Only the status `verified` passes; `reason` explains any other.
 
         `...` may skip words. For a value in a table, give its `row` label and `column` heading.
+        `unchecked` names what a verdict could not be held against, such as the print behind supplied text.
         """
         check = asdict(results.verify(quote, document, page, row=row, column=column))
         return {name: value for name, value in check.items() if value not in (None, "")}

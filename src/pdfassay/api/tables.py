@@ -19,7 +19,8 @@ def table_frame(
 
     `results` is a results folder, or its `cells` table. A cell that is plainly a number is given as one, unless
     `numbers` is off. A cell that is not trusted is given as its text and " [?]", is left blank, or is kept as it is.
-    The frame's `attrs` hold the `caption`, the `pages`, and the (row, column) positions of the `doubtful` cells.
+    The frame's `attrs` hold the `caption`, the `pages`, and the (row, column) positions of the `doubtful` cells and
+    of those that have something `unchecked`, such as a row or column that was guessed.
     """
     if doubtful not in ("mark", "blank", "keep"):
         raise InputError(f"doubtful is {doubtful!r}. It must be 'mark', 'blank' or 'keep'.")
@@ -42,6 +43,9 @@ def table_frame(
         "caption": next((cell["caption"] for cell in cells if isinstance(cell["caption"], str)), None),
         "pages": sorted({cell["page"] for cell in cells}),
         "doubtful": [(positions[row], cell["column"]) for cell in body if not cell["trusted"] for row in _rows(cell)],
+        "unchecked": [
+            (positions[row], cell["column"]) for cell in body if pd.notna(cell["unchecked"]) for row in _rows(cell)
+        ],
     }
     return frame
 

@@ -101,4 +101,5 @@ def _standard_input() -> Iterator["Anchor"]:
 
 
 def _notes(row: Record) -> str:
-    return " Nearest: ".join(filter(None, [row["reason"], row["suggestion"]]))
+    notes = {"": row["reason"], "Nearest: ": row["suggestion"], "Unchecked: ": row["unchecked"]}
+    return " ".join(lead + note for lead, note in notes.items() if note)

@@ -8,9 +8,11 @@ import pyarrow as pa
 
 from pdfassay.export.cell_values import cell_values
 from pdfassay.page.model import Reading, enclosing
+from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
 from pdfassay.page.served import ServedPage
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
+from pdfassay.page.unchecked import unchecked_on
 from pdfassay.runtime.codec import schema_of
 
 
@@ -32,6 +34,7 @@ class CellRow:
     bottom: float | None
     trusted: bool
     caption: str | None  # on the first cell of a table's part
+    unchecked: str | None
 
 
 def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
@@ -72,6 +75,7 @@ def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
         *(pa.array(values, mask=np.isnan(values)) for values in measures),
         np.concatenate([_trusted(page, table) for page, table in parts]),
         captions.take(pa.array(is_first.cumsum() - 1, mask=~is_first)),
+        pa.concat_arrays([_unchecked(page, table) for page, table in parts]),
     ]
     return pa.Table.from_arrays(columns, schema=schema)
 
@@ -93,3 +97,9 @@ def _trusted(page: ServedPage, table: Table) -> np.ndarray:
     if not trust.reasons([page.reading.span_of_lines(table.first_line, table.last_line)]):
         return np.ones(len(table.texts), bool)
     return np.array([not trust.reasons(cell.spans) for cell in table.cells])
+
+
+def _unchecked(page: ServedPage, table: Table) -> pa.Array:
+    of_page = unchecked_on(page)
+    names = [REASON_SEPARATOR.join(kinds) or None for kinds in (of_page, [*of_page, Unchecked.GUESSED_CELL])]
+    return pa.array(names, pa.string()).take(table.is_guessed.astype(np.int8))

@@ -9,9 +9,10 @@ from pdfassay.export.corrections import Corrector, unmet_correction
 from pdfassay.export.final_text import serve
 from pdfassay.export.records import CorrectionRow, DamageRow, DocumentRow, PageRow, ReviewRow
 from pdfassay.export.reviews import apply_reviews, unmet_review
-from pdfassay.export.rows import REASON_SEPARATOR, damage_rows, document_row, page_row
+from pdfassay.export.rows import damage_rows, document_row, page_row
 from pdfassay.ocr.records import Recovery
 from pdfassay.page.model import Page
+from pdfassay.page.reasons import REASON_SEPARATOR
 from pdfassay.page.scores import PageScore
 from pdfassay.page.served import ServedPage
 from pdfassay.quality.stage import user_words

@@ -6,12 +6,11 @@ from statistics import fmean
 
 from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.documents import Document
 
-REASON_SEPARATOR = "; "
 SCORE_COLUMNS = sorted(
     {field.name for field in fields(Score)} & {field.name for field in fields(PageRow)} - {"reasons"}
 )

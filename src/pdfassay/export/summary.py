@@ -39,6 +39,7 @@ def summarise(tables: Mapping[str, pa.Table], withdrawn: Sequence[str] = ()) -> 
         *_withdrawal_notes(withdrawn, documents),
         *_reader_faults(pages, tables["damage"]),
         *_quarantine_notes(pages),
+        *_unchecked_notes(pages, anchors),
         *_audit_notes(audited, tables["audit_findings"]),
         *(
             f"Review of {r['document']} page {r['page']} not applied: {r['message']}"
@@ -119,6 +120,20 @@ def _quarantine_notes(pages: pa.Table) -> list[str]:
     if len(worst) > MOST_NAMED:
         notes.append(f"{len(worst) - MOST_NAMED:,} more documents have quarantined pages.")
     return notes
+
+
+def _unchecked_notes(pages: pa.Table, anchors: pa.Table) -> list[str]:
+    used = pages.filter(~pc.field("quarantined"))
+    counts = {
+        "Pages of supplied text, with no print to check it against": used.filter(pc.field("source") == "supplied"),
+        "Pages in a language without a word list": used.filter(
+            pc.match_substring(used["reasons"], Reason.NO_WORD_LIST)
+        ),
+        "Verified anchors that have something `unchecked`": anchors.filter(
+            (pc.field("status") == "verified") & pc.field("unchecked").is_valid()
+        ),
+    }
+    return [f"{what}: {len(rows):,}." for what, rows in counts.items() if len(rows)]
 
 
 def _audit_notes(audited: pa.Table, findings: pa.Table) -> list[str]:

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import Self
 
+REASON_SEPARATOR = "; "  # between the names in one cell of a published table
+
 
 class ExplainedCode(StrEnum):
     """The value is the code in the published tables."""
@@ -148,6 +150,17 @@ class Reason(ExplainedCode):
     HIDDEN_TEXT = ("hidden_text", "The PDF holds text that no reader sees.")
     STACKED_TEXT = ("stacked_text", "The page has a second text layer.")
     COVERED_TEXT = ("covered_text", "Text lies under a box or a picture.")
+
+
+class Unchecked(ExplainedCode):
+    """What could not be checked about a passage. It is no evidence of a fault, so it does not change `trusted`."""
+
+    SUPPLIED_TEXT = ("supplied_text", "The text was supplied, so no word, digit or column was held against print.")
+    NO_WORD_LIST = ("no_word_list", "There is no word list for the language, so misspellings were not looked for.")
+    GUESSED_CELL = (
+        "guessed_cell",
+        "No rule, blank or column of numbers shows a cell's row or column, which was inferred from its wording.",
+    )
 
 
 # The reasons that are kinds of damage, the gravest first. Each name completes "a page with".

@@ -14,6 +14,7 @@ from pdfassay.arrays import Span, Spans, no_spans
 Places = Annotated[NDArray[np.int32], np.int32, 4]
 # Rows of (cell, start, end): a span of the reading's text, and the index of the cell that it is part of.
 Parts = Annotated[NDArray[np.int32], np.int32, 3]
+CellIndexes = Annotated[NDArray[np.int32], np.int32, 1]
 
 
 class Cell(NamedTuple):
@@ -52,6 +53,8 @@ class Table:
     caption: str | None = None  # it stands outside the table's lines
     continues: bool = False  # it goes on from the last table of the page before
     beside: Spans = field(default_factory=no_spans)
+    # The cells whose row or column the print does not show plainly.
+    guessed: CellIndexes = field(default_factory=lambda: np.empty(0, np.int32))
 
     @classmethod
     def of(cls, cells: Iterable[Cell], first_line: int, last_line: int) -> "Table":
@@ -92,6 +95,13 @@ class Table:
             for row in cell.rows:
                 grid[row][cell.column : cell.columns.stop] = [cell] * cell.column_span
         return grid
+
+    @cached_property
+    def is_guessed(self) -> NDArray[np.bool_]:
+        """For each cell."""
+        flags = np.zeros(len(self.texts), bool)
+        flags[self.guessed] = True
+        return flags
 
     @property
     def has_spans(self) -> bool:

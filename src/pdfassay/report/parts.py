@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.export.rows import REASON_SEPARATOR
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.report.budget import flagged_pages
 from pdfassay.report.columns import Json, encode_object
 from pdfassay.report.status import ACCEPTED, Indexes, Standing, positions, tally, verdicts

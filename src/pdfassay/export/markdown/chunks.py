@@ -11,7 +11,8 @@ from pdfassay.export.markdown.passages import Passage, join_passages, write_bloc
 from pdfassay.export.markdown.records import Chunk, PageBox
 from pdfassay.export.markdown.tables import Rows, WrittenTable
 from pdfassay.page.model import Block, Role
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import Reason, Unchecked
+from pdfassay.page.unchecked import has_guessed_cell, unchecked_on
 from pdfassay.text.sentences import SENTENCE_END, is_open
 
 _SPACE = re.compile(r"(?<![-\xad\d])\s+(?=\S)")  # not inside a broken word, nor between a number and its unit
@@ -25,6 +26,7 @@ class _Unit(NamedTuple):
     pages: list[int]
     boxes: list[PageBox]
     reasons: list[Reason]
+    unchecked: list[Unchecked]
     goes_on: bool = False  # its first sentence began in the unit before
 
 
@@ -55,6 +57,7 @@ def cut_into_chunks(document: str, passages: Sequence[Passage], size: int) -> li
                     not reasons,
                     reasons,
                     [box for unit in units for box in unit.boxes],
+                    sorted({kind for unit in units for kind in unit.unchecked}),
                 )
             )
     return chunks
@@ -159,7 +162,9 @@ def _unit(passage: Passage, markdown: str, spans: list[Span]) -> _Unit:
             else reading.box_of(start, end)
         )
     boxes = [PageBox(page.page, *box)] if box else []
-    return _Unit(passage.role, markdown, [page.page], boxes, passage.inline.trust.reasons(spans))
+    guessed = [Unchecked.GUESSED_CELL] if passage.table and has_guessed_cell(page, spans) else []
+    reasons = passage.inline.trust.reasons(spans)
+    return _Unit(passage.role, markdown, [page.page], boxes, reasons, unchecked_on(page) + guessed)
 
 
 def _packed(section: _Section, size: int) -> Iterator[list[_Unit]]:

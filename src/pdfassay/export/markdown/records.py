@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import Reason, Unchecked
 
 
 @dataclass(slots=True)
@@ -41,3 +41,4 @@ class Chunk:
     trusted: bool
     reasons: list[Reason]
     boxes: list[PageBox]
+    unchecked: list[Unchecked]

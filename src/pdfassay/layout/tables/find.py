@@ -10,6 +10,7 @@ from pdfassay.layout.tables.areas import Area, find_areas
 from pdfassay.layout.tables.captions import find_caption
 from pdfassay.layout.tables.columns import MOST_COLUMNS, find_columns
 from pdfassay.layout.tables.fragments import Fragment, find_fragments
+from pdfassay.layout.tables.guesses import guessed_cells
 from pdfassay.layout.tables.headings import count_head_lines, heading_slots, widen_headings, widen_titles
 from pdfassay.layout.tables.lookalikes import is_table
 from pdfassay.layout.tables.rows import find_rows
@@ -81,7 +82,9 @@ def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:
     caption = find_caption(area, fragments)
     if not is_table(area, columns, slots, ruling, caption):
         return None
-    return _pack(sheet.reading, slots, heading_rows, caption.text if caption and caption.adjoins else None)
+    table = _pack(sheet.reading, slots, heading_rows, caption.text if caption and caption.adjoins else None)
+    table.guessed = np.array(guessed_cells(slots, heading_rows, lines[:count], rows, columns, level), np.int32)
+    return table
 
 
 def _without_underlines(ruling: Ruling, area: Area) -> list[Rule]:

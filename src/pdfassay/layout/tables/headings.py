@@ -23,7 +23,7 @@ def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> 
 
     Without such a rule, it ends before the first line of data.
     """
-    data = list(islice((number for number, line in enumerate(lines[: MOST_LINES + 2]) if _is_data(line)), 3))
+    data = list(islice((number for number, line in enumerate(lines[: MOST_LINES + 2]) if is_data(line)), 3))
     # A few numbers without a label are the last line of some headings.
     if len(data) > 1 and lines[data[0]][0].first_column > 0 and len(lines[data[0]]) < len(lines[data[1]]) - 1:
         del data[0]
@@ -31,7 +31,7 @@ def count_head_lines(lines: list[Line], columns: Columns, level: list[Rule]) -> 
         return 0
     limit = min(data[1] if len(data) > 1 else MOST_LINES, len(lines) - 1)
     titles = next((number for number, line in enumerate(lines) if len(line) > 1), 0)
-    ruled = [n for n in range(titles + 1, limit + 1) if _rule_between(lines[n - 1], lines[n], columns, level)]
+    ruled = [n for n in range(titles + 1, limit + 1) if rule_between(lines[n - 1], lines[n], columns, level)]
     for end, following in pairwise([*ruled, 0]):
         if not following or end in data or not _needs_more(lines[:end], lines[end:following]):
             return end
@@ -54,7 +54,7 @@ def _is_title(line: Line, above: Line) -> bool:
     return len(line) == 1 and (headings > 1 or one.middle - above[0].middle > BLANK * one.height)
 
 
-def _is_data(line: Line) -> bool:
+def is_data(line: Line) -> bool:
     """Whether a line is mostly numbers, other than years and units."""
     values = [one.text for one in line[1:] if one.is_value and _NUMBER.match(one.text)]
     marks = sum(one.is_value and not any(map(str.isalnum, one.text)) and one.text not in "%#$" for one in line[1:])
@@ -77,20 +77,20 @@ def _is_like(first: Line, second: Line) -> bool:
 
 def _is_set_off(lines: list[Line], columns: Columns, level: list[Rule]) -> bool:
     """Whether a rule makes headings of a first line of numbers. Where each row has one, they must be whole numbers."""
-    if not _rule_between(lines[0], lines[1], columns, level):
+    if not rule_between(lines[0], lines[1], columns, level):
         return False
     is_whole = not any(_FRACTION.search(one.text) for one in lines[0][1:])
-    return is_whole or len(lines) < 3 or not _rule_between(lines[1], lines[2], columns, level)
+    return is_whole or len(lines) < 3 or not rule_between(lines[1], lines[2], columns, level)
 
 
-def _rule_between(above: Line, below: Line, columns: Columns, level: list[Rule]) -> bool:
+def rule_between(above: Line, below: Line, columns: Columns, level: list[Rule]) -> bool:
     between = [rule for rule in level if above[0].middle < rule.place < below[0].middle]
     return bool(between) and all(is_under(between, columns, column) for column in range(len(columns)))
 
 
 def _needs_more(head: list[Line], following: list[Line]) -> bool:
     """Whether the next lines are headings too: they stand under one that spans, or give units."""
-    if any(map(_is_data, following)) or max(map(len, following)) < 2:
+    if any(map(is_data, following)) or max(map(len, following)) < 2:
         return False
     if all(line[0].first_column > 0 for line in following):
         return True
@@ -102,12 +102,12 @@ def _needs_more(head: list[Line], following: list[Line]) -> bool:
 def widen_headings(head: list[Line], columns: Columns, level: list[Rule]) -> None:
     """A heading spans the columns that a short rule under it covers, or else those on which it is centred."""
     for number, line in enumerate(head[:-1]):
-        if not any(_is_walled(one, columns) for one in line[-1:]) and _share_columns(line, head[number + 1 :], columns):
+        if not any(is_walled(one, columns) for one in line[-1:]) and _share_columns(line, head[number + 1 :], columns):
             continue
         for index, one in enumerate(line):
             low = line[index - 1].last_column + 1 if index else min(one.first_column, 1)
             high = line[index + 1].first_column - 1 if index + 1 < len(line) else len(columns) - 1
-            if low >= high or _is_walled(one, columns):
+            if low >= high or is_walled(one, columns):
                 continue
             below = (other for lower in head[number + 1 :] for other in lower)
             under = next(
@@ -144,11 +144,11 @@ def _share_columns(line: Line, below: list[Line], columns: Columns) -> bool:
 def widen_titles(body: list[Line], columns: Columns) -> None:
     """A title that stands alone over several columns of values spans all those on which it is centred."""
     for line in body:
-        if len(line) == 1 and 0 < line[0].first_column < line[0].last_column and not _is_walled(line[0], columns):
+        if len(line) == 1 and 0 < line[0].first_column < line[0].last_column and not is_walled(line[0], columns):
             _centre(line[0], columns, 1, len(columns) - 1)
 
 
-def _is_walled(one: Fragment, columns: Columns) -> bool:
+def is_walled(one: Fragment, columns: Columns) -> bool:
     sides = (one.first_column - 1, one.last_column)
     return all(columns.is_ruled(side, one.middle) for side in sides if 0 <= side < len(columns.borders))
 

@@ -58,7 +58,7 @@ def _is_amount(fragment: Fragment) -> bool:
     return fragment.is_value or _AMOUNT.fullmatch(fragment.text) is not None
 
 
-def _seams(last: dict[int, Fragment], line: Line, columns: Columns) -> dict[int, Seam]:
+def seams_of(last: dict[int, Fragment], line: Line, columns: Columns) -> dict[int, Seam]:
     """For each column in which a line has something above it."""
     return {one.first_column: seam(last[one.first_column], one, columns) for one in line if one.first_column in last}
 
@@ -69,7 +69,7 @@ def _has_several_rows(band: list[Line], columns: Columns) -> bool:
     last: dict[int, Fragment] = {}
     stacked = 0  # lines with a value under a value, and nothing that wraps
     for line in band:
-        seams = _seams(last, line, columns)
+        seams = seams_of(last, line, columns)
         kinds = list(seams.values())
         values = kinds.count(Seam.VALUES)
         stacked += values > 0 and first in seams and len(kinds) > 1 and Seam.WRAP not in kinds
@@ -89,11 +89,10 @@ def _unruled_rows(lines: list[Line], columns: Columns) -> list[list[Line]]:
     ):
         return [[line] for line in lines]
     drops = [_drop(above, below) for above, below in pairwise(lines)]
-    height = sorted(line[0].height for line in lines)[len(lines) // 2]
-    loose = min(LOOSE * _leading(lines, height), BLANK * height)
+    height, loose = _height(lines), row_gap(lines)
     # Where white space parts all rows that are sure, lines without it between them are one row.
     is_spaced = 4 * sum(drop > loose for drop in drops) >= len(drops) and not any(
-        drop <= loose and _is_sure_row(above, below, columns)
+        drop <= loose and is_sure_row(above, below, columns)
         for drop, (above, below) in zip(drops, pairwise(lines), strict=True)
     )
     rows = [[lines[0]]]
@@ -109,6 +108,16 @@ def _unruled_rows(lines: list[Line], columns: Columns) -> list[list[Line]]:
         rows[-1].append(line)
         last.update((one.first_column, one) for one in line)
     return rows
+
+
+def row_gap(lines: list[Line]) -> float:
+    """The distance between two lines from which white space parts rows."""
+    height = _height(lines)
+    return min(LOOSE * _leading(lines, height), BLANK * height)
+
+
+def _height(lines: list[Line]) -> float:
+    return sorted(line[0].height for line in lines)[len(lines) // 2]
 
 
 def _drop(above: Line, below: Line) -> float:
@@ -131,8 +140,8 @@ def _leading(lines: list[Line], height: float) -> float:
     return least
 
 
-def _is_sure_row(above: Line, below: Line, columns: Columns) -> bool:
-    kinds = list(_seams({one.first_column: one for one in above}, below, columns).values())
+def is_sure_row(above: Line, below: Line, columns: Columns) -> bool:
+    kinds = list(seams_of({one.first_column: one for one in above}, below, columns).values())
     return Seam.VALUES in kinds or (kinds.count(Seam.BREAK) > 1 and Seam.WRAP not in kinds)
 
 
@@ -146,7 +155,7 @@ def _repeats_values(last: dict[int, Fragment], line: Line, columns: Columns) -> 
 
 def _goes_on(last: dict[int, Fragment], line: Line, columns: Columns) -> bool:
     """Whether a line belongs to the row above, by its text alone."""
-    seams, label = _seams(last, line, columns), min(last)
+    seams, label = seams_of(last, line, columns), min(last)
     if line[0].first_column < label:
         return False
     if line[0].first_column == label:
