@@ -8,8 +8,6 @@ from typing import Any
 import click
 
 PATH = click.Path(path_type=Path)
-# A project's own folders and shards mean nothing for single files.
-CORPUS_ONLY = ("data", "results", "shards")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -33,7 +31,10 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def for_files(config: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in config.items() if name not in (*CORPUS_ONLY, "text_modes")}
+    """A project's own folders and shards mean nothing for single files."""
+    from pdfassay.api.scratch import FOLDER_SETTINGS
+
+    return {name: value for name, value in config.items() if name not in (*FOLDER_SETTINGS, "text_modes")}
 
 
 def _assignment(text: str) -> tuple[str, object]:

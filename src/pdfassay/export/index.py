@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pdfassay.export.records import Traps
+from pdfassay.text.terminal import UNSAFE
 
 Row = Mapping[str, Any]  # of the documents table
 
@@ -12,7 +13,6 @@ DOCUMENT_COLUMNS = ["document", "status", "error", "kind", "title", "producer", 
 
 # A document keeps to one readable line. The tables have the rest.
 _LONGEST_CELL = 200
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 _INTRODUCTION = """\
 # Index
@@ -149,7 +149,7 @@ def _table(title: str, note: str, headers: list[str], rows: Iterable[list[str]])
 
 def _code(text: str | None) -> str:
     """A code span, in which no character is markup and a name can still be found with grep."""
-    if not text or not (text := _UNPRINTABLE.sub("\ufffd", text[: 2 * _LONGEST_CELL]).replace("|", "\\|")).strip():
+    if not text or not (text := UNSAFE.sub("\ufffd", text[: 2 * _LONGEST_CELL]).replace("|", "\\|")).strip():
         return ""
     if "`" not in text:
         return f"`{text}`"

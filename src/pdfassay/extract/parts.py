@@ -108,7 +108,7 @@ def _read_supplied(path: Path, kind: Kind, limits: LimitSettings) -> tuple[Heade
     if not text:
         raise DocumentError("corrupt", "The file is empty.")
     if kind == "chunks":
-        chunks = read_chunk_file(text, "", path.suffix.lower() == ".jsonl")
+        chunks = read_chunk_file(text, path.suffix.lower() == ".jsonl")
         if len(chunks.pages) > limits.max_pages:
             raise DocumentError("too_large", f"It has more than {limits.max_pages} pages (max_pages).")
         return Header(len(chunks.pages), error=chunks.error), chunks.pages

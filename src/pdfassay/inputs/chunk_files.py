@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from pdfassay.inputs.sheets import encodable
 from pdfassay.page.model import Damage, Page
 from pdfassay.page.plain import from_plain_text
 from pdfassay.page.reasons import Reason
-
-BROKEN_CHUNK = Reason.BROKEN_CHUNK
+from pdfassay.text.markers import with_newlines
 
 _TEXT_KEYS = ("text", "page_content", "content", "chunk_text", "chunk", "md_text", "markdown", "md", "body", "passage")
 # Each key that holds a page, with the number that it gives the first page.
@@ -21,7 +21,6 @@ _MAX_LISTED_ERRORS = 5
 
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\')
 _STRING = re.compile(r'"((?>(?:[^"\\]++|\\.)*))(?:"(\s*:)?|\\?\Z)', re.DOTALL)
-_LINE_BREAK = re.compile(r"\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 @dataclass(slots=True)
@@ -37,7 +36,7 @@ class _Chunk:
     error: str | None = None
 
 
-def read_chunk_file(text: str, document: str, lines: bool) -> ChunkFile:
+def read_chunk_file(text: str, lines: bool) -> ChunkFile:
     """Chunks that name a page are gathered by page. Each other chunk is a further page after those."""
     chunks: list[_Chunk] = []
     errors = []
@@ -53,7 +52,7 @@ def read_chunk_file(text: str, document: str, lines: bool) -> ChunkFile:
         errors.append(f"No chunk has text under any of these keys: {', '.join(_TEXT_KEYS)}")
     if len(errors) > _MAX_LISTED_ERRORS:
         errors[_MAX_LISTED_ERRORS:] = [f"and {len(errors) - _MAX_LISTED_ERRORS} more lines"]
-    return ChunkFile(_as_pages(chunks, document), "; ".join(errors) or None)
+    return ChunkFile(_as_pages(chunks), "; ".join(errors) or None)
 
 
 def _describe(error: Exception, first_line: int) -> str:
@@ -106,7 +105,7 @@ def _recover(source: str) -> list[_Chunk]:
         return [_Chunk(source.replace("\\n", "\n") if stray_text or not strings else "\n".join(strings))]
 
 
-def _as_pages(chunks: list[_Chunk], document: str) -> list[Page]:
+def _as_pages(chunks: list[_Chunk]) -> list[Page]:
     by_page = defaultdict(list)
     named = {chunk.page for chunk in chunks if chunk.page is not None}
     shift = int(0 in named)
@@ -117,15 +116,14 @@ def _as_pages(chunks: list[_Chunk], document: str) -> list[Page]:
         elif not (chunk.error and named):  # a broken chunk stays with the one before it
             number = last = last + 1
         by_page[number].append(chunk)
-    return [_as_page(by_page[number], document, number) for number in range(1, max(by_page, default=0) + 1)]
+    return [_as_page(by_page[number], number) for number in range(1, max(by_page, default=0) + 1)]
 
 
-def _as_page(chunks: list[_Chunk], document: str, number: int) -> Page:
+def _as_page(chunks: list[_Chunk], number: int) -> Page:
     lines: list[str] = []
     damage = []
     for chunk in chunks:
-        # JSON can escape half of a surrogate pair, which UTF-8 cannot hold.
-        text = re.sub("[\ud800-\udfff]", "\ufffd", _LINE_BREAK.sub("\n", chunk.text)).strip("\n")
+        text = encodable(with_newlines(chunk.text)).strip("\n")
         if not text:
             continue
         if lines:
@@ -133,5 +131,5 @@ def _as_page(chunks: list[_Chunk], document: str, number: int) -> Page:
         first_line = len(lines) + 1
         lines += text.split("\n")
         if chunk.error:
-            damage.append(Damage(BROKEN_CHUNK, chunk.error, first_line, len(lines)))
-    return Page(document, number, from_plain_text("\n".join(lines), "supplied"), damage=damage)
+            damage.append(Damage(Reason.BROKEN_CHUNK, chunk.error, first_line, len(lines)))
+    return Page("", number, from_plain_text("\n".join(lines), "supplied"), damage=damage)

@@ -106,8 +106,12 @@ def cell_text(value: object) -> str:
         # One level only: YAML's aliases can make a small file stand for a vast structure.
         items = value.values() if isinstance(value, dict) else value
         return ", ".join("…" if isinstance(item, list | dict) else cell_text(item) for item in items)
-    # JSON can escape half of a surrogate pair, which UTF-8 cannot hold.
-    return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", str(value)).strip()
+    return "" if value is None else encodable(str(value)).strip()
+
+
+def encodable(text: str) -> str:
+    """JSON can escape half of a surrogate pair, which UTF-8 cannot hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def _unfenced(path: Path) -> str:

@@ -9,17 +9,17 @@ import numpy as np
 
 from pdfassay.page.model import Reading, Words
 from pdfassay.page.plain import from_plain_text
+from pdfassay.text.markers import with_newlines
 from pdfassay.text.normalise import fold_text, fold_word
 
 TOKEN = re.compile(r"\S+")
-OTHER_LINE_ENDS = re.compile("\r\n?|[\v\f\x1c-\x1e\x85\u2028\u2029]")
 MOST_RIVALS = 50  # unused words of the same spelling that are weighed
 MOST_PARTS = 30  # of our words in one of poppler's
 
 
 def place_words(text: str, words: Words, mode: str) -> Reading:
     """Poppler's text as it is. A word of it that is not found among ours has no span."""
-    text = OTHER_LINE_ENDS.sub("\n", text).rstrip("\n")
+    text = with_newlines(text).rstrip("\n")
     found = list(TOKEN.finditer(text))
     tokens = [_plain(match[0]) for match in found]
     ours = [_plain(word) for word in words.text]

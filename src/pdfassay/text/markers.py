@@ -27,6 +27,11 @@ def make_servable(text: str) -> str:
     return LOOKALIKE.sub(lambda run: "＝" * len(run[0]), text) if "===" in text else text
 
 
+def with_newlines(text: str) -> str:
+    """Text with a "\\n" for every kind of line end."""
+    return LINE_BREAKERS.sub("\n", text.replace("\r\n", "\n"))
+
+
 def join_pages(texts: Iterable[str]) -> str:
     """The texts must be servable."""
     return "".join(f"{marker(page)}\n{text}\n" if text else f"{marker(page)}\n" for page, text in enumerate(texts, 1))
