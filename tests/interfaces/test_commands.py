@@ -1,6 +1,7 @@
 """The command line, the API and the workflow agree."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -94,6 +95,12 @@ def test_a_missing_program_is_named_with_its_install_command():
         done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
         assert done.returncode == 3
         assert "apt-get install poppler-utils" in done.stdout + done.stderr
+
+
+def test_the_doctor_leaves_no_id_for_telemetry(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    subprocess.run([sys.executable, "-m", "pdfassay", "doctor"], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))
 
 
 def test_help_loads_no_library():

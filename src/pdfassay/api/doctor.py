@@ -6,6 +6,7 @@ from functools import partial
 from importlib import import_module, metadata
 from typing import Literal
 
+from pdfassay.engines.onnx_models import turn_off_telemetry
 from pdfassay.engines.programs import program_version
 from pdfassay.engines.readiness import tesseract_versions
 from pdfassay.engines.tesseract_install import find_tesseract
@@ -37,6 +38,7 @@ class Check:
 
 
 def check_installation() -> list[Check]:
+    turn_off_telemetry()
     programs = ("pdfinfo", "pdftotext", "tesseract")
     return [
         *(

@@ -15,9 +15,13 @@ from pdfassay.errors import MissingToolError
 FEWEST_CHANNELS = 96
 
 
-def open_session(model: Path | bytes) -> Any:
-    # ONNX Runtime otherwise stores an id for the machine and reports to Microsoft. It reads this as it loads.
+def turn_off_telemetry() -> None:
+    """Call before importing ONNX Runtime, which otherwise stores an id for the machine and reports to Microsoft."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+def open_session(model: Path | bytes) -> Any:
+    turn_off_telemetry()
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
