@@ -44,7 +44,7 @@ rule rank_converters:
         converters=RESULTS / "stages/rank_converters/converters/all.parquet",
     log:
         RESULTS / "logs/rank_converters/all.log",
-    threads: 1
+    threads: assay.one_core
     params:
         settings=assay.settings_of("rank_converters"),
     run:

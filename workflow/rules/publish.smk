@@ -45,7 +45,7 @@ rule write_chunks:
         RESULTS / "chunks.jsonl",
     log:
         RESULTS / "logs/write_chunks/all.log",
-    threads: 1
+    threads: assay.one_core
     run:
         assay.run("write_chunks", wildcards, output, log, threads)
 
@@ -59,7 +59,7 @@ rule write_index:
         RESULTS / "text/INDEX.md",
     log:
         RESULTS / "logs/write_index/all.log",
-    threads: 1
+    threads: assay.one_core
     run:
         assay.run("write_index", wildcards, output, log, threads)
 

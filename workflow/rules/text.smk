@@ -28,7 +28,7 @@ rule score_noise:
     log:
         RESULTS / "logs/score_noise/{shard}.log",
     priority: 3
-    threads: 1
+    threads: assay.one_core
     params:
         settings=assay.settings_of("score_noise"),
     run:
@@ -71,7 +71,7 @@ rule mark_pages:
     log:
         RESULTS / "logs/mark_pages/{shard}.log",
     priority: 1
-    threads: 1
+    threads: assay.one_core
     params:
         settings=assay.settings_of("mark_pages"),
     run:
@@ -88,7 +88,7 @@ rule write_markdown:
         chunks=RESULTS / "stages/write_markdown/chunks/{shard}.parquet",
     log:
         RESULTS / "logs/write_markdown/{shard}.log",
-    threads: 1
+    threads: assay.one_core
     params:
         settings=assay.settings_of("write_markdown"),
     run:
@@ -105,7 +105,7 @@ rule check_page_counts:
         counts=RESULTS / "stages/check_page_counts/counts/{shard}.parquet",
     log:
         RESULTS / "logs/check_page_counts/{shard}.log",
-    threads: 1
+    threads: assay.one_core
     params:
         settings=assay.settings_of("check_page_counts"),
     run:
@@ -122,7 +122,7 @@ rule line_lengths:
         peaks=RESULTS / "stages/line_lengths/peaks/{shard}.parquet",
     log:
         RESULTS / "logs/line_lengths/{shard}.log",
-    threads: 1
+    threads: assay.one_core
     run:
         assay.run("line_lengths", wildcards, output, log, threads)
 
@@ -137,6 +137,6 @@ rule count_traps:
         traps=RESULTS / "stages/count_traps/traps/{shard}.parquet",
     log:
         RESULTS / "logs/count_traps/{shard}.log",
-    threads: 1
+    threads: assay.one_core
     run:
         assay.run("count_traps", wildcards, output, log, threads)

@@ -10,7 +10,7 @@ from pdfassay.runtime.ledger import Ledger
 from pdfassay.runtime.logs import current_log, log_to
 from pdfassay.runtime.results import Results
 from pdfassay.runtime.stamps import find_stamp
-from pdfassay.runtime.workers import shared_workers
+from pdfassay.runtime.workers import Workers, shared_workers
 from pdfassay.settings import Settings
 from pdfassay.workflow.stages import STAGES
 
@@ -21,8 +21,7 @@ def run_job(
     name: str, shard: str, settings: Settings, cores: int, outputs: Iterable[str] = (), log: Path | None = None
 ) -> None:
     """Run the job, and keep its ledger and log. `outputs` are the paths that its rule declares."""
-    stage, results, workers = STAGES[name], Results(settings.results), shared_workers(cores)
-    workers.start(stage.tasks or stage.module, "pandas")  # Arrow would load pandas in the first task.
+    stage, results, workers = STAGES[name], Results(settings.results), start_workers(name, cores)
     ledger = Ledger(results, name, shard)
     paths = filter(None, [*map(Path, outputs), find_stamp(results, name, shard)])
     declared = list(map(results.name_of, paths))
@@ -39,6 +38,13 @@ def run_job(
         logger.info("Failed.", exc_info=True)  # Not as an error, which would reach the terminal a second time.
         raise
     logger.info("Finished in %.2f seconds.", time.monotonic() - started)
+
+
+def start_workers(name: str, cores: int) -> Workers:
+    """The shared pool. Processes that it does not have yet begin to load the stage's code."""
+    stage, workers = STAGES[name], shared_workers(cores)
+    workers.start(stage.tasks or stage.module, "pandas")  # Arrow would load pandas in the first task.
+    return workers
 
 
 def _run_stage(name: str, shard: str, settings: Settings, cores: int) -> None:

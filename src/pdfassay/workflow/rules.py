@@ -28,7 +28,7 @@ from pdfassay.runtime.workers import stop_shared_workers, usable_cores
 from pdfassay.settings import load_settings
 from pdfassay.settings.files import check_no_repeats
 from pdfassay.text.terminal import plain_lines
-from pdfassay.workflow.jobs import run_job
+from pdfassay.workflow.jobs import run_job, start_workers
 from pdfassay.workflow.launch import connect_to_launcher, interrupt_when_closed
 from pdfassay.workflow.prepare import Plan, survey, update_stamps
 from pdfassay.workflow.stages import STAGES
@@ -103,19 +103,21 @@ class Assay:
         # With nothing to do, Snakemake runs no job and no handler, and the summary is still due.
         self._is_finished = self._lock is None and not self._plan.new_stamps and self.results.finished.exists()
         self._summarise_at_exit()
+        if self._plan.new_stamps and self._pool_limits_load() and not self._workflow.dryrun:
+            start_workers("extract", self._workflow.cores)  # They load while Snakemake builds its graph.
         return list(self._stamps.values())
 
     def settings_of(self, stage: str) -> Callable[[Wildcards], dict[str, Any]]:
         """A params function. Snakemake would read braces in plain values as wildcards."""
         return lambda wildcards: STAGES[stage].own_settings(self.settings)
 
-    def all_cores(self, wildcards: Wildcards) -> int:
-        """The threads of a job that spreads its tasks over every core.
+    def one_core(self, wildcards: Wildcards) -> int:
+        """The threads of a job that is a single task."""
+        return 0 if self._pool_limits_load() else 1
 
-        Where all rules are ours, their jobs share one pool of workers, and that is what limits the load. Each then
-        claims one thread, so that several feed the pool and no core waits for the last page of a shard.
-        """
-        return 1 if self._has_all_rules() else usable_cores()
+    def all_cores(self, wildcards: Wildcards) -> int:
+        """The threads of a job that spreads its tasks over every core."""
+        return self.one_core(wildcards) if self._has_all_rules() else usable_cores()
 
     def start(self) -> None:
         """Lock the results, and have Ctrl-C and SIGTERM stop the workers that Snakemake would wait for."""
@@ -158,6 +160,14 @@ class Assay:
 
     def _has_all_rules(self) -> bool:
         return {rule.name for rule in self._workflow.rules} <= {*STAGES, "prepare", "all"}
+
+    def _pool_limits_load(self) -> bool:
+        """Whether every job is ours, and is a thread that hands its work to this process's pool.
+
+        Such a job claims no core. All that are ready then feed the pool, so no worker waits for the scheduler.
+        """
+        execution = self._workflow.execution_settings
+        return bool(execution and execution.use_threads and self._workflow.local_exec and self._has_all_rules())
 
     def _lock_results(self) -> None:
         self._is_finished = False
