@@ -2,6 +2,7 @@ from dataclasses import asdict
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +12,7 @@ from pdfassay.page.reasons import Reason
 from pdfassay.runtime.cache import Cache
 from pdfassay.runtime.codec import from_table, to_table
 from pdfassay.runtime.files import replacing
-from pdfassay.runtime.parquet import BATCH_ROWS, read_records, record_writer
+from pdfassay.runtime.parquet import BATCH_ROWS, read_merged, read_records, record_writer
 from pdfassay.runtime.spreadsheet import csv_bytes
 
 SHA = "0" * 64
@@ -70,6 +71,22 @@ def test_a_damaged_cache_entry_reads_as_missing(tmp_path, damage):
     assert cache.get(SHA, "entry") == b"content"
     (tmp_path / SHA / "entry").write_bytes(damage((tmp_path / SHA / "entry").read_bytes()))
     assert cache.get(SHA, "entry") is None
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.dictionaries(st.text("aZé𝔸", max_size=2), st.tuples(st.integers(0, 2), st.integers(1, 9)), max_size=9))
+def test_shards_are_merged_in_order_a_piece_at_a_time(tmp_path_factory, documents):
+    rows = [(name, row) for name in sorted(documents) for row in range(documents[name][1])]
+    paths = [tmp_path_factory.mktemp("shard") / "rows.parquet" for _ in range(3)]
+    schema = pa.schema({"document": pa.string(), "row": pa.int64()})
+    for shard, path in enumerate(paths):
+        own = [{"document": name, "row": row} for name, row in rows if documents[name][0] == shard]
+        pq.write_table(pa.Table.from_pylist(own, schema), path, row_group_size=2)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pdfassay.runtime.parquet.MERGED_ROWS", 6)
+        pieces = list(read_merged(paths))
+    assert [(row["document"], row["row"]) for piece in pieces for row in piece.to_pylist()] == rows
+    assert all(0 < len(piece) < 12 for piece in pieces)
 
 
 def test_csv_text_is_never_a_formula():

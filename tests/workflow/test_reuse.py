@@ -9,7 +9,7 @@ from pdfassay.settings import load_settings
 from pdfassay.workflow.jobs import run_job
 from pdfassay.workflow.prepare import survey, update_stamps
 
-STAGES = ("score_noise", "mark_pages", "write_markdown")
+STAGES = ("score_noise", "mark_pages", "write_markdown", "line_lengths", "count_traps")
 
 
 @pytest.fixture

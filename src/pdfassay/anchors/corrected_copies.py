@@ -56,7 +56,7 @@ def _corrected_table(file: AnchorFile, checks: Sequence[AnchorCheck]) -> bytes:
     headers |= {key: key for cells in rows for key in cells if key in ("page", "handle") and key not in headers}
     # Headers are the user's text too, so they are written as a row, with its guard against formulas.
     table = pa.table({key: [header, *(cells.get(key, "") for cells in rows)] for key, header in headers.items()})
-    return csv_bytes(table).partition(b"\n")[2]
+    return csv_bytes(table, header=False)
 
 
 def _corrected_rubric(file: AnchorFile, checks: Sequence[AnchorCheck]) -> bytes:

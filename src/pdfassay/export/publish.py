@@ -5,23 +5,23 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from pdfassay.export.summary import summarise
 from pdfassay.export.tables import PUBLISHED
 from pdfassay.runtime.code import LIBRARIES, package_version
 from pdfassay.runtime.corpus import storable
-from pdfassay.runtime.files import sha256_of, write_atomically
+from pdfassay.runtime.files import replacing, sha256_of, write_atomically
 from pdfassay.runtime.format import FORMAT_VERSION
 from pdfassay.runtime.inventory import update_inventory, withdrawn
 from pdfassay.runtime.job import Job
-from pdfassay.runtime.parquet import write_table
+from pdfassay.runtime.parquet import FORMAT_METADATA, read_merged
 from pdfassay.runtime.spreadsheet import csv_bytes
 from pdfassay.runtime.stamps import read_stamp
 
@@ -33,24 +33,42 @@ RANKING = [("legibility", "descending"), ("est_word_error", "ascending"), ("junk
 def run(job: Job) -> None:
     # Arrow works without the interpreter's lock, so threads use every core.
     with ThreadPoolExecutor(job.cores) as pool:
-        tables = dict(zip(PUBLISHED, pool.map(partial(_gathered, job), PUBLISHED), strict=True))
-    documents = tables["documents"]
-    for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
-        documents = _joined(documents, job.read_table(*origin))
-    tables["documents"] = _ranked(documents)
-    tables |= {name: _without_false_misses(tables[name]) for name in ("reviews", "corrections")}
-    with ThreadPoolExecutor(job.cores) as pool:
-        largest_first = sorted(tables, key=lambda name: -tables[name].nbytes)
-        list(pool.map(lambda name: _write(job, name, tables[name]), largest_first))
+        large = [pool.submit(_write_large, job, name) for name, origin in PUBLISHED.items() if origin.is_large]
+        tables = _small_tables(job)
+        for written in [*large, *(pool.submit(_write, job, name, table) for name, table in tables.items())]:
+            written.result()
     known = update_inventory(job.results, job.settings.data).documents
     summary = summarise(tables, withdrawn(job.results, known))
     for path, content in ((job.results.summary, asdict(summary)), (job.results.run, _provenance(job))):
         write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
 
 
-def _write(job: Job, name: str, table: pa.Table) -> None:
-    write_table(job.results.table(name), table, job.results.scratch)
-    write_atomically(job.results.table(name).with_suffix(".csv"), csv_bytes(table), job.results.scratch)
+def _write(job: Job, name: str, table: pa.Table, more: Iterable[pa.Table] = ()) -> None:
+    path, scratch = job.results.table(name), job.results.scratch
+    with (
+        replacing(path, scratch) as parquet_path,
+        replacing(path.with_suffix(".csv"), scratch) as csv_path,
+        pq.ParquetWriter(parquet_path, table.schema.with_metadata(FORMAT_METADATA)) as parquet,
+        csv_path.open("wb") as csv,
+    ):
+        for piece in chain([table], more):
+            parquet.write_table(piece)
+            csv.write(csv_bytes(piece, header=piece is table))
+
+
+def _write_large(job: Job, name: str) -> None:
+    paths = job.table_files(PUBLISHED[name].stage, PUBLISHED[name].table)
+    pieces = read_merged(paths)
+    _write(job, name, next(pieces, pq.read_schema(paths[0]).empty_table()), pieces)
+
+
+def _small_tables(job: Job) -> dict[str, pa.Table]:
+    tables = {name: _gathered(job, name) for name, origin in PUBLISHED.items() if not origin.is_large}
+    documents = tables["documents"]
+    for origin in (("check_page_counts", "counts"), ("line_lengths", "peaks")):
+        documents = _joined(documents, job.read_table(*origin))
+    tables["documents"] = _ranked(documents)
+    return tables | {name: _without_false_misses(tables[name]) for name in ("reviews", "corrections")}
 
 
 def _gathered(job: Job, name: str) -> pa.Table:

@@ -85,7 +85,7 @@ class Job:
 
         Word arrays are read-only. Without `words` they are empty, and reading is several times faster.
         """
-        for path in self._table_files(stage, table, shard):
+        for path in self.table_files(stage, table, shard):
             yield from read_records(path, record, words=words, skipped=self.skipped)
 
     def by_document(
@@ -96,7 +96,7 @@ class Job:
         return ((document, list(group)) for document, group in groupby(rows, attrgetter("document")))
 
     def read_table(self, stage: str, table: str, columns: list[str] | None = None) -> pa.Table:
-        return pa.concat_tables(read_table(path, columns) for path in self._table_files(stage, table, None))
+        return pa.concat_tables(read_table(path, columns) for path in self.table_files(stage, table))
 
     def published(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """For the stages after publish."""
@@ -119,7 +119,7 @@ class Job:
             name, content.encode() if isinstance(content, str) else content
         )
 
-    def _table_files(self, stage: str, table: str, shard: str | None) -> list[Path]:
+    def table_files(self, stage: str, table: str, shard: str | None = None) -> list[Path]:
         if (whole := self.results.stage_table(stage, table, WHOLE_CORPUS)).exists():
             return [whole]
         return [self.results.stage_table(stage, table, name) for name in ([shard] if shard else self.shards)]

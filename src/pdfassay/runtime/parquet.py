@@ -1,8 +1,9 @@
 """Parquet files of records, written atomically and streamed in both directions."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import islice, pairwise, repeat
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -20,6 +21,7 @@ R = TypeVar("R")
 
 # A few megabytes of pages with their words.
 BATCH_ROWS = 1024
+MERGED_ROWS = 1 << 16
 WORD_COLUMNS = ("reading.spans", "reading.boxes", "reading.confidences", "reading.word_sources", "reading.bold")
 FORMAT_METADATA = {"pdfassay_format": str(FORMAT_VERSION)}
 
@@ -152,11 +154,35 @@ def read_batches(path: Path, columns: list[str] | None = None) -> Iterator[pa.Re
         yield from parquet.iter_batches(BATCH_ROWS, columns=columns, use_threads=False)
 
 
+def read_merged(paths: Sequence[Path]) -> Iterator[pa.Table]:
+    """The rows of files that are each in order of their documents, in that order, a piece at a time."""
+    readers = [_pieces(path, MERGED_ROWS // len(paths)) for path in paths]
+    heads = [pq.read_schema(path).empty_table() for path in paths]
+    while True:
+        for number, reader in enumerate(readers):
+            if len(heads[number]) * len(paths) < MERGED_ROWS:
+                heads[number] = pa.concat_tables([heads[number], *islice(reader, 1)])
+        # No file has an earlier document still to come.
+        last = min((head["document"][-1].as_py() for head in heads if len(head)), default=None)
+        if last is None:
+            return
+        ends = [bisect_right(head["document"], last, key=lambda name: name.as_py()) for head in heads]
+        yield pa.concat_tables(map(pa.Table.slice, heads, repeat(0), ends)).combine_chunks().sort_by("document")
+        heads = list(map(pa.Table.slice, heads, ends))
+
+
+def _pieces(path: Path, rows: int) -> Iterator[pa.Table]:
+    """Whole row groups, of about so many rows. The file is closed in between, since there may be thousands."""
+    metadata = pq.read_metadata(path)
+    groups = range(metadata.num_row_groups)
+    step = max(1, rows // (2 * BATCH_ROWS))
+    for first in groups[::step]:
+        with pq.ParquetFile(path, metadata=metadata) as parquet:
+            piece = parquet.read_row_groups(groups[first : first + step], use_threads=False)
+        if len(piece):
+            yield piece
+
+
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
     with pq.ParquetFile(path) as parquet:
         return parquet.read(columns, use_threads=False)
-
-
-def write_table(path: Path, table: pa.Table, scratch: Path | None = None) -> None:
-    with replacing(path, scratch) as partial:
-        pq.write_table(table.replace_schema_metadata(FORMAT_METADATA), partial)

@@ -103,8 +103,8 @@ _IN_ORDER = (
         settings=(ChunkSettings,),
         by_document=ByDocument(markdown_file),
     ),
-    Stage("line_lengths", "pdfassay.layout.measure_lines"),
-    Stage("count_traps", "pdfassay.export.count_traps"),
+    Stage("line_lengths", "pdfassay.layout.measure_lines", by_document=ByDocument()),
+    Stage("count_traps", "pdfassay.export.count_traps", by_document=ByDocument()),
     Stage(
         "verify_anchors",
         "pdfassay.anchors.stage",
