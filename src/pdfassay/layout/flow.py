@@ -2,16 +2,13 @@
 
 from statistics import median
 
-from pdfassay.layout.pieces import Piece, Row, usual_drop
+from pdfassay.layout.pieces import BLANK, NEAR, SAME_SIZE, Piece, Row, usual_drop
 from pdfassay.text.captions import opens_caption
 from pdfassay.text.sentences import is_open
 
 Region = list[Row]
 
-SAME_SIZE = 0.07  # share that the type of one text varies by
-ROUGHLY_SAME_SIZE = 0.2  # and the height of a single line of it, in OCR
-BLANK = 1.4  # times the usual distance between lines
-NEXT_LINE = 3.0  # heights, which allows for a blank line
+ROUGHLY_SAME_SIZE = 0.2  # share by which the height of a single line varies in OCR
 BODY_LINES = 3
 
 
@@ -55,7 +52,7 @@ def _follow_engine(regions: list[Region]) -> list[Region]:
 
 
 def _is_next_line(row: Row, below: Row) -> bool:
-    return 0 < below[0].middle - row[0].middle < NEXT_LINE * row[0].height and _share_width(row, below)
+    return 0 < below[0].middle - row[0].middle < NEAR * row[0].height and _share_width(row, below)
 
 
 def _share_width(row: Row, other: Row) -> bool:

@@ -12,7 +12,6 @@ from pdfassay.text.captions import has_label
 from pdfassay.text.normalise import letters_and_digits
 
 REACH = 4  # pages either side. Heads alternate, and a plate may come between.
-OFTEN = 5  # a line that so many pages of a document have is furniture however far apart they are
 USUAL = 0.5  # share of the pages that must have a typeset line for it to count outside the margins
 MOST_CELLS = 4  # a line with more heads a table, not a page
 SPECK = 3  # a line of no more letters and digits may be dirt, and does not end the furniture
@@ -50,7 +49,7 @@ def find_furniture(
             for line, key in zip(end, keys[page][side], strict=True):
                 if line.number in found or (len(key) <= SPECK and not key.isalpha()) or len(key) < 2:
                     continue
-                repeated = len(pages[key]) >= OFTEN or not pages[key].isdisjoint(near)
+                repeated = not pages[key].isdisjoint(near)
                 if not repeated and inexact[page] and _may_be_misread(key):
                     others = (other for neighbour in near for other in keys[neighbour][side])
                     repeated = any(_alike(key, other, similarity) for other in others)

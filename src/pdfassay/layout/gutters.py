@@ -12,7 +12,6 @@ from pdfassay.layout.pieces import WIDE, Piece, Row, usual_drop
 SLAB_GAP = 1.7  # a blank across both sides
 SECTION_GAP = 2.6  # more than a blank line
 OVERSHOOT = 0.5  # heights that a word which is drawn too long may reach into the next column
-STRONGEST_PRIOR = 6.0  # log odds
 FEW_ROWS = 2  # so many rows side by side say too little by themselves
 
 Judge = Callable[[list[Slab]], float]  # the log odds that slabs are two columns
@@ -129,7 +128,7 @@ def _between_tables(run: list[Slab], judge: Judge) -> tuple[list[list[Slab]], li
     if len(run) == 1 or not any(crossed):
         return [run], []
     # Where the engine read straight across two columns, being crossed says nothing, and a few lines say little.
-    prior = min(max(judge(run), 0), STRONGEST_PRIOR) if _is_read_across(run) else 0
+    prior = max(judge(run), 0) if _is_read_across(run) else 0
     # A loose table has a slab for each row, so short slabs are judged together.
     kinds = [
         (is_crossed, len(slab.pairs) > FEW_ROWS and slab.start) for is_crossed, slab in zip(crossed, run, strict=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pdfassay.layout.lines import WORD, Line
 from pdfassay.text.sentences import is_open
 
-MOST_LINES, MOST_CHARACTERS = 3, 160
+MOST_CHARACTERS = 160
 TITLE_SIZE = 1.4  # times the text's; in such type it may have twice as many
 PLAIN_CHARACTERS = 70  # for a heading that is set in the type of the text
 DEEPEST = 6
@@ -38,7 +38,7 @@ class Heading(NamedTuple):
 def as_heading(lines: list[Line], body_size: float, tolerance: float, before_prose: bool) -> Heading | None:
     """The heading that these lines are, if any. Without larger or bold type, it takes two lesser signs."""
     room = 2 if lines[0].size > TITLE_SIZE * body_size else 1
-    if len(lines) > room * MOST_LINES or lines[0].text[0].islower() or lines[0].is_turned:
+    if lines[0].text[0].islower() or lines[0].is_turned:
         return None
     text = " ".join([line.text for line in lines])
     if len(text) > room * MOST_CHARACTERS or not WORD.search(text) or _NO_HEADING.search(text):

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from pdfassay.layout.lines import WORD, Line
+from pdfassay.layout.pieces import NEAR
 from pdfassay.text.sentences import is_open
 
 BULLETS = "•●○◦▪▫■□◆◇♦‣⁃∙·▶►➢➤➔→✓✔❖§\ue000-\uf8ff"  # symbol fonts put theirs in the private use area
@@ -19,7 +20,6 @@ _NOTE_NUMBER = re.compile(r"\d{1,3}\s?[\"“‘(]?[^\W\d_a-z]|\d{1,3} (?:http|ww
 # In heights of the type.
 INDENT = 0.6
 DEEPEST_INDENT = 8.0  # a line that starts further in is centred, or stands beside a figure
-DOUBLE_SPACING = 3.5  # from one line to the next, at most
 RAGGED = 2.0  # a line may stop this far short of where the next word would have reached, and still be full
 SHORT = 0.6  # share of the full width; a shorter line ends its paragraph, whatever it ends with
 
@@ -60,7 +60,7 @@ def continues(paragraph: list[Line], line: Line, tolerance: float) -> bool:
         (line.text[0].islower() or (line.text[0].isdigit() and line.is_long and line.bold == above.bold))
         and above.is_long
         and is_open(above.text)
-        and line.middle - above.middle < DOUBLE_SPACING * line.size
+        and line.middle - above.middle < NEAR * line.size
         and abs(line.size - above.size) < tolerance * line.size
         and not (_MARKER.match(line.text) or _SECTION_NUMBER.match(line.text) or is_note(line.text))
     )

@@ -14,7 +14,6 @@ from pdfassay.text.normalise import fold_text, fold_word
 
 TOKEN = re.compile(r"\S+")
 MOST_RIVALS = 50  # unused words of the same spelling that are weighed
-MOST_PARTS = 30  # of our words in one of poppler's
 
 
 def place_words(text: str, words: Words, mode: str) -> Reading:
@@ -74,7 +73,7 @@ def _choose(rivals: dict[int, None], last: int, ours: list[str], following: list
 def _parts(token: str, ours: list[str], first: int) -> int:
     """How many of our words, from `first` on, it takes to spell a token that poppler joined or split, or 0."""
     spelled = ""
-    for count, word in enumerate(ours[first : first + MOST_PARTS], 1):
+    for count, word in enumerate(ours[first : first + len(token)], 1):
         spelled += word
         if spelled.startswith(token):
             return count

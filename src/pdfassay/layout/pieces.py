@@ -24,6 +24,11 @@ NUMBER_ENDS = frozenset("0123456789%.)")
 SAME_LINE = 0.5  # heights that the middles of two words on one line may differ by
 WIDE = 7.0  # heights; a narrower piece is no line of prose
 MARKER = 2.5  # heights; a bullet or a list's number is narrower
+SAME_SIZE = 0.06  # share by which one size of type seems to vary, where it is typeset
+# Between the middles of two lines.
+NEXT_LINE = 1.4  # heights; from here on there may be a blank between them
+BLANK = 1.35  # times the usual distance, from which there is one
+NEAR = 3.2  # heights within which they are neighbours, in a loose table or in double-spaced text
 
 
 @dataclass(slots=True, eq=False)

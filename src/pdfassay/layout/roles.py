@@ -8,11 +8,10 @@ from pdfassay.layout.formulas import split_formulas
 from pdfassay.layout.headings import Heading, as_heading, heading_levels
 from pdfassay.layout.lines import Line, place_lines
 from pdfassay.layout.paragraphs import INDENT, NOTE_SIGN, continues, is_note, list_marker, split_paragraphs
+from pdfassay.layout.pieces import SAME_SIZE
 from pdfassay.page.model import OVERLAYS, Block, Reading, Role, Surface
 
-# The share by which one size of type seems to vary from line to line.
-TYPESET_TOLERANCE, OCR_TOLERANCE = 0.06, 0.3
-SMALL_PRINT = 0.93  # of the text's size
+OCR_TOLERANCE = 0.3  # share by which one size of type seems to vary from line to line
 FEWEST_PROSE_LINES = 4  # that show the size of a page's text
 MANY_PAGES = 5  # in a shorter document a running head need not repeat, and cannot be told from a heading
 FOOT = 0.6  # share of the page's height, below which footnotes stand
@@ -43,7 +42,7 @@ def assign_roles(sheets: Sequence[Sheet]) -> list[Reading]:
     pages = []
     headings: list[tuple[Part, Heading]] = []
     for sheet, lines, size in zip(sheets, measured, sizes, strict=True):
-        tolerance = TYPESET_TOLERANCE if sheet.exact else OCR_TOLERANCE
+        tolerance = SAME_SIZE if sheet.exact else OCR_TOLERANCE
         parts = _parts(sheet.reading, lines, tolerance)
         pages.append(parts)
         if text := [part for part in parts if part.role not in _OUTSIDE_TEXT]:
@@ -95,12 +94,12 @@ def _mark_footnotes(parts: list[Part], surface: Surface | None, body_size: float
         if part.role != Role.PARAGRAPH or not is_note(first.text):
             continue
         above = parts[index - 1].role if index else None
-        small = first.size < SMALL_PRINT * body_size
+        small = first.size < (1 - SAME_SIZE) * body_size
         at_foot = (surface is None or first.middle > FOOT * surface.height) and not any(
             other.lines[0].middle > first.middle
             and other.lines[0].left < first.right
             and other.lines[0].is_long
-            and other.lines[0].size >= SMALL_PRINT * body_size
+            and other.lines[0].size >= (1 - SAME_SIZE) * body_size
             and not NOTE_SIGN.match(other.lines[0].text)
             for other in parts[index + 1 :]
         )

@@ -7,14 +7,13 @@ import re
 from itertools import pairwise
 
 from pdfassay.layout.paragraphs import BULLETS
-from pdfassay.layout.pieces import WIDE, Piece, Row
+from pdfassay.layout.pieces import NEAR, WIDE, Piece, Row
 from pdfassay.text.captions import opens_caption
 from pdfassay.text.sentences import is_open
 
 # In heights of the type.
 WIDEST_SPACE = 3.0
 LONE_SPACE = 2.0  # in a line whose other spaces are all narrow, unless it follows a sentence
-NEAR = 3.2  # between the middles of two neighbouring rows, at most
 ALIGNED = 0.12  # between the edges of two cells of one column
 REACH = 3  # rows above and below
 SMALL_WORDS = 0.3  # share of a line's words that start with a small letter, at least

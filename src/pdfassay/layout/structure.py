@@ -12,6 +12,7 @@ from pdfassay.layout.page_numbers import find_page_numbers
 from pdfassay.layout.roles import Sheet, assign_roles
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.tables import find_tables, mark_continued, with_tables
+from pdfassay.layout.tables.captions import CAPTION_LINES
 from pdfassay.page.blocks import PROSE_WORDS, with_roles
 from pdfassay.page.model import OVERLAYS, Damage, Reading, Role, Surface
 from pdfassay.page.reasons import Reason
@@ -20,8 +21,6 @@ from pdfassay.text.captions import has_label, has_table_label
 
 # A captioned map or chart may have this many times the words of a bare figure page, as labels.
 LABELS = 5
-PROSE_LINES = 5  # but no more than so many lines of prose, which is a long caption
-CAPTION_LINES = 3
 LARGE_PICTURE = 0.5  # share of the page, from which labels need no caption
 EXCERPT = 200  # characters of the first line that damage quotes
 
@@ -111,4 +110,4 @@ def _is_figure_page(reading: Reading, lines: list[str], surface: Surface | None,
     if not (captions or large) or any(map(has_table_label, captions)):
         return False
     prose = sum(count >= PROSE_WORDS and number not in reading.rows for number, count in enumerate(words, 1))
-    return prose <= PROSE_LINES and (surface is not None or sum(words) <= settings.figure_page_words)
+    return prose <= CAPTION_LINES and (surface is not None or sum(words) <= settings.figure_page_words)

@@ -5,18 +5,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from pdfassay.layout.grid import Cell, align
-from pdfassay.layout.pieces import MARKER, WIDE, Piece, Row, by_left, usual_drop
-from pdfassay.layout.spaces import is_one_line
+from pdfassay.layout.pieces import BLANK, CELL_GAP, MARKER, NEAR, NEXT_LINE, WIDE, Piece, Row, by_left, usual_drop
+from pdfassay.layout.spaces import LONE_SPACE, is_one_line
 from pdfassay.layout.wrapped import unwrap
 
 # In heights of the type.
-WORD_SPACE = 0.4  # pieces that are closer are one cell
 SHORT_CELLS = 0.8  # short pieces that are further apart are two
-STRETCHED_SPACE = 2.0  # a gap in a line of prose is narrower
 CHANNEL = 0.3  # of a gap, open in the next row too, makes it one between columns
-NEAR_ROW = 3.2  # between the middles of two rows of one table, at most
-LEAST_BLANK = 1.4  # between the middles of two rows with a blank line between them, at least
-PARAGRAPH = 1.35  # and this many times the usual distance
 WRAPPED_LINES = 6  # rows of a single cell that a table can hold in succession
 
 
@@ -32,11 +27,11 @@ class Typeset:
 
     def add(self, rows: list[Row]) -> None:
         """Set a region, from a new line."""
-        blank = usual_drop(rows) * PARAGRAPH
+        blank = usual_drop(rows) * BLANK
         ends = ["\n"]
         for above, below in pairwise(rows):
             drop = below[0].middle - above[0].middle
-            ends.append("\n\n" if drop > blank and drop > LEAST_BLANK * below[0].height else "\n")
+            ends.append("\n\n" if drop > blank and drop > NEXT_LINE * below[0].height else "\n")
         celled = {
             number: cells
             for number, row in enumerate(rows)
@@ -75,9 +70,9 @@ def _cells(rows: list[Row], number: int) -> list[Cell]:
         height = a.height if a.height > b.height else b.height
         gap = (b.left - a.right) / height
         if (
-            gap > STRETCHED_SPACE
+            gap > LONE_SPACE
             or (gap > SHORT_CELLS and a.right - a.left < WIDE * height > b.right - b.left)
-            or (gap > WORD_SPACE and not _is_space(a, b, rows, number))
+            or (gap > CELL_GAP and not _is_space(a, b, rows, number))
         ):
             cells.append([b])
         else:
@@ -93,7 +88,7 @@ def _is_space(a: Piece, b: Piece, rows: list[Row], number: int) -> bool:
         return True  # after a bullet or a list's number
     crossed = False
     for other in rows[max(number - 1, 0) : number + 2]:
-        if other is row or abs(other[0].middle - a.middle) > NEAR_ROW * a.height:
+        if other is row or abs(other[0].middle - a.middle) > NEAR * a.height:
             continue
         following = bisect_right(other, a.right, key=by_left)
         if 0 < following < len(other):
@@ -124,6 +119,6 @@ def _is_wrapped(row: Row, neighbour: Row, celled: Row) -> bool:
     piece = row[0]
     return (
         len(row) == 1
-        and abs(piece.middle - neighbour[0].middle) < LEAST_BLANK * piece.height
+        and abs(piece.middle - neighbour[0].middle) < NEXT_LINE * piece.height
         and (piece.left > celled[0].right or piece.right < celled[1].left)
     )

@@ -3,9 +3,9 @@
 import re
 
 from pdfassay.layout.grid import Cell, edges
+from pdfassay.layout.pieces import NEXT_LINE
 
 INTERLEAVED = 0.85  # heights; rows closer than a line of type are parts of one row, with cells centred on it
-NEXT_LINE = 1.45  # heights between two lines of one cell, at most
 CELL_MARGIN = 2.5  # heights of white space that may stay beside a full line of a cell
 INDENT = 1.5  # heights
 MOST_LINES = 5

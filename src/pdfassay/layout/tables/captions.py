@@ -3,18 +3,16 @@
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
+from pdfassay.layout.lines import PROSE_WIDTH
 from pdfassay.layout.pieces import by_middle, make_rows
-from pdfassay.layout.tables.areas import Area
+from pdfassay.layout.tables.areas import NEXT_LINE, Area
 from pdfassay.layout.tables.fragments import Fragment, Line, is_caption
 from pdfassay.text.captions import has_table_label
 
-LINES = 5  # of a caption, at most
-PROSE_LINES = 3  # between an area and a caption, which show that it is not the area's
+CAPTION_LINES = 5  # at most
 # In heights of the type, between middles.
 NEAR = 5.0  # from a table to its caption, and between the lines of a caption above it
-NEXT_LINE = 1.6  # between the lines of a caption below it
 FAR = 30.0  # from the labels of a figure to its caption
-PROSE = 20.0  # the length of a line of prose
 
 
 class Caption(NamedTuple):
@@ -41,7 +39,7 @@ def find_caption(area: Area, fragments: list[Fragment]) -> Caption | None:
 
     def lines_between(start: float, end: float) -> list[Line]:
         near = fragments[bisect_right(fragments, start, key=by_middle) : bisect_left(fragments, end, key=by_middle)]
-        return make_rows([one for one in near if one.left < right and one.right > left - PROSE / 2 * height])
+        return make_rows([one for one in near if one.left < right and one.right > left - PROSE_WIDTH / 2 * height])
 
     upper = _above(lines_between(top - FAR * height, top)[::-1], top)
     if upper and upper.adjoins and upper.names_table:
@@ -78,8 +76,8 @@ def _first_caption(lines: list[Line]) -> int | None:
     for index, line in enumerate(lines):
         if is_caption(line):
             return index
-        prose += line[0].right - line[0].left > PROSE * line[0].height
-        if prose > (LINES if index < LINES else PROSE_LINES):
+        prose += line[0].right - line[0].left > PROSE_WIDTH * line[0].height
+        if prose > CAPTION_LINES:
             break
     return None
 
@@ -87,7 +85,7 @@ def _first_caption(lines: list[Line]) -> int | None:
 def _run(lines: list[Line], edge: float, step: float) -> list[Line]:
     """The first lines from an edge that follow closely on each other, and are no rows."""
     run: list[Line] = []
-    for line in lines[:LINES]:
+    for line in lines[:CAPTION_LINES]:
         if (len(line) > 2 and not is_caption(line)) or abs(line[0].middle - edge) > (step if run else NEAR) * line[
             0
         ].height:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pdfassay.layout.tables.areas import SAME_WIDTH
 from pdfassay.layout.tables.fragments import is_value
 from pdfassay.page.model import OVERLAYS, Reading, Role
 from pdfassay.page.tables import Table
@@ -10,7 +11,6 @@ from pdfassay.text.captions import has_label
 from pdfassay.text.normalise import letters_and_digits
 
 STRAY_LINES = 3  # between the parts of a table with repeated headings: a running head that was missed, or "continued"
-SAME_WIDTH = 0.8  # the narrower part of a table against the wider one
 _NO_TEXT = OVERLAYS | {Role.FURNITURE, Role.MARGINAL, Role.FOOTNOTE, Role.TABLE}
 
 

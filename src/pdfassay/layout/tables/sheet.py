@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdfassay.arrays import Boxes, Floats, Spans, no_boxes
+from pdfassay.layout.lines import SLOPE
 from pdfassay.layout.tables.rules import Ruling, join_strokes
 from pdfassay.layout.upright import LEAST_SKEW, Indexes
 from pdfassay.page.model import Reading, Surface
@@ -13,7 +14,6 @@ from pdfassay.page.model import Reading, Surface
 # Text without boxes is given those of a typewriter, in points.
 LETTER, HEIGHT, LEADING = 6, 10, 12
 TAB_STOP = 1000  # letters from one bar or tab to the next, which is more than a cell holds
-STEEPEST = 0.1  # more is no skew, but a row whose cells wrap
 
 _WORD = re.compile(r"[^\s|]+")
 _STOP = re.compile(r"[|\t]")
@@ -67,7 +67,7 @@ def _steps(boxes: Boxes, starts: Indexes, ends: Indexes) -> Floats:
 
 def _slope(run: Floats, rise: Floats) -> float:
     """The median slope of the longer lines."""
-    long = (run > np.median(run) / 2) & (abs(rise) < STEEPEST * run)
+    long = (run > np.median(run) / 2) & (abs(rise) < SLOPE * run)
     return float(np.median(rise[long] / run[long])) if long.any() else 0.0
 
 
