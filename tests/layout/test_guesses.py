@@ -57,6 +57,11 @@ def test_a_heading_that_is_only_centred_on_its_columns_is_a_guess(ruled):
     assert ("108.5" in guessed(drawing.tables()), "0.87" in guessed(drawing.tables())) == (not ruled, False)
 
 
+def test_a_cell_that_runs_into_the_next_column_may_be_two():
+    text = "Zone      Rock      Feet\nNorth     Granite   12\nSouthwest Till      7\nEast      Clay      3"
+    assert guessed(typed(f"Table 1: Rocks\n\n{text}")[0].tables) == {"Southwest Till"}
+
+
 def served_table(source):
     (found,) = typed("\n".join("".join(cell.ljust(20) for cell in row).rstrip() for row in WRAPPED))
     return replace(page(""), reading=replace(found.reading, source=source), tables=found.tables)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from layout.made_pages import LEFT, RIGHT, TABLE, blank_page, layer_of
 
 from pdfassay.layout.arrange import lay_out
+from pdfassay.layout.lines import place_lines
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
 from pdfassay.page.model import Role, Surface, Words
@@ -273,3 +274,54 @@ def test_prose_does_not_go_on_from_the_scraps_of_a_drawing():
     for scrap in ("/02", "d2", "I", "*/", "d,", "%-", "x3"):
         page.line(scrap, 50)
     assert blocks(page.text(RIGHT.lower())) == ["paragraph The", "figure /02", "paragraph work"]
+
+
+def test_a_list_of_long_numbers_on_a_scan_is_no_drawing():
+    page = Sheet(scanned=True).text(LEFT)
+    for number in range(7):
+        page.line(f"1924-07-1{number}/3", skip=10)
+    assert not any(block.startswith("figure") for block in blocks(page.text(RIGHT, skip=10)))
+
+
+@pytest.mark.parametrize(("length", "is_long"), [(35, False), (50, True)])
+def test_a_line_of_prose_has_many_characters(length, is_long):
+    assert place_lines(from_plain_text("x" * length, "supplied"), False)[1].is_long == is_long
+
+
+@pytest.mark.parametrize(("slope", "is_turned"), [(0.05, False), (0.25, True)])
+def test_a_steep_line_is_turned_and_a_skewed_one_is_not(slope, is_turned):
+    reading = Sheet().line(LEFT[:40]).reading()
+    reading.boxes[:, 1::2] += slope * reading.boxes[:, :1]
+    assert place_lines(reading, True)[1].is_turned == is_turned
+
+
+FULL = "The pits were dug along each traverse before any rock was seen in the wooded west."
+
+
+@pytest.mark.parametrize(("spaces", "count"), [(1, 1), (2, 2), (14, 2), (24, 1)])
+def test_an_indent_is_more_than_a_stray_space_and_less_than_a_centred_lines(spaces, count):
+    assert len(blocks(f"{FULL}\n{' ' * spaces}{FULL[:50]}")) == count
+
+
+@pytest.mark.parametrize(("short", "count"), [(6, 1), (10, 2)])
+def test_a_sentence_ends_its_paragraph_where_the_next_word_had_ample_room(short, count):
+    assert len(blocks(f"{FULL}\n{FULL[: -short - 1]}.\n{FULL}")) == count
+
+
+def test_a_few_lines_of_prose_give_the_size_of_the_text_among_many_small_words():
+    page = Sheet().text(LEFT).line("Seen from the ridge", skip=12)
+    for number in range(30):
+        page.line(f"see pit no. {number}", size=7, skip=0 if number else 12)
+    assert blocks(page)[1] == "paragraph Seen"
+
+
+@pytest.mark.parametrize(("size", "role"), [(12, "paragraph"), (16, "heading1")])
+def test_only_a_title_in_large_type_may_be_longer_than_other_headings(size, role):
+    assert blocks(Sheet().text("Valley " * 30, size=size).text(LEFT, skip=20).text(RIGHT))[0] == f"{role} Valley"
+
+
+@pytest.mark.parametrize(("characters", "is_long"), [(12, False), (24, True)])
+def test_a_line_of_broad_characters_is_prose_by_its_width(characters, is_long):
+    reading = Sheet().line("銅" * characters).reading()
+    reading.boxes[0, 2] = 50 + 10 * characters
+    assert place_lines(reading, True)[1].is_long == is_long

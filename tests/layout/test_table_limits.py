@@ -1,7 +1,10 @@
 """Pages on either side of each limit of the table finder."""
 
+import numpy as np
 import pytest
 from layout.made_tables import ASSAYS, MORE, PROSE, Drawing, grid, only, structures, typed
+
+from pdfassay.layout.tables.rules import join_strokes
 
 XS = (74, 164, 254, 344)
 
@@ -96,11 +99,6 @@ def test_a_few_operators_make_no_formula():
     assert grid(only(Drawing().rows(rows).tables())) == rows
 
 
-def test_titles_that_cross_a_column_do_not_close_it():
-    rows = [ASSAYS[0], *(row for values in MORE for row in (["Holes in the north"], ["of the main zone"], values))]
-    assert only(typed("Table 1: Holes\n\n" + as_text(rows, 14))[0].tables).shape[1] == 4
-
-
 def test_a_wide_space_in_a_ruled_cell_makes_no_column():
     drawing = Drawing().lattice([["Hole", "From", "To", "Gold"], *MORE]).text(400, 203, "Grade")
     assert grid(only(drawing.tables()))[0] == ["Hole", "From", "To", "Gold Grade"]
@@ -165,3 +163,79 @@ def test_long_cells_between_bars_keep_their_columns():
 @pytest.mark.parametrize(("width", "count"), [(150, 1), (250, 0)])
 def test_lines_of_too_many_cells_make_no_table(width, count):
     assert len(typed(as_text([["1.5"] * width] * 4))[0].tables) == count
+
+
+def test_a_title_of_three_lines_before_each_row_closes_no_column():
+    rows = [ASSAYS[0], *(row for values in MORE for row in (*[["Holes in the north"]] * 3, values))]
+    assert only(typed("Table 1: Holes\n\n" + as_text(rows, 14))[0].tables).shape[1] == 4
+
+
+@pytest.mark.parametrize(("parted", "crossing", "width"), [(2, 2, 2), (3, 2, 3)])
+def test_gaps_between_words_make_a_column_where_they_outnumber_the_rows_that_cross(parted, crossing, width):
+    rows = [["North", "Granite", "1.5"]] * parted + [["Unconsolidated", "", "2.5"]] * crossing
+    drawing = Drawing().text(72, 180, "Table 1. Rocks").rows(rows, (72, 118, 250))
+    assert only(drawing.tables()).shape[1] == width
+
+
+def test_typed_cells_that_fill_their_column_are_parted_and_a_unit_is_not():
+    rows = [
+        ["Zone", "Rock", "Depth"],
+        ["Northern", "Granite", "12 m"],
+        ["Southwest", "Till", "7 m"],
+        ["East", "Clay", "3 m"],
+    ]
+    assert grid(only(typed("Table 1: Rocks\n\n" + as_text(rows))[0].tables)) == rows
+
+
+def test_a_few_rules_make_a_table_of_cells_that_share_no_line():
+    drawing = Drawing().text(74, 203, "Name").text(164, 219, "Kind").text(74, 243, "Alpha").text(164, 259, "Claim")
+    drawing.level([200, 240, 280], 70, 250).upright([70, 160, 250], 200, 280)
+    assert shapes(drawing.tables()) == [(2, 2)]
+
+
+def test_a_row_of_long_dashes_is_in_no_cell():
+    assert grid(only(Drawing().rows([ASSAYS[0], ["-" * 18] * 4, *MORE]).tables())) == [ASSAYS[0], *MORE]
+
+
+@pytest.mark.parametrize(("rows", "is_head"), [(5, True), (16, False)])
+def test_a_rule_far_down_a_table_of_words_ends_no_head(rows, is_head):
+    drawing = Drawing().text(72, 180, "Table 1. Rocks").rows([["North", "Granite"]] * (rows + 3))
+    table = only(drawing.level([199 + 14 * rows], 70, 250).level([700], 400, 500).tables())
+    assert (grid(table)[0][0].count("North") == rows) == is_head
+
+
+@pytest.mark.parametrize(("rows", "count"), [(2, 1), (5, 2)])
+def test_only_a_few_lines_of_words_head_the_other_columns_below_them(rows, count):
+    drawing = Drawing().rows([["Northern claims and leases", "Granite"]] * rows, (72, 300), 200 - 14 * (rows - 1))
+    assert len(drawing.rows(MORE, y=234).tables()) == count
+
+
+def test_cells_with_many_operators_are_a_formula():
+    assert (
+        not Drawing()
+        .rows([["x", "=2", "+", "y", "3"], ["y", "=4", "+", "z", "5"], ["z", "=6", "+", "x", "7"]], range(72, 272, 40))
+        .tables()
+    )
+
+
+def test_columns_that_drift_by_half_a_letters_height_are_no_table():
+    drawing = Drawing()
+    for number, row in enumerate(MORE * 2):
+        drawing.rows([row], [x + 5 * number for x in XS], 200 + 14 * number)
+    assert not drawing.tables()
+
+
+def test_a_little_white_space_parts_rows_whose_lines_open_with_capitals():
+    rows = [[f"North {name}\nClaim", "Grey\nGranite"] for name in "ABC"]
+    drawing = Drawing().text(72, 160, "Table 1. Rocks").rows([["Zone", "Rock"]], y=183).rows(rows, step=28)
+    assert grid(only(drawing.tables()))[1:] == [[cell.replace("\n", " ") for cell in row] for row in rows]
+
+
+def test_lines_that_stand_far_apart_are_rows_even_in_small_letters():
+    rows = [["Zone", "Rock"], *([f"northern claim {name},", "grey granite,"] for name in "abc")]
+    assert grid(only(Drawing().text(72, 180, "Table 1. Rocks").rows(rows, step=24).tables())) == rows
+
+
+@pytest.mark.parametrize(("count", "step", "rules"), [(2, 2, 1), (2, 5, 2), (500, 5, 500), (800, 5, 0)])
+def test_close_strokes_are_one_rule_and_very_many_are_a_drawing(count, step, rules):
+    assert len(join_strokes(np.array([(0, step * n, 100, step * n) for n in range(count)], np.float32)).level) == rules

@@ -32,7 +32,7 @@ def guessed_cells(
         if slot.first_row in in_rows
         or slot.first_column in in_columns
         or (len(slot.fragments) > 1 and _may_be_two(slot))
-        or (0 < slot.first_column < slot.last_column and not _is_plain_span(slot, columns, level))
+        or (slot.first_column < slot.last_column and not _is_plain_span(slot, columns, level))
     ]
 
 
