@@ -276,4 +276,9 @@ def test_fast_reads_nothing_and_loads_no_reader(corpus):
 
 def test_time_left_counts_only_pages_that_took_work():
     progress = Progress({"0-of-2"}, pages=1300, done=100, worked=40)
-    assert progress.line(20, 2) == "OCR: 100 of 1,300 pages in 1 of 2 shards, about 10 min left"
+    assert progress.line(20) == "OCR: 100 of 1,300 pages, about 10 min left"
+
+
+def test_time_left_covers_the_shards_that_have_not_begun():
+    progress = Progress({"1-of-3"}, {"1-of-3", "2-of-3", "3-of-3"}, pages=1300, done=300, worked=60)
+    assert progress.line(20) == "OCR: 300 of about 3,900 pages, about 20 min left"

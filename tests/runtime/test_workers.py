@@ -1,6 +1,7 @@
 import logging
 import os
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -33,6 +34,14 @@ def test_a_crash_costs_one_task(workers, crash):
         workers.submit(*crash).result()
     assert raised.value.status == "crashed"
     assert workers.submit(abs, -1).result() == 1
+
+
+def test_urgent_tasks_start_before_those_that_wait(workers, tmp_path):
+    os.mkfifo(gate := tmp_path / "gate")
+    workers.submit(gate.read_bytes, urgent=True)
+    clocks = [workers.submit(time.monotonic_ns, urgent=urgent) for urgent in (False, True, False, True)]
+    gate.write_bytes(b"")
+    assert sorted(range(4), key=lambda number: clocks[number].result()) == [1, 3, 0, 2]
 
 
 def test_a_worker_that_died_idle_is_replaced(workers):

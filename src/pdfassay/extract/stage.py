@@ -94,7 +94,9 @@ def _part(job: Job, document: Document, first: int) -> Part:
         return cached
     settings = job.settings
     task = (job.path(document), document.kind, first, _mode(job, document), settings, _proves(job, document))
-    return job.workers.submit(extract_part, *task, timeout=settings.timeout, memory_mb=settings.max_memory_mb)
+    return job.workers.submit(
+        extract_part, *task, timeout=settings.timeout, memory_mb=settings.max_memory_mb, urgent=True
+    )
 
 
 def _result(job: Job, document: Document, first: int, part: Part) -> pa.Table:

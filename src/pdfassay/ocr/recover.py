@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from pdfassay.engines.readiness import further_readers, ocr_versions
 from pdfassay.engines.vision import longest_call
@@ -17,7 +16,7 @@ from pdfassay.ocr.choose import choose_all
 from pdfassay.ocr.further_readers import read_conversion, read_further
 from pdfassay.ocr.page_task import read_planned
 from pdfassay.ocr.plan import FEW_WORDS, Route, route
-from pdfassay.ocr.progress import Progress
+from pdfassay.ocr.progress import Progress, progress_of
 from pdfassay.ocr.records import Candidate, Readings, Recovery
 from pdfassay.ocr.settings import CONVERSION, RecoverySettings
 from pdfassay.page.model import Page
@@ -26,7 +25,6 @@ from pdfassay.page.scores import PageScore, Score
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import FILE_CHANGED, Job
-from pdfassay.runtime.workers import Workers
 
 # Of a document whose language is unknown, so many pages are read first, to tell the rest where to start.
 LEAD_PAGES = 3
@@ -38,13 +36,11 @@ VISION_SETTINGS = {name for name in RecoverySettings.model_fields if name.starts
 # The readings that stand if a task fails, and its arguments after the job and the document.
 Task = tuple[Readings, tuple[Any, ...]]
 
-_progress: WeakKeyDictionary[Workers, Progress] = WeakKeyDictionary()
-
 
 def recoveries(job: Job) -> Iterator[Recovery]:
     """In document and page order. Several documents are under way, so that short ones keep every worker busy."""
     routes = _routes(job)
-    progress = _progress.setdefault(job.workers, Progress())
+    progress = progress_of(job.workers)
     progress.expect(job.shard, sum(map(len, routes.values())))
     if not routes:
         return
@@ -158,7 +154,7 @@ class _Recovery:
                     if not isinstance(error, UnansweredError | BudgetError) and str(error) != FILE_CHANGED:
                         job.cache.put(sha256, entries[fallback.page], json.dumps(failure).encode())
             self.progress.say_once(damage.text for damage in readings.damage if damage.kind in ANNOUNCED)
-            self.progress.advance(readings.worked, settings.shards)
+            self.progress.advance(readings.worked)
             done[fallback.page] = readings
         return done
 

@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from multiprocessing import Pipe
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -30,6 +30,13 @@ QUEUED_PER_WORKER = 4
 STOPPED = "The work was stopped. Run again to go on."
 # The pool is the parallelism, so libraries get one thread each.
 ENVIRONMENT = {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class _Task(NamedTuple):
+    future: Future[Any]
+    call: bytes
+    timeout: float | None
+    memory_mb: int | None
 
 
 class Workers:
@@ -47,12 +54,23 @@ class Workers:
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()
         self._closed = False
+        self._urgent: deque[_Task] = deque()
+        self._others: deque[_Task] = deque()
 
     def submit(
-        self, function: Callable[..., T], *arguments: Any, timeout: float | None = None, memory_mb: int | None = None
+        self,
+        function: Callable[..., T],
+        *arguments: Any,
+        timeout: float | None = None,
+        memory_mb: int | None = None,
+        urgent: bool = False,
     ) -> Future[T]:
-        task = pickle.dumps((function, arguments, current_log()))
-        return self._threads.submit(self._call, task, timeout, memory_mb)
+        """Tasks start in the order of submission, but `urgent` ones before all others."""
+        future: Future[T] = Future()
+        task = _Task(future, pickle.dumps((function, arguments, current_log())), timeout, memory_mb)
+        (self._urgent if urgent else self._others).append(task)
+        self._threads.submit(self._run_next)
+        return future
 
     def map(
         self,
@@ -105,6 +123,15 @@ class Workers:
         with self._lock:
             self._all.remove(process)
             process.kill()
+
+    def _run_next(self) -> None:
+        with self._lock:
+            future, task, timeout, memory_mb = (self._urgent or self._others).popleft()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(self._call(task, timeout, memory_mb))
+            except Exception as error:  # It is raised where the result is asked for.
+                future.set_exception(error)
 
     def _call(self, task: bytes, timeout: float | None, memory_mb: int | None) -> Any:
         process = self._take_process()

@@ -33,7 +33,7 @@ def run_job(
             if stage.fans_out:
                 _run_stage(name, shard, settings, cores)
             else:
-                workers.submit(_run_stage, name, shard, settings, cores).result()
+                workers.submit(_run_stage, name, shard, settings, cores, urgent=stage.is_urgent).result()
     except Exception:
         logger.info("Failed.", exc_info=True)  # Not as an error, which would reach the terminal a second time.
         raise

@@ -31,6 +31,9 @@ class Plan(NamedTuple):
     stamps: dict[tuple[str, str], Path]  # of every job, by stage and shard
     new_stamps: dict[Path, bytes]  # those of the stale jobs, with their content
 
+    def stale_shards(self, *stages: str) -> set[str]:
+        return {shard for (stage, shard), path in self.stamps.items() if stage in stages and path in self.new_stamps}
+
 
 def survey(settings: Settings, targets: Iterable[Path | str] = ()) -> Plan:
     """Plan a run without changing anything. `targets` are the files with fixed names that it would write."""

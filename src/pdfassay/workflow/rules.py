@@ -16,6 +16,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.workflow import Workflow
 
 from pdfassay.errors import PdfassayError, SettingsError
+from pdfassay.ocr.progress import progress_of
 from pdfassay.runtime.ledger import all_ledgers
 from pdfassay.runtime.lock import lock_results
 from pdfassay.runtime.logs import log_to
@@ -104,7 +105,8 @@ class Assay:
         self._is_finished = self._lock is None and not self._plan.new_stamps and self.results.finished.exists()
         self._summarise_at_exit()
         if self._plan.new_stamps and self._pool_limits_load() and not self._workflow.dryrun:
-            start_workers("extract", self._workflow.cores)  # They load while Snakemake builds its graph.
+            workers = start_workers("extract", self._workflow.cores)  # They load while Snakemake builds its graph.
+            progress_of(workers).due = self._plan.stale_shards("extract", "score_noise", "recover")
         return list(self._stamps.values())
 
     def settings_of(self, stage: str) -> Callable[[Wildcards], dict[str, Any]]:

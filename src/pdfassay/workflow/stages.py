@@ -48,6 +48,7 @@ class Stage:
     fans_out: bool = False
     tasks: str | None = None  # the module that workers should load first, if not its own
     by_document: ByDocument | None = None
+    is_urgent: bool = False  # OCR waits for it. Other short jobs go last, to fill the gaps beside long pages.
     audits_when_high: bool = False  # Only in quality=high does it read conversions and the audit's settings.
 
     def shards(self, settings: Settings) -> list[str]:
@@ -78,6 +79,7 @@ _IN_ORDER = (
         settings=(ScoringSettings,),
         inputs=("wordlists",),
         by_document=ByDocument(follows=()),
+        is_urgent=True,
     ),
     Stage(
         "recover",
