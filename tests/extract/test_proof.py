@@ -7,6 +7,7 @@ from extract.made_pdfs import extracted, line, map_font, with_prose, with_unicod
 from layout.made_pages import LEFT, blank_page, drawn
 
 from pdfassay.engines.mupdf.fonts import Font
+from pdfassay.engines.mupdf.trace import trace_glyphs
 from pdfassay.extract.proof.glyphs import Outcome, judge
 
 # Its Latin letters are not among the templates.
@@ -80,6 +81,19 @@ def test_sound_glyphs_of_an_unseen_font_are_proved_and_swapped_ones_never():
 def test_a_space_is_not_taken_for_the_glyph_that_shares_its_place(tmp_path):
     result = extracted(with_unicode({" ": "00a0"}, "(30,000) Tj -9 0 Td ($) Tj 9 0 Td ( ) Tj"), tmp_path)
     assert (result.text, result.listed) == ("$ 30,000", [])
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_each_glyph_is_traced_in_its_own_font_among_clipping_stroked_and_invisible_text(rotation):
+    page = line("q 7 Tr (ab) Tj ET Q BT /helv 11 Tf 72 680 Td 3 Tr (cd) Tj 2 Tr (ef) Tj 0 Tr")
+    page.insert_text((72, 200), "gh", fontname="cour")
+    page.set_rotation(rotation)
+    trace = trace_glyphs(page, {})
+    text = "".join(map(chr, trace.codes))
+    assert text == "abefefgh"
+    assert trace.font.tolist() == [0] * 6 + [1] * 2
+    assert trace.glyph.tolist() == [trace.fonts[font].glyph_of(one) for font, one in zip(trace.font, text, strict=True)]
+    assert trace.origins[-2].tolist() == pytest.approx(list(pymupdf.Point(72, 200) * page.rotation_matrix))
 
 
 def test_a_run_proves_unless_it_is_fast(project):

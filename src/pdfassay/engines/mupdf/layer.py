@@ -5,6 +5,7 @@ from itertools import compress, groupby
 from typing import Protocol
 
 import numpy as np
+import pymupdf
 from pymupdf import mupdf
 
 from pdfassay.arrays import no_boxes
@@ -28,7 +29,7 @@ LEAST_CROP = 12  # points; a narrower strip holds no text
 class Prover(Protocol):
     """Checks the typeset pages of one document against their print."""
 
-    def prove_glyphs(self, page: mupdf.FzPage, marks: Marks) -> Marks:
+    def prove_glyphs(self, page: pymupdf.Page, marks: Marks) -> Marks:
         """The marks with each glyph checked, and corrected where that is sure."""
 
     def read_ink(self, painter: Painter, marks: Marks) -> Marks:
@@ -54,7 +55,8 @@ class Layer:
     damage: list[Damage]
 
 
-def read_sheet(page: mupdf.FzPage, prover: Prover | None) -> Sheet:
+def read_sheet(pdf: pymupdf.Document, index: int, prover: Prover | None) -> Sheet:
+    page = mupdf.fz_load_page(pdf.this, index)
     bounds, marks = mupdf.fz_bound_page(page), read_marks(page)
     surface = survey(marks, bounds.x1 - bounds.x0, bounds.y1 - bounds.y0)
     surface.rules = find_rules(marks)
@@ -63,7 +65,7 @@ def read_sheet(page: mupdf.FzPage, prover: Prover | None) -> Sheet:
         sheet.damage.append(Damage(Reason.LOST_CONTENT, f"Part of the page could not be decoded: {marks.fault}"))
     if not len(marks.codes):
         return sheet
-    sheet.marks = stand_columns(prover.prove_glyphs(page, marks) if prover and not surface.scanned else marks)
+    sheet.marks = stand_columns(prover.prove_glyphs(pdf[index], marks) if prover and not surface.scanned else marks)
     form = mupdf.pdf_page_from_fz_page(page)
     mark_stamps(form, sheet.marks)
     painter = Painter(page)

@@ -114,7 +114,7 @@ def _batches(pdf: pymupdf.Document, numbers: Iterable[int], prover: Prover | Non
     size = 0
     for number in numbers:
         try:
-            batch.append(read_sheet(mupdf.fz_load_page(pdf.this, number - 1), prover))
+            batch.append(read_sheet(pdf, number - 1, prover))
         except mupdf.FzErrorBase as error:
             raise DocumentError("corrupt", f"Page {number} cannot be read: {error}") from None
         size += len(batch[-1].marks.codes) + len(batch[-1].marks.shapes)

@@ -1,13 +1,18 @@
 """Which glyph of which font a page draws where, from a MuPDF device.
 
-`get_texttrace` names fonts, but names are not unique, and drawing a glyph takes the font itself.
+`get_texttrace` names fonts, but names are not unique, and drawing a glyph takes the font itself. But it lists a
+span's items five times as fast as the bindings do, so the device takes them from it where it can.
 """
 
 import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pymupdf
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
@@ -16,8 +21,11 @@ from pdfassay.engines.mupdf.marks import Indexes, Lengths, Marks
 
 # Fonts by their address and whether they are mirrored. Holding a font keeps its address from being used again.
 Fonts = dict[tuple[int, bool], Font]
+# An item begins with its character, its glyph and its origin on the page.
+Item = tuple[Any, ...]
 SAME_PLACE = 0.002  # points
 SPACES = [code for code in range(0x3001) if chr(code).isspace()]  # a text page gives most as a plain one
+INVISIBLE = 3  # a type of span
 NO_GLYPH = -1  # a further character of the glyph before
 
 
@@ -34,12 +42,12 @@ class Trace:
 
 
 class _Tracer(mupdf.FzDevice2):  # type: ignore[misc]  # the bindings have no annotations
-    def __init__(self, known: Fonts) -> None:
+    def __init__(self, known: Fonts, listed: Iterator[Sequence[Item]]) -> None:
         super().__init__()
-        self.known = known
-        self.items: list[tuple[int, int, float, float]] = []
+        self.known, self.listed = known, listed
+        self.items: list[Item] = []
         self.fonts: list[Font] = []
-        self.spans: list[tuple[float, ...]] = []  # length and matrix
+        self.lengths: list[int] = []  # of the spans
         self.open: list[tuple[int, str | None]] = []
         self.actual_texts: list[tuple[int, int, str]] = []
         self.use_virtual_fill_text()
@@ -50,22 +58,29 @@ class _Tracer(mupdf.FzDevice2):  # type: ignore[misc]  # the bindings have no an
         self.use_virtual_end_metatext()
 
     def fill_text(self, _context: Any, text: Any, matrix: Any, *_: Any) -> None:
-        span = text.head
+        self._add(text.head, matrix, self.listed)
+
+    def clip_text(self, _context: Any, text: Any, matrix: Any, *_: Any) -> None:
+        self._add(text.head, matrix, iter(()))
+
+    def stroke_text(self, context: Any, text: Any, _stroke: Any, matrix: Any, *_: Any) -> None:
+        self.fill_text(context, text, matrix)
+
+    def clip_stroke_text(self, context: Any, text: Any, _stroke: Any, matrix: Any, *_: Any) -> None:
+        self.clip_text(context, text, matrix)
+
+    def _add(self, span: Any, matrix: Any, listed: Iterator[Sequence[Item]]) -> None:
         while span:
-            wrapper, own = mupdf.FzTextSpan(span), span.trm
+            own = span.trm
             turn = (own.a * own.d - own.b * own.c) * (matrix.a * matrix.d - matrix.b * matrix.c)
             key = int(span.font.this), turn > 0
             if key not in self.known:
                 self.known[key] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(span.font)), mirrored=turn > 0)
             self.fonts.append(self.known[key])
-            self.spans.append((span.len, matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f))
-            self.items += [(item.gid, item.ucs, item.x, item.y) for item in map(wrapper.items, range(span.len))]
+            self.lengths.append(span.len)
+            items = next(listed, ())
+            self.items += items if len(items) == span.len else _items(span, matrix)
             span = span.next
-
-    def stroke_text(self, context: Any, text: Any, _stroke: Any, matrix: Any, *_: Any) -> None:
-        self.fill_text(context, text, matrix)
-
-    clip_text, clip_stroke_text = fill_text, stroke_text
 
     def begin_metatext(self, _context: Any, kind: int, text: str | None) -> None:
         self.open.append((len(self.items), text if kind == mupdf.FZ_METATEXT_ACTUALTEXT else None))
@@ -76,19 +91,30 @@ class _Tracer(mupdf.FzDevice2):  # type: ignore[misc]  # the bindings have no an
             self.actual_texts.append((start, len(self.items), text))
 
 
-def trace_glyphs(page: mupdf.FzPage, known: Fonts) -> Trace:
+def _items(span: Any, matrix: Any) -> list[Item]:
+    a, b, c, d, e, f = matrix.a, matrix.b, matrix.c, matrix.d, matrix.e, matrix.f
+    items = ((item.ucs, item.gid, item.x, item.y) for item in map(mupdf.FzTextSpan(span).items, range(span.len)))
+    return [(code, glyph, (x * a + y * c + e, x * b + y * d + f)) for code, glyph, x, y in items]
+
+
+def _listed(page: pymupdf.Page) -> list[Sequence[Item]]:
+    """The items of each span that is filled or stroked, or none."""
+    # `get_texttrace` undoes a rotation. And it drops references to None, of which Python 3.11 dies in the end.
+    if page.rotation or sys.version_info < (3, 12):
+        return []
+    return [span["chars"] for span in page.get_texttrace() if span["type"] != INVISIBLE]
+
+
+def trace_glyphs(page: pymupdf.Page, known: Fonts) -> Trace:
     """The glyphs that a page paints. `known` collects the document's fonts, so that each is one object."""
-    tracer = _Tracer(known)
-    mupdf.fz_run_page(page, tracer, mupdf.FzMatrix(), mupdf.FzCookie())
+    tracer = _Tracer(known, iter(_listed(page)))
+    mupdf.fz_run_page(page.this, tracer, mupdf.FzMatrix(), mupdf.FzCookie())
     mupdf.fz_close_device(tracer)
-    glyph, codes, x, y = np.array(tracer.items).reshape(-1, 4).T
-    spans = np.array(tracer.spans).reshape(-1, 7)
-    lengths = spans[:, 0].astype(np.intp)
-    a, b, c, d, e, f = spans[:, 1:].repeat(lengths, axis=0).T
-    origins = np.stack((x * a + y * c + e, x * b + y * d + f), axis=1).astype(np.float32)
+    codes, glyph = (np.fromiter(map(itemgetter(place), tracer.items), np.intp) for place in (0, 1))
+    origins = np.fromiter(chain.from_iterable(map(itemgetter(2), tracer.items)), np.float32).reshape(-1, 2)
     numbers = {font: number for number, font in enumerate(dict.fromkeys(tracer.fonts))}
-    font = np.array([numbers[font] for font in tracer.fonts], np.intp).repeat(lengths)
-    return Trace(list(numbers), font, glyph.astype(np.intp), codes.astype(np.intp), origins, tracer.actual_texts)
+    font = np.array([numbers[font] for font in tracer.fonts], np.intp).repeat(tracer.lengths)
+    return Trace(list(numbers), font, glyph, codes, origins, tracer.actual_texts)
 
 
 def match_marks(trace: Trace, marks: Marks) -> Indexes:

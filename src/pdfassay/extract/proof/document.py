@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pymupdf
 from pymupdf import mupdf
 
 from pdfassay.engines.mupdf.fonts import Font
@@ -44,10 +45,10 @@ class DocumentProver:
     def read_ink(self, painter: Painter, marks: Marks) -> Marks:
         return read_ink(painter, marks)
 
-    def prove_glyphs(self, page: mupdf.FzPage, marks: Marks) -> Marks:
+    def prove_glyphs(self, page: pymupdf.Page, marks: Marks) -> Marks:
         trace = trace_glyphs(page, self.fonts)
         if _has_false_actual_text(trace):
-            marks = read_marks(page, mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)
+            marks = read_marks(page.this, mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_IGNORE_ACTUALTEXT)
         self._meet_fonts(trace)
         items = match_marks(trace, marks)
         uses = _uses(trace, marks, items)

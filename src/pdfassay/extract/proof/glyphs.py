@@ -75,15 +75,17 @@ def judge(bitmap: Bitmap | None, claim: str) -> Verdict:
 def _judge(ink: bytes, rows: int, left: int, top: int, claim: str) -> Verdict:
     bitmap = Bitmap(np.frombuffer(ink, np.uint8).reshape(rows, -1), left, top)
     glyph = features([bitmap])
-    ranking = rank(glyph)
     if INKLESS.fullmatch(claim):
-        return _corrected(bitmap, ranking, Verdict(Outcome.WRONG))
+        return _corrected(bitmap, rank(glyph), Verdict(Outcome.WRONG))
     if UNMAPPED.search(claim):
-        return _corrected(bitmap, ranking, Verdict(Outcome.UNCHECKED))
+        return _corrected(bitmap, rank(glyph), Verdict(Outcome.UNCHECKED))
     is_ideograph = bool(IDEOGRAPHIC.fullmatch(claim))
     own = _likeness_to(glyph, claim) if is_provable(claim) else None
     if own is None:
         return Verdict(Outcome.UNCHECKED)
+    if own >= 1 - TIE:  # No other character can lead by more.
+        return Verdict(Outcome.PROVED)
+    ranking = rank(glyph)
     best, top_score = next(iter(ranking.items()))
     lead = top_score - own
     if lead <= TIE and own >= (CLOSE if is_ideograph else FAIR):

@@ -4,6 +4,7 @@ Glyphs are compared by the cosine of their gradient direction histograms, the us
 penalty for standing at another height.
 """
 
+import math
 import string
 import unicodedata
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ TEXT = (
 ORNAMENTS = "✓✔✗✘☐☑☒■□○●◆◇▲▼▶◀➢➔★❖"
 
 SIDE, MARGIN, ZONES, DIRECTIONS = 32, 2, 7, 8
+_CENTRES = np.linspace(MARGIN + 1, SIDE - MARGIN - 2, ZONES, dtype=np.float32)[:, None]
+ZONE_WEIGHTS = np.exp(-0.5 * ((np.arange(SIDE, dtype=np.float32) - _CENTRES) / (0.55 * SIDE / ZONES)) ** 2)
 # Taken off the cosine for each em by which the top and the bottom differ, beyond what type designs do.
 HEIGHT_WEIGHT, HEIGHT_SLACK = 0.5, 0.07
 
@@ -43,19 +46,22 @@ def features(bitmaps: list[Bitmap]) -> Features:
     squares = np.zeros((len(bitmaps), SIDE, SIDE), np.float32)
     for square, bitmap in zip(squares, bitmaps, strict=True):
         # The square root keeps a stroke from a blot, yet lets a condensed face match a wide one.
-        height, width = (np.sqrt(np.divide(bitmap.ink.shape, max(bitmap.ink.shape))) * (SIDE - 2 * MARGIN)).astype(int)
+        height, width = (
+            int(math.sqrt(side / max(bitmap.ink.shape)) * (SIDE - 2 * MARGIN)) for side in bitmap.ink.shape
+        )
         top, left = (SIDE - height) // 2, (SIDE - width) // 2
         resized = Image.fromarray(bitmap.ink).resize((width, height), Image.Resampling.BILINEAR)
         square[top : top + height, left : left + width] = np.asarray(resized)
     down, across = np.gradient(squares, axis=(1, 2))
-    strength, turn = np.hypot(down, across), np.arctan2(down, across) * np.float32(DIRECTIONS / (2 * np.pi))
-    centres = np.linspace(MARGIN + 1, SIDE - MARGIN - 2, ZONES, dtype=np.float32)[:, None]
-    zones = np.exp(-0.5 * ((np.arange(SIDE, dtype=np.float32) - centres) / (0.55 * SIDE / ZONES)) ** 2)
-    planes = []
-    for direction in range(1 - DIRECTIONS // 2, 1 + DIRECTIONS // 2):
-        apart = abs(turn - direction)
-        planes.append(zones @ (strength * np.maximum(1 - np.minimum(apart, DIRECTIONS - apart), 0)) @ zones.T)
-    shape = np.sqrt(np.stack(planes, axis=1).reshape(len(bitmaps), -1))
+    strength = np.sqrt(down * down + across * across).ravel()
+    edges = strength.nonzero()[0]
+    turn = np.arctan2(down.ravel()[edges], across.ravel()[edges]) * np.float32(DIRECTIONS / (2 * np.pi))
+    # The two nearest directions share each pixel's strength.
+    lower, planes = np.floor(turn), np.zeros((DIRECTIONS, len(strength)), np.float32)
+    for direction in (lower, lower + 1):
+        planes[direction.astype(np.intp), edges] = strength[edges] * (1 - abs(turn - direction))
+    zones = ZONE_WEIGHTS @ (planes.reshape(-1, SIDE) @ ZONE_WEIGHTS.T).reshape(DIRECTIONS, -1, SIDE, ZONES)
+    shape = np.sqrt(zones.swapaxes(0, 1).reshape(len(bitmaps), -1))
     shape /= np.linalg.norm(shape, axis=1, keepdims=True)
     return Features(shape, np.array([(top, top + len(ink)) for ink, _, top in bitmaps], np.float32) / EM)
 
@@ -63,7 +69,7 @@ def features(bitmaps: list[Bitmap]) -> Features:
 def likeness(glyph: Features, templates: Features) -> tuple[Vectors, Vectors]:
     """One glyph against each template: the cosine, and the penalty for its height."""
     apart = np.maximum(abs(templates.height - glyph.height) - HEIGHT_SLACK, 0)
-    return templates.shape @ glyph.shape[0], HEIGHT_WEIGHT * apart.sum(axis=1)
+    return templates.shape @ glyph.shape[0], HEIGHT_WEIGHT * (apart[:, 0] + apart[:, 1])
 
 
 def _drawings(text: str) -> list[Bitmap]:
@@ -91,4 +97,5 @@ def rank(glyph: Features) -> dict[str, float]:
     texts, templates, starts = _alphabet()
     cosine, penalty = likeness(glyph, templates)
     scores = np.maximum.reduceat(cosine - penalty, starts)
-    return {texts[i]: float(scores[i]) for i in (-scores).argsort(kind="stable")}
+    order = (-scores).argsort(kind="stable")
+    return dict(zip(map(texts.__getitem__, order.tolist()), scores[order].tolist(), strict=True))
