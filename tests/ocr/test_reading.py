@@ -43,7 +43,7 @@ def read(corpus, engine, **surveyed):
     pixels = np.asarray(corpus.picture(corpus.lines[:1]))[120:200]
     found = replace(survey(pixels, SCALE), **surveyed)
     picture = Picture.of(pixels, SCALE).levelled(90 * found.sideways)
-    return first_reading(Sheet(picture, found.type_size, engine, "eng"), found, guess=True)[1]
+    return first_reading(Sheet(picture, found.type_size, engine, "eng"), found, "common")[1]
 
 
 @pytest.mark.parametrize(("greek", "models"), [("η φλέβα έχει βόρεια διεύθυνση", "ell+eng"), ("10 ο 12 ο 7", "eng")])

@@ -13,7 +13,7 @@ from pdfassay.ocr.languages import LATIN_MODELS, main_model, model_for, with_eng
 from pdfassay.ocr.picture import Picture
 from pdfassay.ocr.records import Scan, Survey
 from pdfassay.ocr.rows import USUAL_CELL
-from pdfassay.ocr.script_detection import reconsider, right_way_up
+from pdfassay.ocr.script_detection import Guess, reconsider, right_way_up
 from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Lens, Sheet
 from pdfassay.ocr.survey import is_passage
 from pdfassay.ocr.words import line_confidences, mean_confidence, no_words, pick
@@ -42,10 +42,10 @@ HOPELESS = 50
 HINTING_WORDS, TELLING_WORDS = 8, 30
 
 
-def first_reading(sheet: Sheet, found: Survey, *, guess: bool) -> tuple[Sheet, Scan]:
+def first_reading(sheet: Sheet, found: Survey, guess: Guess) -> tuple[Sheet, Scan]:
     """Tesseract's words, and the sheet turned and with the models that read it best.
 
-    The sheet's models are those to start with or, without `guess`, to use whatever the page shows.
+    The sheet's models are those to start with or, with no `guess`, to use whatever the page shows.
     """
     sheet, words = _read_turned(sheet, found) if found.sideways else (sheet, _read(sheet, found))
 
@@ -53,7 +53,7 @@ def first_reading(sheet: Sheet, found: Survey, *, guess: bool) -> tuple[Sheet, S
     poor = _poorly_read(words, sheet, found)
     in_doubt = found.characters[poor].sum() > max(DOUBT * found.characters.sum(), 10)
     if in_doubt and not _is_only_worn(words, sheet, found, poor):
-        better = reconsider(sheet, _lines(sheet, found.runs[poor]), other_scripts=guess)
+        better = reconsider(sheet, _lines(sheet, found.runs[poor]), guess)
         if isinstance(better, str):
             missing, words = better, pick(words, line_confidences(words) >= POOR_LINE)
             if found.characters[poor].sum() > found.characters.sum() / 2:
@@ -62,7 +62,7 @@ def first_reading(sheet: Sheet, found: Survey, *, guess: bool) -> tuple[Sheet, S
             sheet, words = _surer((sheet, words), (better, _read(better, found)))
 
     language = find_language(lay_out(words, "ocr").text) if len(words.text) >= HINTING_WORDS else None
-    model = model_for(language) if guess else None
+    model = None if guess == "none" else model_for(language)
     if model and _refines(model, main_model(sheet.languages)) and mean_confidence(words) >= HOPELESS:
         if model in sheet.engine.installed:
             own = replace(sheet, languages=with_english(model, sheet.engine.installed))

@@ -8,7 +8,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from pdfassay.arrays import Box, Floats
@@ -132,9 +131,7 @@ def read_line(line: Picture, recogniser: Engines) -> LineReading:
     """Read a level picture of one line, with its margins."""
     pixels = line.pixels
     height, width = pixels.shape
-    size = max(round(width * HEIGHT / height), 1), HEIGHT
-    shrinking = cv2.INTER_AREA if height > HEIGHT else cv2.INTER_CUBIC
-    lattice = recogniser.recognise(np.asarray(cv2.resize(pixels, size, interpolation=shrinking), np.uint8))
+    lattice = recogniser.recognise(line.scaled(HEIGHT / height, HEIGHT / height).pixels)
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
     # The box around a tilted line is higher than the line.
     middle, half = (top + bottom) / 2, height / line.scale / 2

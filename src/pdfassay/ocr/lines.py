@@ -99,14 +99,14 @@ def read_stretches(
     return list(read_between(taken)) if len(rules) and sum(map(str.isalpha, text)) > 0.7 * len(text) else cells
 
 
-def read_at(sheet: Sheet, place: Boxes, rules: Boxes) -> LineReading | None:
-    """Read the print in a word's box, and the signs, digits and symbols that touch it on this side of upright rules.
+def read_at(sheet: Sheet, place: Boxes, bounds: Boxes) -> LineReading | None:
+    """Read the print in a word's box, and the signs, digits and symbols that touch it. None where it has no ink.
 
-    None where it has no ink.
+    Nothing is read past `bounds`, such as upright rules.
     """
     left, top, right, bottom = place[0].tolist()
     area = grow(place, (FURTHEST + 1) * (bottom - top), bottom - top)
-    beside = rules[(rules[:, 1] < bottom) & (rules[:, 3] > top)]
+    beside = bounds[(bounds[:, 1] < bottom) & (bounds[:, 3] > top)]
     area[0, 0] = beside[beside[:, 0] < left, 2].clip(max=left).max(initial=area[0, 0])
     area[0, 2] = beside[beside[:, 2] > right, 0].clip(min=right).min(initial=area[0, 2])
     nearby = sheet.picture.cropped(area)

@@ -21,6 +21,7 @@ from pdfassay.ocr.languages import first_guess
 from pdfassay.ocr.picture import Picture
 from pdfassay.ocr.reading import Evidence, gather, gather_on_layer, vote
 from pdfassay.ocr.records import Scan, Survey
+from pdfassay.ocr.script_detection import Guess
 from pdfassay.ocr.survey import survey
 from pdfassay.page.model import Words
 from pdfassay.runtime.cache import key_of
@@ -73,8 +74,11 @@ class PageImage:
         return evidence
 
     def evidence(self, models: str, layer: Words | None = None) -> Evidence:
+        # What a page's own text leaves of it is seldom in another script, and is reported if it stays unread.
+        guess: Guess = "common" if self.masks is None else "named"
+        guess = guess if self.job.settings.ocr_language == "auto" else "none"
         with self.engines() as engines:
-            evidence = gather(*self.look, engines, models, layer, guess=self.job.settings.ocr_language == "auto")
+            evidence = gather(*self.look, engines, models, layer, guess)
         self.worked |= engines.worked
         return evidence
 

@@ -82,7 +82,13 @@ class Picture:
     def scaled(self, x: float, y: float) -> "Picture":
         old_height, old_width = self.pixels.shape
         width, height = max(round(old_width * x), 1), max(round(old_height * y), 1)
-        pixels = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_CUBIC if y > 1 else cv2.INTER_AREA)
+        if max(x, y) <= 0.5 and min(old_width, old_height) > 1:
+            # OpenCV averages areas ten times faster for exactly a half, and interpolation loses little of the rest.
+            even = self.pixels[: old_height // 2 * 2, : old_width // 2 * 2]
+            pixels = cv2.resize(even, (old_width // 2, old_height // 2), interpolation=cv2.INTER_AREA)
+            half = Picture(np.asarray(pixels, np.uint8), self.matrix @ stretch(2, 2), self.angle)
+            return half if x == y == 0.5 else half.scaled(2 * x, 2 * y)
+        pixels = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_CUBIC if y > 1 else cv2.INTER_LINEAR)
         matrix = self.matrix @ stretch(old_width / width, old_height / height)
         return Picture(np.asarray(pixels, np.uint8), matrix, self.angle)
 

@@ -15,6 +15,7 @@ from pdfassay.ocr.lines import LINE_HEIGHT, Detection, detect_lines, read_stretc
 from pdfassay.ocr.picture import Picture
 from pdfassay.ocr.records import Scan, Survey
 from pdfassay.ocr.rows import in_rows
+from pdfassay.ocr.script_detection import Guess
 from pdfassay.ocr.second_reading import Voices, find_slots, settled
 from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Engines, Sheet
 from pdfassay.ocr.slots import Slot, split_line
@@ -44,7 +45,7 @@ class Evidence:
 
 
 def gather(
-    picture: Picture, found: Survey, engines: Engines, models: str, layer: Words | None, *, guess: bool
+    picture: Picture, found: Survey, engines: Engines, models: str, layer: Words | None, guess: Guess
 ) -> Evidence:
     """Read with Tesseract and then with PP-OCR. A scan's own `layer` is a third voice."""
     size = found.type_size or USUAL_TYPE_SIZE
@@ -52,7 +53,7 @@ def gather(
         return Evidence(Scan(no_words()), [], size, None)
     content = grow(around(np.vstack([found.runs, found.marks, found.blots])), 4 * size, 4 * size)
     level = picture.cropped(content).without(grow(found.leaders, 0.5, 0.5)).levelled(found.skew + 90 * found.sideways)
-    sheet, first = first_reading(Sheet(cleaned(level, size), size, engines, models), found, guess=guess)
+    sheet, first = first_reading(Sheet(cleaned(level, size), size, engines, models), found, guess)
     language, detected = first.language or language_of(sheet.languages), None
     if first.missing_language in LATIN_MODELS:
         return Evidence(first, [], size, None)

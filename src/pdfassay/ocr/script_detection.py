@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import regex
@@ -12,6 +13,9 @@ from pdfassay.ocr.picture import move, rotation
 from pdfassay.ocr.sheet import Lens, Sheet
 from pdfassay.ocr.words import join, mean_confidence
 from pdfassay.text.language_scripts import UNSPACED_LETTER
+
+# Which other scripts are tried: none, one that Tesseract's detector names, or the common ones too, which takes seconds.
+Guess = Literal["none", "named", "common"]
 
 PROBE, DETECTOR = Lens(18), Lens(24)
 # Lengths of the samples, in heights of a letter, which is about as many characters.
@@ -46,7 +50,7 @@ def right_way_up(sheet: Sheet, lines: Boxes) -> Sheet:
     return max(_both_ways(sheet, _sample(lines, PROBE_LENGTH * sheet.type_size)), key=_confidence).sheet
 
 
-def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | str:
+def reconsider(sheet: Sheet, lines: Boxes, guess: Guess) -> Sheet | str:
     """The best way to read these lines, which is `sheet` itself unless another is clearly better.
 
     A string names the model that their script needs, where that is not installed.
@@ -70,7 +74,7 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
                     if model == ENGLISH or trial.has_other_script:
                         yield trial
 
-    if not other_scripts or turned.confidence >= LEGIBLE + CLEAR_GAIN:
+    if guess == "none" or turned.confidence >= LEGIBLE + CLEAR_GAIN:
         return _upright(present, turned, winner([turned]))
     script = sheet.detect_script(_sample(lines, DETECTOR_LENGTH * sheet.type_size), DETECTOR)
     named = SCRIPT_MODELS.get(script.name, ()) if script else ()
@@ -82,7 +86,7 @@ def reconsider(sheet: Sheet, lines: Boxes, *, other_scripts: bool) -> Sheet | st
     if foreign and named and not sheet.engine.installed.intersection(named):
         return named[0]
     untried = [model for model in COMMON_MODELS if model not in named]
-    unexplained = best < LEGIBLE - CLEAR_GAIN and (named or not sure)
+    unexplained = guess == "common" and best < LEGIBLE - CLEAR_GAIN and (named or not sure)
     found = winner(trials(untried), UNNAMED_SCRIPT) if unexplained else None
     return _upright(present, turned, found or winner([turned]))
 

@@ -96,8 +96,12 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
                 if _is_print(reading, language) and not _repeats(reading, first.boxes[done]):
                     slots += split_line(reading, _take_votes(reading, voices, free), language)
         free[reader] &= covered_share(first.boxes, boxes_of(slots)) < 0.5
+    # Sure words end a word's crop, by their middles. Not a number's: a sign that was missed may lie in their boxes.
+    neighbours = first.boxes[sure]
+    neighbours[:, 1] = neighbours[:, 3] = (neighbours[:, 1] + neighbours[:, 3]) / 2
     for phrase in _phrases(first, free[reader].copy(), sheet.type_size):
-        slots += read_phrase(phrase, read_at(sheet, around(first.boxes[phrase]), rules))
+        bounds = rules if any(is_number(first.text[index]) for index in phrase) else np.vstack([rules, neighbours])
+        slots += read_phrase(phrase, read_at(sheet, around(first.boxes[phrase]), bounds))
     # A crop can take in the first letter of the next word.
     repeated = covered_share(boxes_of(slots), first.boxes[sure]) > 0.7
     slots = [slot for slot, repeats in zip(slots, repeated, strict=True) if slot.votes or not repeats]
