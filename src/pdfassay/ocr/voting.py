@@ -1,13 +1,14 @@
 """Choosing each slot's likeliest reading, and putting the words in reading order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes
+from pdfassay.arrays import Box, Boxes
 from pdfassay.ocr.boxes import most_overlapped
 from pdfassay.ocr.line_reading import comparable
 from pdfassay.ocr.records import Checks
@@ -56,10 +57,11 @@ def ranked(slot: Slot, own: Sequence[Option], language: str | None) -> list[Choi
 
 def elect(slots: Sequence[Slot], choices: Sequence[list[Choice]], first: Words) -> tuple[Words, Words]:
     """The likeliest words, in the order of the first reader's, and the runners-up."""
-    kept = [index for index, own in enumerate(choices) if own and not _is_noise(slots[index], own[0])]
+    kept = [index for index, own in enumerate(choices) if own and not _is_speck(slots[index], own[0])]
+    for is_junk in (_scraps, _repeats, _in_picture):
+        junk = is_junk([slots[index] for index in kept], [choices[index][0] for index in kept])
+        kept = list(compress(kept, ~junk))
     boxes = boxes_of([slots[index] for index in kept])
-    in_picture = _in_picture(boxes, [choices[index][0] for index in kept])
-    kept, boxes = np.array(kept, np.intp)[~in_picture].tolist(), boxes[~in_picture]
     # The order of a reader that made out little of the page says nothing.
     read = Counter(map(comparable, first.text)) & Counter(comparable(choices[index][0].text) for index in kept)
     order, lines = _reading_order(boxes, first if read.total() >= LEAST_READ * len(kept) else no_words())
@@ -92,18 +94,54 @@ def check_layer(layer: Words, slots: Sequence[Slot], choices: Sequence[list[Choi
     return Checks(np.array(confidences, np.float32), list(rivals), np.array(chances, np.float32))
 
 
-def _is_noise(slot: Slot, choice: Choice) -> bool:
-    """Whether a reading is a rule, a speck or an unlikely scrap. What two readers have is none of the last."""
-    letters, digits = (sum(map(kind, choice.text)) for kind in (str.isalpha, str.isdigit))
-    is_voted = any(comparable(vote.text) == comparable(choice.text) for vote in slot.votes)
-    if not choice.text.strip(RULE_MARKS) or not (is_voted or choice.text.strip(SPECKS)):
-        return True
-    is_agreed = is_voted and slot.line is not None and comparable(slot.line.text) == comparable(choice.text)
-    return choice.probability < NOISE and letters < REAL_LETTERS and digits <= letters and not is_agreed
+def _is_speck(slot: Slot, choice: Choice) -> bool:
+    """Whether a reading is a piece of a rule, or a mark that only the recogniser has."""
+    return not choice.text.strip(RULE_MARKS) or not (_is_voted(slot, choice) or choice.text.strip(SPECKS))
 
 
-def _in_picture(boxes: Boxes, best: Sequence[Choice]) -> NDArray[np.bool_]:
+def _is_voted(slot: Slot, choice: Choice) -> bool:
+    return any(comparable(vote.text) == comparable(choice.text) for vote in slot.votes)
+
+
+def _scraps(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:
+    """Short, unlikely readings that the readers differ on. Between two sure words, such letters are a word too."""
+    boxes, found = boxes_of(slots), np.zeros(len(slots), bool)
+    sure = boxes[[choice.probability >= WELL_READ for choice in best]]
+    for index, (slot, choice) in enumerate(zip(slots, best, strict=True)):
+        if choice.probability >= NOISE:
+            continue
+        letters, digits = (sum(map(kind, choice.text)) for kind in (str.isalpha, str.isdigit))
+        is_agreed = slot.line and _is_voted(slot, choice) and comparable(slot.line.text) == comparable(choice.text)
+        is_word = letters >= REAL_LETTERS or (letters and slot.votes and _is_flanked(slot.box, sure))
+        found[index] = not (is_word or digits > letters or is_agreed)
+    return found
+
+
+def _is_flanked(box: Box, others: Boxes) -> bool:
+    """Whether others stand on both sides of a box, no further off than a space."""
+    left, top, right, bottom = box
+    level = others[(others[:, 1] < (top + bottom) / 2) & (others[:, 3] > (top + bottom) / 2)]
+    space = 1.5 * (level[:, 3] - level[:, 1])
+    return bool((np.abs(left - level[:, 2]) < space).any() and (np.abs(level[:, 0] - right) < space).any())
+
+
+def _repeats(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:
+    """The less likely of two like readings of the same print, which a crop reached from a neighbour's box."""
+    boxes, found = boxes_of(slots), np.zeros(len(slots), bool)
+    places: dict[str, list[int]] = defaultdict(list)
+    for index in sorted(range(len(slots)), key=lambda index: -best[index].probability):
+        earlier = places[comparable(best[index].text)]
+        if earlier and slots[index].line:
+            left, top, right, bottom = slots[index].box
+            middle = (left + right) / 2, (top + bottom) / 2
+            found[index] = ((boxes[earlier, :2] < middle) & (boxes[earlier, 2:] > middle)).all(axis=1).any()
+        earlier.append(index)
+    return found
+
+
+def _in_picture(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:
     """Doubtful scraps among other doubtful scraps on a page that reads well, as readers make of a drawing."""
+    boxes = boxes_of(slots)
     chances, found = np.array([choice.probability for choice in best]), np.zeros(len(best), bool)
     if not len(best) or np.median(chances) < WELL_READ:
         return found

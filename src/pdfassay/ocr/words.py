@@ -1,6 +1,7 @@
 """Picking, joining and weighing words that a reader gave."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,3 +53,12 @@ def renumbered(words: Words) -> Words:
     """Lines counted from 0 in the order that the words stand in."""
     lines = np.cumsum(np.diff(words.lines, prepend=words.lines[:1]) != 0, dtype=np.int32)
     return Words(words.text, words.boxes, lines, words.confidences)
+
+
+def without_overruns(words: Words) -> Words:
+    """Tesseract's box for a word can run on over the next words of its line. It is ended where the next one starts."""
+    left, _, right, _ = words.boxes.T
+    overruns = (np.diff(words.lines) == 0) & (left[1:] > left[:-1]) & (2 * right[:-1] > left[1:] + right[1:])
+    boxes = words.boxes.copy()
+    boxes[:-1, 2] = np.where(overruns, left[1:], right[:-1])
+    return replace(words, boxes=boxes)
