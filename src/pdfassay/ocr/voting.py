@@ -179,7 +179,7 @@ def _reading_order(boxes: Boxes, first: Words) -> tuple[list[int], list[int]]:
     for index in missed[np.lexsort((middle[missed], left[missed]))].tolist():
         gaps = np.maximum(left - right[index], left[index] - right).clip(0)
         placed = ~np.isnan(lines)
-        level = placed & (np.abs(middle - middle[index]) < 0.5 * height[index]) & (gaps < 2 * height[index])
+        level = placed & (np.abs(middle - middle[index]) < 0.5 * height[index]) & (gaps < height[index])
         above = placed & (middle < middle[index])
         if level.any():
             lines[index] = lines[level][gaps[level].argmin()]
