@@ -146,9 +146,9 @@ def _between_tables(run: list[Slab], judge: Judge) -> tuple[list[list[Slab]], li
 
 
 def _is_crossed(slab: Slab) -> bool:
-    """Whether the engine ever steps from the left side straight to the right."""
+    """Whether the engine steps from the left side straight to the right. Once in several rows may be a stray word."""
     ends = {row[-1].stop for row in slab.left}
-    return any(row[0].first in ends for row in slab.right)
+    return sum(row[0].first in ends for row in slab.right) >= (2 if len(slab.right) > FEW_ROWS else 1)
 
 
 def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:

@@ -25,7 +25,7 @@ LEAST_READ = 0.25
 # Most words of a page that reads well have this probability. A word's surroundings reach so many heights.
 WELL_READ, NEARBY = 0.95, 6
 # What readers make of a ruling line, and of dirt.
-RULE_MARKS, SPECKS = "|_¦ ", ".,·•'`’‘:;。、"
+RULE_MARKS, SPECKS, DASHES = "|_¦ ", ".,·•'`’‘:;。、", "-–—~"
 
 
 class Choice(NamedTuple):
@@ -104,7 +104,10 @@ def _is_voted(slot: Slot, choice: Choice) -> bool:
 
 
 def _scraps(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:
-    """Short, unlikely readings that the readers differ on. Between two sure words, such letters are a word too."""
+    """Short, unlikely readings that the readers differ on. Not those that go on from a sure word.
+
+    These are a fraction, a Greek letter or a ruined word, which must be listed and not just be gone from the line.
+    """
     boxes, found = boxes_of(slots), np.zeros(len(slots), bool)
     sure = boxes[[choice.probability >= WELL_READ for choice in best]]
     for index, (slot, choice) in enumerate(zip(slots, best, strict=True)):
@@ -112,17 +115,16 @@ def _scraps(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:
             continue
         letters, digits = (sum(map(kind, choice.text)) for kind in (str.isalpha, str.isdigit))
         is_agreed = slot.line and _is_voted(slot, choice) and comparable(slot.line.text) == comparable(choice.text)
-        is_word = letters >= REAL_LETTERS or (letters and slot.votes and _is_flanked(slot.box, sure))
-        found[index] = not (is_word or digits > letters or is_agreed)
+        is_in_line = slot.line and slot.votes and choice.text.strip(SPECKS + DASHES) and _is_beside(slot.box, sure)
+        found[index] = not (letters >= REAL_LETTERS or digits > letters or is_agreed or is_in_line)
     return found
 
 
-def _is_flanked(box: Box, others: Boxes) -> bool:
-    """Whether others stand on both sides of a box, no further off than a space."""
+def _is_beside(box: Box, others: Boxes) -> bool:
+    """Whether another box is level with this one, and no further off than a space."""
     left, top, right, bottom = box
     level = others[(others[:, 1] < (top + bottom) / 2) & (others[:, 3] > (top + bottom) / 2)]
-    space = 1.5 * (level[:, 3] - level[:, 1])
-    return bool((np.abs(left - level[:, 2]) < space).any() and (np.abs(level[:, 0] - right) < space).any())
+    return bool((np.maximum(left - level[:, 2], level[:, 0] - right) < level[:, 3] - level[:, 1]).any())
 
 
 def _repeats(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:

@@ -36,6 +36,7 @@ LONGEST_WORD = 24
 _LEADER = re.compile(r"[.·…]{3,}|…")
 _RAISED_POINT = re.compile(r"(?<=\d)[·•∙‧](?=\d)")
 _SEPARATOR = re.compile(rf"(?<=\d)[{re.escape(SEPARATORS)}](?=\d)")
+_GREEK = regex.compile(r"\p{Greek}")
 _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?")
 
 
@@ -121,8 +122,8 @@ def _is_seen(slot: Slot, text: str) -> bool:
 
 
 def _near_misses(line: LineReading, seen: str, language: str | None) -> list[str]:
-    """Numbers for what is mostly digits, and known words for the rest."""
-    if len(line.marks) > LONGEST_WORD:
+    """Numbers for what is mostly digits, and known words for the rest. A formula's θn is not made a word."""
+    if len(line.marks) > LONGEST_WORD or _GREEK.search(seen):
         return []
     if 2 * len(digits_of(seen)) >= len(comparable(seen)):
         is_sure = line.log_probability(seen, True) > math.log(1 - LEAST_DOUBT)
