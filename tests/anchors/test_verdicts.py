@@ -100,3 +100,21 @@ def test_every_handle_works_with_grep(middle):
 @pytest.mark.parametrize(("handle", "ok"), [("41.9 per cent", True), ("cent copper", False), ("lower workings", False)])
 def test_a_given_handle_must_be_on_one_line_of_the_page(handle, ok):
     assert check(QUOTE, QUOTE.replace(" copper", "\ncopper"), OTHER, handle=handle).given_handle_ok is ok
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "qualified"),
+    [
+        ("None of the holes in the north cut ore.", "cut ore", True),
+        ("If the vein holds at depth, the mine will pay.", "the mine will pay", True),
+        ("The mine will pay unless the price falls.", "The mine will pay", True),
+        ("The mine, if it is drained, will pay.", "The mine ... will pay", True),
+        ("The mine will pay. If not, it closes.", "The mine will pay.", False),
+        ("Nobody knew if it would. The mine will pay", "The mine will pay", False),
+        ("It is not large, but the mine will pay.", "the mine will pay", False),
+        ("None of the holes in the north cut ore.", "None of the holes in the north cut ore.", False),
+    ],
+)
+def test_a_negation_or_condition_outside_the_quote_is_named(text, quote, qualified):
+    result = check(quote, text)
+    assert (result.status, "sentence_qualified" in (result.unchecked or "")) == ("verified", qualified)

@@ -89,3 +89,11 @@ def test_they_name_supplied_text_and_a_missing_word_list_too():
     assert chunks_of(served)[0].unchecked == ["guessed_cell", "no_word_list", "supplied_text"]
     verdict = check("3.21", served)
     assert (verdict.status, verdict.unchecked) == ("verified", "no_word_list; supplied_text")
+
+
+def test_they_name_the_words_of_a_scan_but_not_its_numbers():
+    served = served_table("ocr")
+    unchecked = to_frame(cell_rows(document(served))).set_index("text").unchecked.fillna("")
+    assert unchecked[["Grade", "3.21"]].tolist() == ["scanned_words", ""]
+    assert "scanned_words" in chunks_of(served)[0].unchecked
+    assert check("Grade", served).unchecked == "scanned_words"

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from pdfassay.engines.mupdf.render import MAX_PIXELS, capped_dpi, render
 from pdfassay.engines.tesseract import parse_tsv
 from pdfassay.ocr.cleanup import cleaned, smoothed, upright_rules
-from pdfassay.ocr.components import find_blots
+from pdfassay.ocr.components import find_blots, whiten
 from pdfassay.ocr.picture import Picture, move, rotation
 from pdfassay.ocr.survey import measure_ink, survey
 from pdfassay.page.model import Reading
@@ -99,3 +99,25 @@ def test_tsv_gives_back_any_word(texts):
     words = parse_tsv(head + "4\t1\t1\t1\t1\t0\t0\t0\t9\t9\t-1\t\n" + rows)
     assert (words.text, words.lines.tolist()) == (texts, [n // 2 for n in range(len(texts))])
     assert words.boxes.tolist() == [[n, 2, n + 3, 6] for n in range(len(texts))]
+
+
+@pytest.mark.parametrize("factor", [0.5, 0.31, 0.12])
+def test_a_shrunk_picture_keeps_its_places_and_its_thin_strokes(factor):
+    pixels = np.full((401, 603), 255, np.uint8)
+    pixels[100:300, 301:304] = 0
+    small = Picture.of(pixels, 2).scaled(factor, factor)
+    left, top, right, bottom = small.to_places(find_blots(small.pixels < 230)[0])[0]
+    assert ((left + right) / 2, top, bottom) == pytest.approx((151, 50, 150), abs=0.6 / factor)
+
+
+def test_the_halo_of_sharpening_is_not_taken_for_the_paper():
+    pixels = np.full((96, 96), 190, np.uint8)
+    pixels[:, 7::16], pixels[:, 8::16] = 255, 0
+    assert np.median(whiten(pixels)) > 235
+
+
+def test_a_rule_is_erased_where_a_digit_touches_it():
+    pixels = np.full((300, 200), 255, np.uint8)
+    pixels[10:290, 100:102] = pixels[140:151, 102:110] = 0
+    left, _, right, _ = find_blots(cleaned(Picture.of(pixels, 1), 11).pixels < 128)[0].T
+    assert (len(left), left[0] >= 102, right[0]) == (1, True, 110)

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from pdfassay.engines.recogniser import Alphabet, Lattice
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.slots import Slot, Vote, split_line
-from pdfassay.ocr.voting import ranked, weigh_slots
-from pdfassay.quality.word_probability import TRUSTED_NUMBER
+from pdfassay.ocr.voting import elect, ranked, weigh_slots
+from pdfassay.ocr.words import no_words, without_overruns
+from pdfassay.page.model import Words
+from pdfassay.quality.word_probability import TRUSTED_NUMBER, TRUSTED_WORD
 
 
 def line(text, left=0, top=0, rivals=None):
@@ -109,3 +111,29 @@ def test_a_total_chooses_among_readings_and_never_makes_one_up():
     [*_, faint] = choices(*column("1,210", "1,293"), slot("2,508", top=28, rivals={4: ("3", 0.2)}))
     [*_, clear] = choices(*column("1,210", "1,293", "2,508"))
     assert (faint[0].text, "2,503" in [choice.text for choice in clear]) == ("2,503", False)
+
+
+def served(*slots):
+    return elect(slots, choices(*slots), no_words())[0]
+
+
+def test_a_sign_that_both_readers_doubt_stays_in_its_line_but_dirt_apart_from_it_goes():
+    sentence = [slot("equal", "equal"), slot("with", "with", left=23)]
+    sign, dirt = (slot("Y", "%", left=left, rivals={0: ("X", 0.45)}) for left in (42, 200))
+    words = served(*sentence, sign, dirt)
+    assert words.boxes[:, 0].tolist() == [0, 23, 42]
+    assert words.confidences[2] < 100 * TRUSTED_WORD
+
+
+def test_print_that_two_crops_reach_is_served_once():
+    assert served(slot("mine", "mine"), slot("mine", "'", left=1), slot("mine", "mine", left=20)).text == ["mine"] * 2
+
+
+def test_a_greek_symbol_is_not_made_a_word():
+    assert "On" not in [choice.text for choice in choices(slot("θn", "6,", rivals={0: ("O", 0.05)}))[0]]
+
+
+def test_a_box_that_runs_over_the_next_word_ends_before_it():
+    boxes = np.array([(0, 0, 40, 9), (28, 0, 41, 9), (39, 0, 60, 9), (0, 12, 20, 21)], np.float32)
+    words = Words(["under", "it,", "and", "so"], boxes, np.array([0, 0, 0, 1], np.int32))
+    assert without_overruns(words).boxes[:, 2].tolist() == [28, 41, 60, 20]

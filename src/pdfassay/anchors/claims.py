@@ -10,9 +10,10 @@ from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.anchors.search import Match
 from pdfassay.arrays import Box, Span
-from pdfassay.page.model import Damage, WordSource
+from pdfassay.page.model import Damage
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.page.unchecked import is_from_picture
 from pdfassay.quality.proof import is_proved
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.quantities import find_quantities
@@ -74,19 +75,8 @@ def unsettled_damage(match: Match, pages: Pages) -> list[Damage]:
         damage
         for place in match.places + match.labels
         for damage in damage_under([place], pages)
-        if not (damage.kind in kinds and is_from_picture(pages[place.page], place))
+        if not (damage.kind in kinds and is_from_picture(pages[place.page], *place[1:]))
     ]
-
-
-def is_from_picture(page: ServedPage, place: Place) -> bool:
-    """Whether any word of a place was read by OCR, ours or someone else's, and not typed by a person since."""
-    reading = page.reading
-    if reading.is_typed(place.start, place.end):
-        return False
-    if reading.source == "ocr" or (reading.source != "supplied" and page.surface and page.surface.scanned):
-        return True
-    sources = reading.word_sources
-    return sources is not None and bool((sources[reading.words_in(place.start, place.end)] != WordSource.LAYER).any())
 
 
 def words_at(place: Place, pages: Pages) -> list[QuotedWords]:
@@ -101,14 +91,14 @@ def _line_claims(words: Sequence[QuotedWords], pages: Pages) -> Iterator[Claim]:
     text, groups, disputed = page.reading.text, list(_quantity_groups(words)), set()
     for index, (place, quoted) in enumerate(words):
         is_doubted = any(damage.kind in _MISREADINGS for damage in damage_under([place], pages))
-        if is_from_picture(page, place) and (is_doubted or quoted != text[place.start : place.end]):
+        if is_from_picture(page, *place[1:]) and (is_doubted or quoted != text[place.start : place.end]):
             groups.append((index, index + 1))
             disputed.add(index)
     for first, stop in _merged(groups):
         place = words[first].place._replace(end=words[stop - 1].place.end)
         if disputed.intersection(range(first, stop)):
             need = Need.PROOF
-        elif is_from_picture(page, place):
+        elif is_from_picture(page, *place[1:]):
             need = Need.AGREEMENT
         elif page.reading.is_typed(place.start, place.end):
             continue

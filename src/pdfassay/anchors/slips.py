@@ -6,12 +6,13 @@ from itertools import accumulate, pairwise
 from rapidfuzz.distance import Levenshtein
 
 from pdfassay.anchors.body import Pages
-from pdfassay.anchors.claims import is_from_picture, words_at
+from pdfassay.anchors.claims import words_at
 from pdfassay.anchors.equivalence import Excerpt, IsWord, says_the_same, without_gaps
 from pdfassay.anchors.nearest import nearest_places
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.anchors.search import DocumentSearch, Match, Part, interpretations, variants
 from pdfassay.inputs.locators import Citation
+from pdfassay.page.unchecked import is_from_picture
 from pdfassay.text.normalise import fold_text, normalise
 
 OCR_SLIP = "OCR slip"
@@ -32,7 +33,7 @@ def _match(search: DocumentSearch, parts: Sequence[Part], cited: Citation) -> Ma
     pages, match = search.pages, Match([], [], [OCR_SLIP])
     for index, part in enumerate(parts):
         places = nearest_places(search, part.key, cited.first, _LEAST_SIMILARITY)
-        if not places or not all(is_from_picture(pages[place.page], place) for place in places):
+        if not places or not all(is_from_picture(pages[place.page], *place[1:]) for place in places):
             return None
         words = [word for place in places for word in words_at(place, pages)]
         served = "".join(_printed(words))

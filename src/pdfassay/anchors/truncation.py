@@ -13,12 +13,12 @@ from pdfassay.anchors.table_values import misleading_in_table
 from pdfassay.arrays import Span
 from pdfassay.page.model import Reading
 from pdfassay.page.served import ServedPage
-from pdfassay.text.negations import has_reversal, qualifier_after, qualifier_before
+from pdfassay.text.negations import has_condition, has_reversal, qualifier_after, qualifier_before
 from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.unspaced import UNSPACED
 
 _CUT = "\0"  # where a part of the quote starts or ends, within its line
-_REACH = 60
+_REACH, _SENTENCE_REACH = 60, 300
 _WORDS_SHOWN = 4
 _SPACE = "[ \xa0\u2009\u202f]"
 _LETTER = r"[^\W\d_]"
@@ -60,6 +60,19 @@ def misleading_cut(match: Match, pages: Pages) -> str | None:
     return next(filter(None, causes), None)
 
 
+def is_qualified_outside(match: Match, pages: Pages) -> bool:
+    """Whether the quote leaves out a condition of its sentence, or a negation that stands earlier in its clause.
+
+    Only a reader can tell whether these reach the quote, so they refuse nothing.
+    """
+    first, last = match.covered[0][0], match.covered[-1][-1]
+    # The end of a sentence shows only with what stands on both its sides.
+    before = SENTENCE_END.split(_leading_up_to(first, pages, _SENTENCE_REACH) + text_at([first], pages)[:1])[-1][:-1]
+    after = SENTENCE_END.split(text_at([last], pages)[-2:] + _going_on_from(last, pages, _SENTENCE_REACH))[0]
+    skipped = (text_at(places_between(one[-1], other[0], pages), pages) for one, other in pairwise(match.covered))
+    return has_reversal(_CLAUSE_END.split(before)[-1]) or any(map(has_condition, (before, after, *skipped)))
+
+
 def _misleading_ends(part: str, places: list[Place], pages: Pages) -> str | None:
     first, last = places[0], places[-1]
     # A match leaves out a dash at either end of the quote.
@@ -91,20 +104,20 @@ def _passage_around(reading: Reading, at: int) -> Span:
     return reading.span_of_lines(block.first_line, block.last_line) if block else (at, at + 1)
 
 
-def _leading_up_to(place: Place, pages: Pages) -> str:
+def _leading_up_to(place: Place, pages: Pages, reach: int = _REACH) -> str:
     page, earlier = pages[place.page], pages.get(place.page - 1)
-    start = max(_passage_around(page.reading, place.start)[0], place.start - _REACH)
+    start = max(_passage_around(page.reading, place.start)[0], place.start - reach)
     before = page.reading.text[start : place.start]
-    if earlier and len(body_text(page, 0, place.start)) < _REACH and runs_on(earlier.reading, page.reading):
-        return f"{body_text(earlier)[-_REACH:]} {before}"
+    if earlier and len(body_text(page, 0, place.start)) < reach and runs_on(earlier.reading, page.reading):
+        return f"{body_text(earlier)[-reach:]} {before}"
     return before
 
 
-def _going_on_from(place: Place, pages: Pages) -> str:
+def _going_on_from(place: Place, pages: Pages, reach: int = _REACH) -> str:
     page, later = pages[place.page], pages.get(place.page + 1)
-    after = page.reading.text[place.end : min(_passage_around(page.reading, place.end - 1)[1], place.end + _REACH)]
-    if later and len(body_text(page, place.end)) < _REACH and runs_on(page.reading, later.reading):
-        return f"{after} {body_text(later)[:_REACH]}"
+    after = page.reading.text[place.end : min(_passage_around(page.reading, place.end - 1)[1], place.end + reach)]
+    if later and len(body_text(page, place.end)) < reach and runs_on(page.reading, later.reading):
+        return f"{after} {body_text(later)[:reach]}"
     return after
 
 

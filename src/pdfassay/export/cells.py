@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, product
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
 from pdfassay.page.served import ServedPage
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
-from pdfassay.page.unchecked import unchecked_on
+from pdfassay.page.unchecked import has_scanned_words, unchecked_on
 from pdfassay.runtime.codec import schema_of
 
 
@@ -100,6 +101,9 @@ def _trusted(page: ServedPage, table: Table) -> np.ndarray:
 
 
 def _unchecked(page: ServedPage, table: Table) -> pa.Array:
-    of_page = unchecked_on(page)
-    names = [REASON_SEPARATOR.join(kinds) or None for kinds in (of_page, [*of_page, Unchecked.GUESSED_CELL])]
-    return pa.array(names, pa.string()).take(table.is_guessed.astype(np.int8))
+    scanned = np.zeros(len(table.texts), np.int8)
+    if has_scanned_words(page, [page.reading.span_of_lines(table.first_line, table.last_line)]):
+        scanned[:] = [has_scanned_words(page, cell.spans) for cell in table.cells]
+    cases = product(([], [Unchecked.GUESSED_CELL]), ([], [Unchecked.SCANNED_WORDS]))
+    names = [REASON_SEPARATOR.join(chain(unchecked_on(page), *kinds)) or None for kinds in cases]
+    return pa.array(names, pa.string()).take(2 * table.is_guessed.astype(np.int8) + scanned)

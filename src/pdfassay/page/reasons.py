@@ -161,6 +161,11 @@ class Unchecked(ExplainedCode):
         "guessed_cell",
         "No rule, blank or column of numbers shows a cell's row or column, which was inferred from its wording.",
     )
+    SCANNED_WORDS = ("scanned_words", "On a scan, a word that was read surely and is well spelt had no second reader.")
+    SENTENCE_QUALIFIED = (
+        "sentence_qualified",
+        "The quote's sentence has a negation or a condition outside the quote, which may bear on it.",
+    )
 
 
 # The reasons that are kinds of damage, the gravest first. Each name completes "a page with".

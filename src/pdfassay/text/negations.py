@@ -35,6 +35,7 @@ _ENDS_IN_NUMBER = regex.compile(r"\d\S*(?: per)?(?: \S+)?\Z")
 _BOUND_AFTER = regex.compile(
     r" ?(?:(?:or (?:less|more|fewer|greater|lower|higher)|at (?:most|least)(?=[.,;]))\b|以下|以上|未満)"
 )
+_CONDITION = regex.compile(r"\b(?:if|unless|whether|provided that|assuming|wenn|falls|sofern|si|если)\b")
 _NEGATION_AFTER = regex.compile(r" (?:not|nicht|niet|pas|never|nie|jamais)(?=[.,;!])")
 
 
@@ -51,6 +52,10 @@ def negated(text: str) -> list[str]:
 def has_reversal(text: str) -> bool:
     """Whether a text holds a negation, or a word such as `hardly` that comes close to one."""
     return bool(_REVERSAL.search(_plain(text)))
+
+
+def has_condition(text: str) -> bool:
+    return bool(_CONDITION.search(_plain(text)))
 
 
 def qualifier_before(before: str, text: str) -> str | None:
