@@ -51,7 +51,7 @@ class Installed:
         finished = subprocess.run(
             [self.python, adapters.__file__, self.adapter, str(cores)],
             input=json.dumps(largest_first, default=lambda path: str(path.absolute())),
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+            env=os.environ | {"OMP_THREAD_LIMIT": "1", "ORT_DISABLE_TELEMETRY": "1"},
             capture_output=True,
             text=True,
         )

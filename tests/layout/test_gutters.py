@@ -202,3 +202,12 @@ def test_a_numbered_heading_is_one_line_but_a_numbered_row_is_not():
     assert text_of([(50, 80, "2.1"), (100, 80, "Geology"), *column(LEFT, 50, 100)]).startswith("2.1 Geology\n")
     rows = [["2.1", "Granite"], ["2.4", "Gneiss"], ["3.0", "Basalt"]]
     assert cells(text_of(table(rows, 50, 100) + table(TABLE, 50, 200)))[:3] == rows
+
+
+def test_a_formulas_number_that_the_engine_gave_within_the_next_column_does_not_end_the_columns():
+    above, below = column(LEFT, 50, 100), column(LEFT, 50, 320)
+    left = [*above, (50, 264, "A regression of the type"), (100, 288, "P=bQ"), *below]
+    beside = column(RIGHT, 250, 264)[:3]
+    right = [*column(RIGHT, 250, 100), *beside[:2], (215, 288, "(1)"), beside[2], *column(RIGHT, 250, 320)]
+    text = flat(lay_out(words_of(left + right), "ocr").text)
+    assert text.rindex("narrow dykes") < text.index("Work on the western")

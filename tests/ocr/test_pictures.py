@@ -119,5 +119,5 @@ def test_the_halo_of_sharpening_is_not_taken_for_the_paper():
 def test_a_rule_is_erased_where_a_digit_touches_it():
     pixels = np.full((300, 200), 255, np.uint8)
     pixels[10:290, 100:102] = pixels[140:151, 102:110] = 0
-    left, _, right, _ = find_blots(cleaned(Picture.of(pixels, 1), 11).pixels < 128)[0].T
-    assert (len(left), left[0] >= 102, right[0]) == (1, True, 110)
+    row = cleaned(Picture.of(pixels, 1), 11).pixels[145]
+    assert (row[100:102].min(), row[104:110].max()) == (255, 0)

@@ -146,9 +146,12 @@ def _between_tables(run: list[Slab], judge: Judge) -> tuple[list[list[Slab]], li
 
 
 def _is_crossed(slab: Slab) -> bool:
-    """Whether the engine steps from the left side straight to the right. Once in several rows may be a stray word."""
-    ends = {row[-1].stop for row in slab.left}
-    return sum(row[0].first in ends for row in slab.right) >= (2 if len(slab.right) > FEW_ROWS else 1)
+    """Whether the engine steps from the left side straight to the right. One step at a stray word is none."""
+    ends = {row[-1].stop: row[-1] for row in slab.left}
+    steps = [(ends[row[0].first], row[0]) for row in slab.right if row[0].first in ends]
+    if len(steps) != 1 or all(piece.wide for piece in steps[0]):
+        return bool(steps)
+    return all(sum(row[0].wide for row in side) <= FEW_ROWS for side in (slab.left, slab.right))
 
 
 def _sections(slabs: list[Slab]) -> Iterator[list[Slab]]:
