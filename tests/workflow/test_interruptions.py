@@ -115,9 +115,9 @@ def test_killed_at_one_stage_after_another(project):
 def test_ocr_already_done_survives_a_kill(project):
     write_scan(project.pdfs / "scan.pdf", PROSE * 2)
     process = project.start(quality="standard", cores=1)
-    wait_for(lambda: any(project.results.glob(".pdfassay/cache/*/ocr-*")))
+    wait_for(lambda: any(project.results.glob(".pdfassay/cache/*/engines-*")))
     stop(process, signal.SIGKILL)
-    done = {path: path.stat().st_mtime_ns for path in project.results.glob(".pdfassay/cache/*/ocr-*")}
+    done = {path: path.stat().st_mtime_ns for path in project.results.glob(".pdfassay/cache/*/engines-*")}
     project.run(quality="standard")
     assert done == {path: path.stat().st_mtime_ns for path in done}
     assert project.table("pages").source.tolist() == ["ocr"] * 6

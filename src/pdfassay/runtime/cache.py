@@ -26,7 +26,7 @@ def key_of(*parts: object) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Cache:
-    """An entry is named by a document's sha256 and a name such as f"ocr-{key_of(...)}".
+    """An entry is named by a document's sha256 and a name such as f"extract-{key_of(...)}".
 
     A damaged entry reads as a missing one, so it is rebuilt.
     """
