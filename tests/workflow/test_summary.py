@@ -17,3 +17,17 @@ def test_every_failed_reading_is_named_and_the_rest_is_short(sample):
     named = {note.partition(".")[0] for note in summary.notes}
     assert {"e page 7: page_not_drawn", *(f"d{n} page 2: ocr_crashed" for n in range(30))} <= named
     assert f"Anchors not_found: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9 and {300 - MOST_NAMED} more" in summary.failures
+
+
+def test_the_summary_counts_what_could_not_be_checked(sample):
+    frames = {name: pdfassay.read_table(sample.results, name) for name in PUBLISHED}
+    frames["pages"] = frames["pages"].iloc[:3].assign(reasons="few_words; no_word_list")
+    frames["anchors"] = frames["anchors"].assign(unchecked="guessed_cell")
+
+    notes = summarise({name: pa.Table.from_pandas(frame) for name, frame in frames.items()}).notes
+
+    assert notes[-3:] == [
+        "Documents of supplied text, with no print to check it against: 2.",
+        "Pages in a language without a word list: 3.",
+        "Verified anchors that have something `unchecked`: 3.",
+    ]

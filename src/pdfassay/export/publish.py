@@ -40,7 +40,7 @@ def run(job: Job) -> None:
     known = update_inventory(job.results, job.settings.data).documents
     summary = summarise(tables, withdrawn(job.results, known))
     for path, content in ((job.results.summary, asdict(summary)), (job.results.run, _provenance(job))):
-        write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False).encode(), job.results.scratch)
+        write_atomically(path, json.dumps(content, indent=1).encode(), job.results.scratch)
 
 
 def _write(job: Job, name: str, table: pa.Table, more: Iterable[pa.Table] = ()) -> None:

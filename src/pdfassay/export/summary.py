@@ -39,7 +39,7 @@ def summarise(tables: Mapping[str, pa.Table], withdrawn: Sequence[str] = ()) -> 
         *_withdrawal_notes(withdrawn, documents),
         *_reader_faults(pages, tables["damage"]),
         *_quarantine_notes(pages),
-        *_unchecked_notes(pages, anchors),
+        *_unchecked_notes(documents, pages, anchors),
         *_audit_notes(audited, tables["audit_findings"]),
         *(
             f"Review of {r['document']} page {r['page']} not applied: {r['message']}"
@@ -122,16 +122,14 @@ def _quarantine_notes(pages: pa.Table) -> list[str]:
     return notes
 
 
-def _unchecked_notes(pages: pa.Table, anchors: pa.Table) -> list[str]:
-    used = pages.filter(~pc.field("quarantined"))
+def _unchecked_notes(documents: pa.Table, pages: pa.Table, anchors: pa.Table) -> list[str]:
+    is_supplied = (pc.field("kind") != "pdf") & (pc.field("pages") > 0)
+    is_unchecked = (pc.field("status") == "verified") & pc.field("unchecked").is_valid()
+    lacks_list = pc.match_substring(pages["reasons"], Reason.NO_WORD_LIST)
     counts = {
-        "Pages of supplied text, with no print to check it against": used.filter(pc.field("source") == "supplied"),
-        "Pages in a language without a word list": used.filter(
-            pc.match_substring(used["reasons"], Reason.NO_WORD_LIST)
-        ),
-        "Verified anchors that have something `unchecked`": anchors.filter(
-            (pc.field("status") == "verified") & pc.field("unchecked").is_valid()
-        ),
+        "Documents of supplied text, with no print to check it against": documents.filter(is_supplied),
+        "Pages in a language without a word list": pages.filter(lacks_list),
+        "Verified anchors that have something `unchecked`": anchors.filter(is_unchecked),
     }
     return [f"{what}: {len(rows):,}." for what, rows in counts.items() if len(rows)]
 
