@@ -169,7 +169,9 @@ class Assay:
         Such a job claims no core. All that are ready then feed the pool, so no worker waits for the scheduler.
         """
         execution = self._workflow.execution_settings
-        return bool(execution and execution.use_threads and self._workflow.local_exec and self._has_all_rules())
+        # On a cluster's node a job is local too, but it has only the threads that it claims.
+        is_here = self._plan is not None and self._workflow.local_exec
+        return bool(execution and execution.use_threads and is_here and self._has_all_rules())
 
     def _lock_results(self) -> None:
         self._is_finished = False
