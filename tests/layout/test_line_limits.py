@@ -34,14 +34,15 @@ def test_ocr_words_of_an_unspaced_script_are_joined_where_they_touch(gap, text):
 
 
 @pytest.mark.parametrize(
-    ("gaps", "ends"), [((0.35, 0.27), []), ((0.6, 0.27), ["one"]), ((0.6, 0.62), []), ((0.6, 0.72), ["one", "two"])]
+    ("gaps", "ends"),
+    [((0.43, 0.27), []), ((0.6, 0.66), []), ((0.6, 0.27), ["one"]), ((0.6, 0.62), []), ((0.6, 0.72), ["one", "two"])],
 )
 def test_a_wide_space_ends_a_piece_unless_its_line_is_evenly_stretched(gaps, ends):
     line = spaced(["one", "two", "three"], gaps, y=400)
     assert piece_ends([*column(LEFT, 50, 100, 900), *line])[1:-1] == ends
 
 
-@pytest.mark.parametrize(("shift", "is_parted"), [(0, True), (0.6, False)])
+@pytest.mark.parametrize(("shift", "is_parted"), [(0.3, True), (0.6, False)])
 def test_crowded_numbers_are_parted_on_the_edges_of_their_columns(shift, is_parted):
     rows = table([["1.5", "2.5"]] * 4, 100, 100, 38)
     assert ("10001.5" in piece_ends([*rows, (80 + shift, 148, "10001.5 10002.5")])) == is_parted
@@ -152,3 +153,24 @@ def test_a_few_long_lines_show_even_a_slight_skew(lines, slope, is_level):
 
 def test_a_margin_that_leans_under_level_lines_is_set_upright():
     assert straightening(18, 0.0005, 0.02)[1] < 0.5
+
+
+def test_a_narrow_space_on_a_page_of_narrower_ones_is_a_space():
+    tight = spaced(LEFT.split()[:12], [0.1] * 11)
+    assert "one" not in piece_ends([*tight, *spaced(["one", "two"], [0.35], y=400)])
+
+
+@pytest.mark.parametrize(("rows", "gap"), [(4, 0.15), (2, 0.27)])
+def test_a_space_inside_a_number_parts_nothing_if_it_is_thin_or_the_rows_are_few(rows, gap):
+    above = table([["1.5", "2.5"]] * rows, 100, 100, 35 + gap * HEIGHT)
+    assert "10001.5" not in piece_ends([*above, *spaced(["10001.5", "10002.5"], [gap], 148, 80)])
+
+
+def test_a_raised_word_stays_in_its_line():
+    assert piece_ends([(50, 100, "vein"), (73, 96, "a"), (81, 100, "rock")]) == ["rock"]
+
+
+def test_numbers_end_together_even_if_they_are_long():
+    rows = [["Ore", "1,250,000.00"], ["Gold", "250,000.00"], ["Lead", "50,000.00"]]
+    lines = [part for n, (a, b) in enumerate(rows) for part in ((50, 12 * n, a), (200 - LETTER * len(b), 12 * n, b))]
+    assert len(set(map(len, text_of(lines).split("\n")))) == 1

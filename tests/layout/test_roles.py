@@ -164,7 +164,7 @@ def test_labels_without_a_caption_must_be_many(count, found):
 
 def test_the_strokes_of_a_drawing_on_a_scan():
     page = Sheet(scanned=True).text(LEFT)
-    for scrap in ("/ 02", "\\", "I *", "%-", "d,", "_/ o"):
+    for scrap in ("/ 02 ,", "\\", "I *", "%-", "d,", "_/ o"):
         page.line(scrap, skip=10)
     assert blocks(page.text(RIGHT, skip=10)) == ["paragraph The", "figure /", "paragraph Work"]
 
@@ -288,7 +288,7 @@ def test_a_line_of_prose_has_many_characters(length, is_long):
     assert place_lines(from_plain_text("x" * length, "supplied"), False)[1].is_long == is_long
 
 
-@pytest.mark.parametrize(("slope", "is_turned"), [(0.05, False), (0.25, True)])
+@pytest.mark.parametrize(("slope", "is_turned"), [(0.12, False), (0.25, True)])
 def test_a_steep_line_is_turned_and_a_skewed_one_is_not(slope, is_turned):
     reading = Sheet().line(LEFT[:40]).reading()
     reading.boxes[:, 1::2] += slope * reading.boxes[:, :1]
@@ -325,3 +325,26 @@ def test_a_line_of_broad_characters_is_prose_by_its_width(characters, is_long):
     reading = Sheet().line("銅" * characters).reading()
     reading.boxes[0, 2] = 50 + 10 * characters
     assert place_lines(reading, True)[1].is_long == is_long
+
+
+def test_two_lines_beside_a_caption_are_no_labels():
+    page = labelled(Sheet().text(LEFT), 2).line("Figure 2. The valley", skip=12)
+    assert "figure Ridge" not in blocks(page.text(RIGHT, skip=12))
+
+
+def test_a_picture_of_half_the_page_holds_labels():
+    page = Sheet(images=np.array([(20, 200, 580, 700)], np.float32)).text(LEFT)
+    assert blocks(page.line("Camp", skip=200))[-1] == "figure Camp"
+
+
+def test_a_line_that_is_half_bold_is_not_bold():
+    reading = Sheet().line("Work upon west side").reading()
+    reading.bold[:2] = 1
+    assert not place_lines(reading, True)[1].bold
+
+
+def test_one_or_two_long_lines_do_not_give_the_size_of_the_text():
+    page = Sheet().line("Veins", size=14).line(FULL[:50], size=14, skip=12).line(FULL[10:60], size=14)
+    for number in range(30):
+        page.line(f"see pit no. {number}", skip=0 if number else 12)
+    assert blocks(page)[0] == "heading1 Veins"

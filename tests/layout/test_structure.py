@@ -234,7 +234,7 @@ def test_a_head_that_does_not_repeat_stands_well_inside_the_margin(y, lines):
 
 @pytest.mark.parametrize(
     ("head", "gap", "count"),
-    [(["Survey"] * 4, 7, 4), (["Survey"] * 6, 7, 0), (["Survey"], 2, 0), (["x" * 50], 7, 1), (["x" * 80], 7, 0)],
+    [(["Survey"] * 4, 7, 4), (["Survey"] * 6, 7, 0), (["Survey"], 3, 0), (["x" * 50], 7, 1), (["x" * 80], 7, 0)],
 )
 def test_outer_lines_are_few_short_and_set_apart(head, gap, count):
     assert len(outer_lines(placed(head, 100, 99 + 12 * len(head) + gap), Surface(600, 800))) == count
@@ -301,8 +301,27 @@ def test_a_list_of_long_keys_is_no_table(digits, is_broken):
 
 @pytest.mark.parametrize(
     ("counts", "peaks"),
-    [({5: 20, 25: 6, 95: 2}, (20, None)), ({44: 50, 91: 10}, (40, 90)), ({44: 50, 91: 6}, (40, None))],
+    [
+        ({15: 20, 25: 6, 95: 2}, (20, None)),
+        ({44: 50, 91: 10}, (40, 90)),
+        ({44: 50, 91: 6}, (40, None)),
+        ({44: 10, 91: 3}, (40, None)),
+    ],
 )
 def test_a_peak_is_of_full_lines_and_a_second_one_of_many(counts, peaks):
     lengths = measure_lines("x" * length for length, count in counts.items() for _ in range(count))
     assert (lengths.peak, lengths.second_peak) == peaks
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["\n".join(f"Hole {name} 12.5 {n}.25" for n, name in enumerate("ABCD")), "\n".join(f"{n * n}.5" for n in range(8))],
+    ids=["rows of two numbers", "a stack"],
+)
+def test_a_few_numbers_in_a_list_are_no_broken_table(text):
+    assert found(text) == []
+
+
+@pytest.mark.parametrize(("number", "printed"), [("1204", "1204"), ("1924", None)])
+def test_a_number_alone_at_the_foot_is_the_pages_unless_it_may_be_a_year(number, printed):
+    assert supplied(f"{BODIES[0]}\n\n{number}")[0].printed_page == printed

@@ -197,7 +197,7 @@ def test_a_row_of_long_dashes_is_in_no_cell():
     assert grid(only(Drawing().rows([ASSAYS[0], ["-" * 18] * 4, *MORE]).tables())) == [ASSAYS[0], *MORE]
 
 
-@pytest.mark.parametrize(("rows", "is_head"), [(5, True), (16, False)])
+@pytest.mark.parametrize(("rows", "is_head"), [(9, True), (16, False)])
 def test_a_rule_far_down_a_table_of_words_ends_no_head(rows, is_head):
     drawing = Drawing().text(72, 180, "Table 1. Rocks").rows([["North", "Granite"]] * (rows + 3))
     table = only(drawing.level([199 + 14 * rows], 70, 250).level([700], 400, 500).tables())
