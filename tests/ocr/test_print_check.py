@@ -35,6 +35,9 @@ def test_signs_points_and_exponents_count_even_outside_the_box(corpus):
         assert check(box, printed).probabilities[0] > 0.8, printed
         assert all(check(box, other).probabilities[0] < 0.25 for other in others), printed
     assert check(tuple(page.search_for("1,250")[0])).reading == "1,250"
+    left, top, right, bottom = page.search_for("cells")[0]
+    drop = 0.4 * (bottom - top)
+    assert check((left, top + drop, right, bottom + drop)).reading == "cells"
     assert check((200, 150, 240, 162), "12").probabilities == [0]
 
 

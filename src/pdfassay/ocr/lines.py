@@ -166,6 +166,11 @@ def _ink_of_line(picture: Picture, place: Boxes) -> tuple[Boxes, Boxes] | None:
     own = inside > 0.4 * np.minimum(blots[:, 2] - blots[:, 0], right - left)
     # A font's box reaches into the lines above and below, so the letters in its middle say where the line is.
     middles, reach = (blots[:, 1] + blots[:, 3]) / 2, 0.3 * (bottom - top)
+    held = own & (top < middles) & (middles < bottom)
+    if held.any() and (np.abs(middles[held] - (top + bottom) / 2) >= reach).all():
+        # The boxes of a scan's layer may sit a third of their height too low.
+        shift = float(np.median(middles[held])) - (top + bottom) / 2
+        top, bottom = top + shift, bottom + shift
     blots = np.clip(blots, (-np.inf, top - reach) * 2, (np.inf, bottom + reach) * 2).astype(np.float32)
     letters = own & (np.abs(middles - (top + bottom) / 2) < reach)
     if not letters.any():
