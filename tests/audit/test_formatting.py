@@ -243,3 +243,11 @@ def test_covered_words_pass_as_a_running_head_and_no_others_do(old, new, outcome
 def test_hidden_text_excuses_no_negation(hidden, status):
     page = reference(damage=[Damage(Reason.HIDDEN_TEXT, hidden)])
     assert found(changed(MARKDOWN, "is safe", "is not safe"), page)[0] == status
+
+
+def test_a_bullet_excuses_a_number_or_a_letter_and_no_more():
+    page = reference(changed(PAGE, "Passengers were", "• Passengers were"))
+    for mark in ("1. ", "q "):
+        assert found(changed(MARKDOWN, "Passengers were", f"{mark}Passengers were"), page) == ("Pass", [])
+    invented = changed(MARKDOWN, "Passengers were", "21. Nobody remembers a colder spring.\n\nPassengers were")
+    assert found(invented, page)[0] == "Fail"

@@ -3,10 +3,11 @@
 import re
 
 import pytest
-from audit_pages import MARKDOWN, PAGE, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, as_markdown, changed, found, reference
 
 from pdfassay.audit.document import compare_page
 from pdfassay.audit.reference import Witness
+from pdfassay.audit.settings import AuditSettings
 from pdfassay.ocr.line_reading import comparable
 from pdfassay.ocr.print_check import PrintVerdict
 from pdfassay.page.model import Damage, Surface
@@ -28,9 +29,22 @@ def scan(text=PAGE, shown=None, sureness=0.99, source="ocr", **fields):
     return reference(text, source, witness=witness, surface=Surface(612, 792, scanned=True), **fields)
 
 
+def outcome(markdown, page, **settings):
+    verdict = compare_page(markdown, page, AuditSettings(**settings))
+    return verdict.status, verdict.reason
+
+
 @pytest.mark.parametrize(("word", "misread"), [("harbour", "harhonr"), ("The", "Tbe"), ("hull", "hul]")])
-def test_plain_misreadings_need_no_second_look(word, misread):
-    assert found(MARKDOWN, scan(changed(PAGE, word, misread))) == ("Pass", [])
+def test_a_plain_misreading_is_settled_by_the_print_or_noted(word, misread):
+    page = changed(PAGE, word, misread)
+    assert found(MARKDOWN, scan(page, PAGE)) == ("Pass", [])
+    assert outcome(MARKDOWN, scan(page)) == ("Pass", "not_compared")
+
+
+def test_an_unsure_word_does_not_excuse_another():
+    page = scan(PAGE, PAGE, confidences={"north": 60})
+    assert found(changed(MARKDOWN, "north", "south"), page) == ("Fail", [("changed_word", "north", "south")])
+    assert outcome(changed(MARKDOWN, "north", "south"), scan(changed(PAGE, "north", "nortb"), PAGE))[0] == "Review"
 
 
 def test_scraps_of_a_map_are_no_lost_text():
@@ -98,9 +112,85 @@ def test_a_dropped_cell_of_a_few_letters_is_no_speck():
     assert found(changed(MARKDOWN, "388", ""), scan(page, page)) == ("Fail", [("omission", "Au", "")])
 
 
-def test_a_lowered_figure_that_ocr_took_for_a_comma():
-    page = changed(PAGE, "north yard", "F, yard")
-    assert found(changed(MARKDOWN, "north yard", "F<sub>1</sub> yard"), scan(page, page)) == ("Pass", [])
+@pytest.mark.parametrize(
+    ("read", "written"),
+    [
+        ("F, yard", "F<sub>1</sub> yard"),
+        ("north yard", "north<sup>a</sup> yard"),
+        ("14° yard", "14<sup>e</sup> yard"),
+        ("105 yard", "$10^{5}$ yard"),
+        ("cafe yard", "café yard"),
+        ("llie yard", "Ilie yard"),
+    ],
+)
+def test_what_is_too_fine_for_the_readers_is_no_plain_pass(read, written):
+    text, markdown = changed(PAGE, "north yard", read), changed(MARKDOWN, "north yard", written)
+    assert outcome(markdown, scan(text, text)) == ("Pass", "not_compared")
+    assert outcome(markdown, scan(text, text), audit_raise_notes=True) == ("Review", "not_compared")
+
+
+@pytest.mark.parametrize(("read", "written"), [("105", "1O5"), ("10", "10<sup>5</sup>"), ("Island", "lsland")])
+def test_fine_print_that_changes_a_value_or_spoils_a_word_is_raised(read, written):
+    text = changed(PAGE, "388", read)
+    assert outcome(changed(MARKDOWN, "388", written), scan(text, text))[0] != "Pass"
+
+
+def test_print_that_neither_side_has_is_no_plain_pass():
+    assert outcome(MARKDOWN, scan(PAGE, PAGE, coverage=0.99)) == ("Pass", None)
+    assert outcome(MARKDOWN, scan(PAGE, PAGE, coverage=0.8)) == ("Pass", "not_compared")
+
+
+def answering(page, answer):
+    page.witness = Witness(lambda box, candidates: answer(candidates), lambda: None)
+    return page
+
+
+@pytest.mark.parametrize("chance", [0.01, 0.9])
+def test_a_value_is_not_found_by_suggesting_it_to_the_readers(chance):
+    def obliging(candidates):
+        first = candidates[0] if candidates else ""
+        return PrintVerdict([chance * (text == "0") for text in candidates], first, chance * (first == "0"))
+
+    page = answering(scan(changed(PAGE, "1.5", "-")), obliging)
+    assert outcome(changed(MARKDOWN, "1.5", "0"), page)[0] == "Review"
+
+
+def test_a_box_without_ink_settles_nothing():
+    page = answering(scan(PAGE, source="text_layer"), lambda texts: PrintVerdict([0] * len(texts), "", 0))
+    assert outcome(changed(MARKDOWN, "388", "-388"), page) == ("Review", "sign_or_point")
+    page = answering(scan(PAGE, source="text_layer"), lambda texts: PrintVerdict([0] * len(texts), "", 0))
+    page.damage = [Damage.at(Reason.UNCONFIRMED_NUMBER, page.reading, PAGE.index("12"), PAGE.index("12") + 2)]
+    assert outcome(MARKDOWN, page) == ("Review", "not_compared")
+
+
+def test_a_word_of_one_letter_is_no_speck():
+    text = changed(PAGE, "the north yard", "a north yard")
+    assert found(changed(MARKDOWN, "the north yard", "north yard"), scan(text, text)) == (
+        "Fail",
+        [("omission", "a", "")],
+    )
+
+
+@pytest.mark.parametrize("read", ["   ", "1.6"])
+def test_a_cell_that_ocr_missed_or_misread_must_be_in_its_column(read):
+    shown = changed(PAGE, "388        7,245       1.5", " " * 23 + "1.5")
+    page, right = scan(changed(shown, "1.5", read), shown), changed(MARKDOWN, "388 | 7,245 | 1.5", " | | 1.5")
+    assert found(right, page) == ("Pass", [])
+    assert outcome(changed(right, " | | 1.5", "1.5 | | "), page)[0] == "Review"
+
+
+TICKED = """Landing      Lit    Ramp   Steps
+North quay   v      v      v
+Mill steps   v             v"""
+
+
+@pytest.mark.parametrize("read", [TICKED, TICKED[:-1]])
+def test_ticks_are_compared_with_the_print(read):
+    page = scan(read, TICKED)
+    markdown = as_markdown(TICKED.replace("v             v", "v   -   v")).replace("v", "✓")
+    assert found(markdown, page) == ("Pass", [])
+    for wrong in ("✓ | ✓ | ✓", "✓ | ✓ | -"):
+        assert outcome(changed(markdown, "✓ | - | ✓", wrong), page)[0] != "Pass"
 
 
 def test_headings_that_ocr_missed_or_misread_are_found_on_their_line():

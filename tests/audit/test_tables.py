@@ -159,3 +159,43 @@ def test_two_rows_are_fused_although_their_first_label_spans_both():
     page = "Site    Method   Au     Ag\nNorth   Fire     0.28   0.32\n        Acid     0.10   0.71"
     markdown = "| Site | Method | Au | Ag |\n|-|-|-|-|\n| North | Fire Acid | 0.28 0.10 | 0.32 0.71 |"
     assert reasons(markdown, page) == ("Fail", {"fused_rows"})
+
+
+def test_two_lines_that_the_page_rules_as_one_cell_are_a_note():
+    page = reference("Site    Method   Au     Ag\nNorth   Fire     0.28   0.32\n        Acid     0.10   0.71")
+    markdown = "| Site | Method | Au | Ag |\n|-|-|-|-|\n| North | Fire Acid | 0.28 0.10 | 0.32 0.71 |"
+    box = [(70, 111, 250, 111), (70, 135, 250, 135), (165, 99, 165, 135)]
+    page.surface.rules = np.array(box, np.float32)
+    assert reasons(markdown, page) == ("Pass", {"stacked_values"})
+    page.surface.rules = np.array([*box, (115, 123, 250, 123)], np.float32)
+    assert reasons(markdown, page) == ("Fail", {"fused_rows"})
+
+
+def test_a_centred_heading_that_takes_a_column_of_its_neighbour():
+    page = changed(FARES, "Summer              Winter", " Sun                 Snow")
+    markdown = f"{HEAD}\n{BODY}".replace("Summer", "Sun").replace("Winter", "Snow")
+    assert reasons(markdown, page) == ("Pass", set())
+    assert reasons(changed(markdown, "Sun | | Snow |", "Sun | Snow | |"), page) == ("Fail", {"wrong_heading"})
+
+
+def test_two_cells_are_no_place_for_the_number_that_they_spell():
+    page = "Landing   Boats   Carts\nQuay      1       2\nMill      34      12\nMarsh     56      78"
+    markdown = "| Landing | Boats | Carts |\n|-|-|-|\n| Quay | 1 | 12 |\n| Mill | 34 | 2 |\n| Marsh | 56 | 78 |"
+    assert reasons(markdown, page) == ("Fail", {"wrong_row"})
+
+
+def test_a_tick_that_the_page_lacks():
+    page = changed(FARES, "4.90", "-")
+    assert reasons(f"{HEAD}\n{changed(BODY, '4.90', '✓')}", page) == ("Review", {"changed_mark"})
+
+
+def test_plain_lines_keep_the_values_of_a_row_in_order():
+    assert reasons(changed(FARES, "11.00     5.50", "5.50     11.00")) == ("Review", {"row_torn_apart"})
+    columns = zip(*(line.strip("| ").split(" | ") for line in BODY.split("\n")), strict=True)
+    down = "\n".join([*FARES.split("\n")[:2], *(cell for column in columns for cell in column)])
+    assert reasons(down) == ("Review", {"row_torn_apart"})
+
+
+def test_the_last_row_of_a_table_is_no_running_foot():
+    page = reference(FARES, furniture=[5])
+    assert reasons(f"{HEAD}\n{changed(BODY, '7.10', '')}", page) == ("Fail", {"dropped_text"})

@@ -38,8 +38,9 @@ class AuditReason(ExplainedCode):
     WRONG_ROW = ("wrong_row", "A value stands in another row than on the page.")
     WRONG_HEADING = ("wrong_heading", "A heading stands over other columns than on the page.")
     FUSED_ROWS = ("fused_rows", "The values of several rows stand in one cell.")
-    STACKED_VALUES = ("stacked_values", "Two lines of values under one label share their cells.")
+    STACKED_VALUES = ("stacked_values", "Two lines of values under one label, or in one ruled box, share their cells.")
     TABLE_AS_PROSE = ("table_as_prose", "The rows of a table run together in one paragraph.")
+    ROW_TORN_APART = ("row_torn_apart", "A table is written as plain text, and the values of a row are out of order.")
     FUSED_COLUMNS = ("fused_columns", "The values of several columns stand in one cell.")
     CELL_PAST_HEADINGS = (
         "cell_past_headings",
@@ -50,6 +51,7 @@ class AuditReason(ExplainedCode):
     SPLICED_COLUMNS = ("spliced_columns", "Lines of two columns are spliced together.")
     PARAPHRASE = ("paraphrase", "The text was reworded, with much the same meaning.")
     WEAK_REFERENCE = ("weak_reference", "The page itself could not be read well enough to judge the conversion.")
+    NOT_COMPARED = ("not_compared", "The print is too fine or too unclear here for the conversion to be checked.")
     COPIED_MISREADING = ("copied_misreading", "The conversion agrees with a reading that the print does not bear out.")
     WRONG_DOCUMENT = (
         "wrong_document",

@@ -27,6 +27,8 @@ _UNSURE_WORDS = {
     *(Reason.WORD_ERRORS, Reason.DOUBTFUL_NUMBERS, Reason.LOW_OCR_CONFIDENCE, Reason.UNCONFIRMED_NUMBERS),
     *(Reason.LAYER_REPLACED, Reason.PARTLY_REREAD, Reason.NO_WORD_LIST, Reason.FEW_WORDS),
 }
+# Share of a scan's print. Rules and specks make up the rest.
+_READ_IN_FULL = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class Reference:
     surface: Surface | None = None
     image_ratio: float | None = None
     figure_page: bool = False
+    coverage: float | None = None  # share of a scan's print that was read
     damage: list[Damage] = field(default_factory=list)
     witness: Witness | None = None
     held_text: Callable[[], str] = str  # all that the PDF holds for the page, shown or not; empty if that is not known
@@ -131,6 +134,18 @@ class Reference:
             return True
         return any(left <= end and start <= right for left, right in self._doubtful_glyphs)
 
+    @property
+    def has_unread_print(self) -> bool:
+        """Whether the page may have print, such as handwriting, that the reference lacks."""
+        is_patchy = self.scanned and self.coverage is not None and self.coverage < _READ_IN_FULL
+        return self.state in ("weak", "unsure") or is_patchy
+
+    @cached_property
+    def lettered_boxes(self) -> Boxes:
+        """Of the words that have a letter or a digit."""
+        first, stop = self.keyed.starts.searchsorted(self.reading.spans.T)
+        return np.asarray(self.reading.boxes[stop > first])
+
     def is_pictured(self, start: int, end: int) -> bool:
         """Whether OCR read all of a range from a picture on a page that is no scan."""
         words = self._pictured[self.words(start, end)]
@@ -155,6 +170,7 @@ def reference_of(page: ServedPage, witness: Witness | None = None) -> Reference:
         surface=surface,
         image_ratio=surface.image_ratio if surface else None,
         figure_page=page.figure_page,
+        coverage=page.score.spatial_coverage,
         damage=page.damage,
         witness=witness,
     )

@@ -57,7 +57,7 @@ def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettin
             fault.severity = "Review"
     faults.sort(key=lambda fault: (_SEVERITIES.index(fault.severity), -fault.difference.lost - fault.difference.added))
     findings = [*_symbol_loops(reference, converted), *(make_finding(page, fault) for fault in faults[:_MAX_FINDINGS])]
-    status, reason = _status(findings, reference)
+    status, reason = _status(findings, page)
     findings.sort(key=lambda finding: finding.markdown_line or 0)
     return Verdict(number, status, reason, overlap, findings, converted.reassigned, _harm(faults, tiling, status))
 
@@ -73,10 +73,12 @@ def _harm(faults: list[Fault], tiling: Tiling, status: AuditStatus) -> float:
     return round(1 - left, 4)
 
 
-def _status(worst_first: list[Finding], reference: Reference) -> tuple[AuditStatus, AuditReason | None]:
-    worst = worst_first[0] if worst_first else None
+def _status(worst_first: list[Finding], page: Comparison) -> tuple[AuditStatus, AuditReason | None]:
+    worst, reference = worst_first[0] if worst_first else None, page.reference
     if reference.state == "weak" and not (worst and worst.severity == "Fail"):
         return "Review", AuditReason.WEAK_REFERENCE
+    if worst is None and reference.has_unread_print:
+        return "Review" if page.settings.audit_raise_notes else "Pass", AuditReason.NOT_COMPARED
     if worst is None:
         return "Pass", None
     return "Pass" if worst.severity == "Note" else worst.severity, worst.reason

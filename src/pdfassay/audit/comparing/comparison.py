@@ -1,10 +1,17 @@
 """One page beside its conversion."""
 
+from functools import cached_property
+
+from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.audit.tables.grid import Grid
 from pdfassay.inputs.conversions.converted import ConvertedPage
-from pdfassay.text.tiling import Tiling
+from pdfassay.text.tiling import Range, Tiling
+
+# A table with more columns is a converter's loop.
+_MOST_COLUMNS = 100
 
 
 class Comparison:
@@ -24,3 +31,13 @@ class Comparison:
     def texts(self, difference: Difference) -> tuple[str, str]:
         """The same with their case, and the spaces and punctuation within them."""
         return self.source.slice(*difference.source), self.markdown.slice(*difference.markdown)
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        """The conversion's tables, laid over the page."""
+        tables = (one for one in self.converted.tables if 1 < max(cell.columns.stop for cell in one) <= _MOST_COLUMNS)
+        return [Grid(self.reference, self.tiles, cells) for cells in tables]
+
+    def part_in_cell(self, span: Range, box: Box) -> Box | None:
+        """The part of a box where a range of the conversion may be printed. Only a table's grid limits that."""
+        return next((grid.part_in(cell, box) for grid in self.grids if (cell := grid.value_at(span))), box)

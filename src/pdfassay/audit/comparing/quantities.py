@@ -11,6 +11,7 @@ import numpy as np
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH
 from pdfassay.audit.reasons import AuditReason
+from pdfassay.inputs.conversions.latex import SMALL_TYPE
 from pdfassay.inputs.conversions.markup import CELL, MATH_END, MATH_START
 from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.normalise import fold_text
@@ -19,7 +20,7 @@ from pdfassay.text.tiling import Tile, Tiling
 
 _OPERATORS = frozenset("-+×÷/:=≠")
 _UNIT_SIGNS = frozenset("%‰°")
-_LOOK_ALIKES = str.maketrans("⁻⁺⩽⩾≦≧⁄·\xadº˚◦∘℃℉٪", "-+≤≥≤≥/.-°°°°°°%", MATH_START + MATH_END)
+_LOOK_ALIKES = str.maketrans("⁻⁺⩽⩾≦≧⁄·\xadº˚◦∘℃℉٪" + SMALL_TYPE, "-+≤≥≤≥/.-°°°°°°% ", MATH_START + MATH_END)
 _RAISED, _LOWERED, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉", "¼½¾⅓⅔⅛⅜⅝⅞"
 # The case of a unit counts where it tells milli from mega.
 _PREFIXED_UNIT = re.compile(r"[mM](?:[gtlLWJVa]|Pa|Hz)")
@@ -51,7 +52,7 @@ class _Quantities:
     """A text's quantities, by where their digits start and end in its key."""
 
     def __init__(self, keyed: KeyedText) -> None:
-        found = find_quantities(keyed.text.replace(MATH_START, " ").replace(MATH_END, " "))
+        found = find_quantities(re.sub(f"[{MATH_START}{MATH_END}{SMALL_TYPE}]", " ", keyed.text))
         ranges = np.searchsorted(keyed.starts, [one.number_span for one in found]).tolist()
         self.starting = {start: one for (start, end), one in zip(ranges, found, strict=True) if end > start}
         self.ending = {end: one for (start, end), one in zip(ranges, found, strict=True) if end > start}
@@ -189,6 +190,8 @@ def _changed_joint(theirs: _Place, ours: _Place) -> AuditReason | None:
         if ("-" in printed) != ("-" in written):
             return AuditReason.SIGN_OR_POINT
         return None if written or ours.changes_level else AuditReason.JOINED_NUMBERS
+    if not printed and SMALL_TYPE in ours.keyed.before(ours.at):
+        return AuditReason.NOT_COMPARED
     if not written and printed.strip() == "-" and "\n" in printed:
         return AuditReason.JOINED_AT_LINE_END
     if CELL in written and printed in written and printed in ("", ".", ","):

@@ -24,6 +24,7 @@ from pdfassay.text.tiling import FIRM, Range
 
 _LIST_MARK = re.compile(r"[ \t]*(?:\(?\w{1,3}[.)]|[a-zØ§])(?:[ \t]|$)", re.M)
 _BULLET = re.compile(r"(?:^|\n)[ \t]*[-*+•] +\W*$")
+_PRINTED_BULLET = re.compile("(?:^|\n) *[•·\u2190-\u21ff\u25a0-\u27bf] +$")
 _NUMBERED_ITEM = re.compile(r"\d{1,3}[.)] ")
 _DESCRIPTION = re.compile(
     rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^[^\w\n]{{0,8}}\[[^\[\]]{{6,}}\][^\w\n]{{0,8}}$|^{ITALIC_LINE}.+", re.M
@@ -38,6 +39,8 @@ _LIST_INDENT = 40
 _LABEL_WORDS = 4
 # Rows that may head a table of words alone.
 _TOP_ROWS = 3
+# Letters of a value such as x, NA or yes, which is no heading.
+_ANSWER = 3
 # The most letters that one glyph stands for.
 _LIGATURE = 3
 _AS_LETTERS = str.maketrans("∑∏∈∅", "ΣΠεØ")
@@ -51,7 +54,7 @@ class Excuses:
     def __init__(self, page: Comparison) -> None:
         self._keys, self._unmatched, self._added = page.keys, page.tiling.source_free, page.tiling.markdown_free
         self._reference, self._converted = page.reference, page.converted
-        self._source, self._markdown = page.source, page.markdown
+        self._source, self._markdown, self._tiles = page.source, page.markdown, page.tiles
 
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
@@ -120,11 +123,11 @@ class Excuses:
                 and mark.end() >= source.span(*difference.source)[1]
                 and _BULLET.search(markdown.before(at)[-_LIST_INDENT:])
             )
-        if not difference.lost and markdown.boundaries[at] == SEGMENT and markdown.key[at:end].isdigit():
-            # A list with bullets on the page and numbers in the Markdown.
-            return bool(
-                _NUMBERED_ITEM.match(markdown.text, markdown.starts[at]) and source.before(place).strip(" \n.:;,")
-            )
+        if not difference.lost and markdown.boundaries[at] == SEGMENT and source.before(place).strip(" \n.:;,"):
+            # For the page's bullet, a number, or the letter that stands for it in a symbol font.
+            if markdown.key[at:end].isdigit():
+                return bool(_NUMBERED_ITEM.match(markdown.text, markdown.starts[at]))
+            return difference.added == 1 and bool(_PRINTED_BULLET.search(source.before(place)))
         return False
 
     def _is_footnote_mark(self, difference: Difference) -> bool:
@@ -216,11 +219,8 @@ class Excuses:
                     continue  # a row written twice
                 beside = [keys.get((row, column + step), "") for step in (-1, 1)]
                 above = [keys.get((row + step, column), "") for step in (-1, 1)]
-                may_span = (
-                    key in printed
-                    and column < width
-                    and (len(key) >= FIRM or row < max(headings, _TOP_ROWS) or not column)
-                )
+                is_heading = row < headings or (row < _TOP_ROWS and len(key) > _ANSWER)
+                may_span = key in printed and column < width and (len(key) >= FIRM or is_heading or not column)
                 is_number = key.isdigit() and not (row < headings or (is_year(key) and key in beside))
                 words = markdown.pieces(*cell.span)
                 if _EMPTY_HEADING.fullmatch(key) or (may_span and key in beside + above and not is_number):
@@ -233,7 +233,15 @@ class Excuses:
 
     @cached_property
     def _furniture(self) -> set[int]:
-        return set(self._reference.reading.lines_of(Role.FURNITURE, Role.MARGINAL, *OVERLAYS))
+        """The first or last row of a table may look like a running head, until the conversion's table runs into it."""
+        in_tables = {
+            self._reference.line(tile.source + step)
+            for tile in self._tiles
+            for step in (0, tile.size - 1)
+            if tile.size >= FIRM and self._converted.is_in_table(tile.markdown + step, tile.markdown + step + 1)
+        }
+        reading = self._reference.reading
+        return (set(reading.lines_of(Role.FURNITURE, Role.MARGINAL)) - in_tables) | set(reading.lines_of(*OVERLAYS))
 
 
 @lru_cache(2)

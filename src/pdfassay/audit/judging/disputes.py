@@ -1,6 +1,6 @@
 """Where the reference may itself be wrong, as on a scan, the print decides between it and the conversion.
 
-Each function gives the severity of one kind of difference, or None where the reference is the one in the wrong.
+Each function gives the ruling on one kind of difference, or None where the reference is the one in the wrong.
 """
 
 import re
@@ -11,13 +11,16 @@ from rapidfuzz.distance import Levenshtein
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, SAME_PRINT, Difference
 from pdfassay.audit.comparing.wording import digits
+from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Ruling
 from pdfassay.audit.judging.ocr_words import are_words, is_meant, is_read_twice, is_sure
-from pdfassay.audit.judging.second_look import LIKELY, PROVED, SecondLook
-from pdfassay.audit.records import Severity
-from pdfassay.text.keyed import without_accents
+from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, was_overlooked
+from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook
+from pdfassay.audit.judging.too_fine import has_small_letters, is_too_fine, look_alike
+from pdfassay.audit.reasons import AuditReason
+from pdfassay.text.keyed import keyed_text, text_key, without_accents
 from pdfassay.text.negations import negations
 from pdfassay.text.normalise import fold_text
-from pdfassay.text.tiling import Range
+from pdfassay.text.quantities import parse_quantity
 
 # Arrows, operators, shapes and ticks, which OCR takes for letters.
 _SYMBOL = re.compile("[*×°†‡•\u2190-\u27bf]")
@@ -27,36 +30,55 @@ _UNWEIGHED = re.compile(r"""(?<=\d)['"]|\((?=\D?\d)|(?<![A-Za-z])[mM]""")
 _SAME_SHAPE = frozenset("cosuvwxz")
 
 
-def settle_words(look: SecondLook, difference: Difference) -> Severity | None:
+def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
     """A difference in letters or digits."""
-    page, language = look.page, look.page.reference.language
-    theirs, ours = page.keys(difference)
+    page, (theirs, ours) = look.page, look.page.keys(difference)
     sure = sum(end - start for start, end in page.source.pieces(*difference.source) if is_sure(page, (start, end)))
     if sure - difference.added >= PASSAGE:
-        return "Fail"
+        return FAIL
     if not ours:
         return _settle_loss(look, difference)
     if difference.added - difference.lost >= PASSAGE:
-        return None if look.was_overlooked(difference) else "Review" if page.reference.state == "weak" else "Fail"
-    is_slip = _is_near(page, difference) and are_words(page.markdown, difference.markdown, language)
-    if (is_slip and sure < difference.lost) or theirs == without_accents(ours):
-        return None
+        return None if was_overlooked(look, difference) else REVIEW if page.reference.has_unread_print else FAIL
     odds = look.ask(difference)
-    if odds and odds.favour_conversion:
+    if odds and odds.show_conversion:
+        return None if _is_in_its_cell(page, difference) else Ruling("Review", AuditReason.WRONG_COLUMN)
+    if is_too_fine(page, difference):
+        return NOT_COMPARED
+    # The place of added words is known only if the page has both their neighbours side by side.
+    is_placed = bool(theirs) or page.tiling.beside(difference.markdown) == difference.source
+    is_disproved = is_placed and odds is not None and odds.reference >= PROVED
+    if is_cut_short(look, difference) or (not theirs and not is_disproved and was_overlooked(look, difference)):
         return None
-    if not theirs and (_is_read_as_punctuation(page, difference) or look.was_overlooked(difference)):
-        return None
-    if is_slip and not are_words(page.source, difference.source, language):
-        return "Note" if odds and odds.reference >= LIKELY else None
-    if odds and odds.reference >= PROVED:
-        return "Fail"
-    if is_slip and odds and odds.reference < LIKELY:
-        return None
+    if not theirs and may_be_symbol(look, difference):
+        return NOT_COMPARED
+    if _is_near(page, difference) and are_words(page.markdown, difference.markdown, page.reference.language):
+        return _settle_slip(page, difference, odds)
+    if odds and odds.favour_conversion and not digits(theirs + ours) and _negates_alike(page, difference):
+        return NOT_COMPARED
+    if is_disproved:
+        # Extra words that the box does not show may be printed outside it.
+        is_elsewhere = difference.added > 2 * difference.lost > 0 and page.reference.has_unread_print
+        return REVIEW if is_elsewhere or look_alike(theirs, ours) else FAIL
     is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < SAME_PRINT
-    return "Fail" if is_unlike else "Review"
+    return FAIL if is_unlike else REVIEW
 
 
-def _settle_loss(look: SecondLook, difference: Difference) -> Severity | None:
+def _settle_slip(page: Comparison, difference: Difference, odds: Odds | None) -> Ruling:
+    """The conversion has real words, a few letters apart from what was read, and the print does not show them."""
+    language = page.reference.language
+    if odds and odds.other >= PROVED:
+        shown = keyed_text(odds.other_reading)
+        is_another_word = page.keys(difference)[1] not in shown.key and are_words(shown, (0, len(shown.key)), language)
+        return REVIEW if is_another_word else NOT_COMPARED
+    if not are_words(page.source, difference.source, language):
+        return Ruling("Note", AuditReason.RESPELLED_WORD) if odds and odds.reference >= LIKELY else NOT_COMPARED
+    if odds and odds.reference >= PROVED and not look_alike(*page.keys(difference)):
+        return FAIL
+    return NOT_COMPARED if odds and odds.reference < LIKELY else REVIEW
+
+
+def _settle_loss(look: SecondLook, difference: Difference) -> Ruling | None:
     """OCR reads specks, rules, pictures and symbols as text, which a conversion is right to lack."""
     page = look.page
     words = page.source.pieces(*difference.source)
@@ -68,73 +90,92 @@ def _settle_loss(look: SecondLook, difference: Difference) -> Severity | None:
         return None
     odds = look.ask(difference)
     if odds is None:
-        return "Review"
+        return REVIEW
     if odds.favour_conversion:
         return None
     sure = [is_sure(page, word) for word in meant]
     if odds.reference >= PROVED and all(sure):
-        return "Fail"
-    return "Review" if odds.reference >= LIKELY or any(sure) else None
+        return FAIL
+    return REVIEW if odds.reference >= LIKELY or any(sure) else NOT_COMPARED
 
 
-def settle_signs(look: SecondLook, difference: Difference) -> Severity | None:
+def settle_signs(look: SecondLook, difference: Difference) -> Ruling | None:
     """A difference in the signs, points and units of a number."""
+    page = look.page
+    is_unit = page.source.before(difference.source[1]).startswith(tuple("°º\"'”’"))
+    if is_unit and has_small_letters(page, difference.markdown[1]):
+        return NOT_COMPARED
     question, odds = look.question(difference), look.ask(difference)
     if question is None or odds is None:
-        return "Review"
-    if odds.converted < max(odds.reference, odds.other):
-        return "Fail" if odds.reference >= PROVED else "Review"
+        return REVIEW
+    if not odds.show_conversion:
+        return FAIL if odds.reference >= PROVED else REVIEW
     written, printed = _unweighed(question.written), _unweighed(question.printed)
     if written == printed or (odds.favour_conversion and not written):
         return None
     reading = look.read(question.box)
     shown = None if reading is None else _unweighed(reading)
-    return None if shown == written else "Fail" if shown == printed else "Review"
+    return None if shown == written else FAIL if shown == printed else REVIEW
 
 
 def _unweighed(text: str) -> list[str]:
     return _UNWEIGHED.findall(fold_text(text).replace("''", '"'))
 
 
-def settle_case(look: SecondLook, difference: Difference) -> Severity | None:
+def settle_case(look: SecondLook, difference: Difference) -> Ruling | None:
     """A chemical symbol in other capitals."""
     printed, written = look.page.texts(difference)
     question = look.question(difference)
     reading = (question and look.read(question.box)) or ""
     if printed[1:] in reading and written[1:] not in reading:
-        return "Fail"
+        return FAIL
     differing = {theirs.lower() for theirs, ours in zip(printed, written, strict=True) if theirs != ours}
-    return None if written in reading and not differing <= _SAME_SHAPE else "Review"
+    return None if written in reading and not differing <= _SAME_SHAPE else REVIEW
 
 
-def settle_copy(look: SecondLook, span: Range, rival: str) -> Severity | None:
-    """A damaged word of the reference that the conversion has just the same."""
-    reference = look.page.reference
-    box = reference.box(*span)
-    odds = look.weigh(box, reference.printed(*span), rival) if box else None
-    if odds and max(odds.reference, odds.other) >= PROVED:
-        return "Fail"
-    if odds and odds.converted >= max(odds.reference, odds.other):
+def settle_copy(look: SecondLook, copied: Difference, rival: str) -> Ruling | None:
+    """A damaged word of the reference whose letters and digits the conversion has just the same."""
+    # A converter can copy a layer, but not our OCR. Then it is a second reader, and only values get a third.
+    is_second_reader = look.page.reference.is_our_reading(*copied.source)
+    question = look.question(copied)
+    is_value = question and parse_quantity(question.written) and not has_small_letters(look.page, copied.markdown[1])
+    if is_second_reader and not is_value:
         return None
-    # A converter can copy a layer, but not our OCR. With that, it is a second reader.
-    return None if reference.is_our_reading(*span) else "Review"
+    odds = look.weigh(question.box, question.written, rival) if question else None
+    if question is None or odds is None or not (odds.converted or odds.reference or odds.other):
+        return None if is_second_reader else Ruling("Review", AuditReason.NOT_COMPARED)
+    if odds.favour_conversion or _is_part_of(question.written, odds.other_reading):
+        return None
+    is_proved = max(odds.reference, odds.other) >= PROVED
+    if is_second_reader:
+        return REVIEW if is_proved else None
+    shown = text_key(odds.other_reading or rival)
+    return FAIL if is_proved and not look_alike(shown, text_key(question.written)) else REVIEW
+
+
+def _is_part_of(word: str, reading: str) -> bool:
+    """Whether a reading has a word as it stands, sign and unit too, with others beside it that a wide box took in."""
+    alone = rf"(?<![\w+<>≤≥-])(?<!\d[.,])(?!(?<=\.)\d){re.escape(fold_text(word))}(?!(?<=\w)([\w%°]|[.,]\d))"
+    return bool(re.search(alone, fold_text(reading)))
+
+
+def _is_in_its_cell(page: Comparison, difference: Difference) -> bool:
+    """A cell that OCR misread is matched to nothing, so the check of its table does not see where it stands."""
+    box = page.reference.box(*difference.source)
+    return not (box and difference.lost) or page.part_in_cell(difference.markdown, box) is not None
 
 
 def _is_near(page: Comparison, difference: Difference) -> bool:
     """Whether the two sides are a few letters apart, with no number or negation at stake."""
     theirs, ours = map(without_accents, page.keys(difference))
-    printed, written = page.texts(difference)
     return (
-        bool(theirs)
+        0 < len(theirs) <= len(ours) + 1
         and not digits(ours)
-        and negations(printed) == negations(written)
+        and _negates_alike(page, difference)
         and Levenshtein.distance(theirs, ours) <= max(2, max(len(theirs), len(ours)) // 2)
     )
 
 
-def _is_read_as_punctuation(page: Comparison, difference: Difference) -> bool:
-    """Whether OCR has a stray mark after a word, where the conversion has a small raised or lowered character."""
-    at = difference.source[0]
-    written = "".join(page.markdown.before(place) for place in difference.markdown)
-    strays = set(fold_text(page.source.before(at))) - set(fold_text(written)) - set(" \n-")
-    return difference.added == 1 and page.source.key[at - 1 : at].isalpha() and bool(strays)
+def _negates_alike(page: Comparison, difference: Difference) -> bool:
+    printed, written = page.texts(difference)
+    return negations(printed) == negations(written)

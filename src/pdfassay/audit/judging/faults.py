@@ -13,14 +13,16 @@ from pdfassay.audit.comparing.regrouping import apart_from_pictures, by_printed_
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.disputes import settle_case, settle_copy, settle_signs, settle_words
-from pdfassay.audit.judging.findings import Fault, classify
+from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Fault, Ruling, classify
 from pdfassay.audit.judging.lesser_faults import lesser_fault, starts_or_ends_a_line
+from pdfassay.audit.judging.overlooked import is_on_image, shows_ticks
 from pdfassay.audit.judging.second_look import SecondLook
 from pdfassay.audit.reasons import AuditReason
-from pdfassay.audit.records import FindingKind, Severity
+from pdfassay.audit.records import FindingKind
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.tables.faults import table_faults
 from pdfassay.text.alignment import overlaps
+from pdfassay.text.keyed import SEGMENT
 
 # However badly a page was read, this many characters show that it is not empty.
 _EVIDENT = 10 * PASSAGE
@@ -39,17 +41,11 @@ def unmatched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
             fault.reason = AuditReason.DROPPED_PAGE
         elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
             fault.kind, fault.reason = "hallucination", AuditReason.TEXT_ON_BLANK_PAGE
-        severity = _severity(fault, reference, look)
-        if severity is None:
-            continue
-        fault.severity = severity
-        if severity == "Note":
-            fault.reason = AuditReason.RESPELLED_WORD
-        elif _is_printed_in_picture(fault, page, look):
-            continue
-        elif lesser := lesser_fault(page, excuses, fault):
-            fault.severity, fault.reason = lesser
-        yield fault
+        ruling = _ruling(fault, reference, look)
+        if ruling and ruling.severity == "Note":
+            yield fault.ruled(ruling)
+        elif ruling and not _is_printed_in_picture(fault, page):
+            yield fault.ruled(lesser_fault(page, excuses, fault) or ruling)
 
 
 def _unexcused(page: Comparison, excuses: Excuses) -> Iterator[Difference]:
@@ -61,22 +57,22 @@ def _unexcused(page: Comparison, excuses: Excuses) -> Iterator[Difference]:
         yield from parts if parts == [difference] else filter(None, map(excuses.remainder, parts))
 
 
-def _is_printed_in_picture(fault: Fault, page: Comparison, look: SecondLook) -> bool:
+def _is_printed_in_picture(fault: Fault, page: Comparison) -> bool:
     """Whether extra text is in a picture of the page, which the text layer knows nothing of."""
     is_extra = fault.reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(page.converted, fault.difference)
     has_unread_pictures = not page.reference.is_ocr and page.reference.may_have_pictures
-    return is_extra and has_unread_pictures and look.is_on_image(fault.difference)
+    return is_extra and has_unread_pictures and is_on_image(page, fault.difference)
 
 
-def _severity(fault: Fault, reference: Reference, look: SecondLook) -> Severity | None:
+def _ruling(fault: Fault, reference: Reference, look: SecondLook) -> Ruling | None:
     """By how far the reference can be trusted at this place. None where it is the one in the wrong."""
     difference = fault.difference
     if fault.reason == AuditReason.DROPPED_PAGE and difference.lost > _EVIDENT:
-        return "Fail"
+        return FAIL
     if fault.kind == "repetition" and reference.state != "weak":
-        return "Fail"
+        return FAIL
     in_doubt = reference.may_be_wrong(*difference.source) or _is_damaged(reference, difference)
-    return settle_words(look, difference) if in_doubt else "Fail"
+    return settle_words(look, difference) if in_doubt else FAIL
 
 
 def matched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
@@ -84,20 +80,28 @@ def matched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
     reference, changed = page.reference, changed_quantities(page.tiling, page.tiles)
     for reason, difference in changed:
         # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
-        severity: Severity | None = "Review" if reason == AuditReason.JOINED_NUMBERS else "Fail"
-        if reason != AuditReason.SPLIT_BY_CELL and reference.may_be_wrong(*difference.source):
-            severity = settle_signs(look, difference)
-        if severity:
-            yield Fault(difference, "changed_number", reason, severity)
+        is_joined = reason == AuditReason.JOINED_NUMBERS
+        ruling: Ruling | None = REVIEW if is_joined else FAIL
+        # Weighing ignores spaces, but OCR is right about the gap between two cells.
+        is_gutter = is_joined and len(page.source.pieces(*difference.source, SEGMENT)) > 1
+        if reason == AuditReason.NOT_COMPARED:  # the conversion raises a figure, which neither OCR nor a layer may show
+            ruling = NOT_COMPARED
+        elif reason != AuditReason.SPLIT_BY_CELL and not is_gutter and reference.may_be_wrong(*difference.source):
+            ruling = settle_signs(look, difference)
+        if ruling:
+            yield Fault(difference, "changed_number", reason).ruled(ruling)
     yield from _copied_misreadings(page, look)
     for difference in changed_symbols(page.tiling, page.tiles):
-        if severity := settle_case(look, difference) if reference.may_be_wrong(*difference.source) else "Fail":
-            yield Fault(difference, "changed_word", AuditReason.CHANGED_CASE, severity)
+        if ruling := settle_case(look, difference) if reference.may_be_wrong(*difference.source) else FAIL:
+            yield Fault(difference, "changed_word", AuditReason.CHANGED_CASE).ruled(ruling)
+    for grid in page.grids:
+        unseen = (row for row in grid.ticks.unread if not shows_ticks(look, grid, row.cell.rows.start))
+        yield from (Fault(row.difference, "misplaced", AuditReason.CHANGED_MARK, "Review") for row in unseen)
     numbers = [difference.markdown for _, difference in changed]
     for reason, difference in (*prose_out_of_order(page), *table_faults(page)):
         if reason == AuditReason.STACKED_VALUES:
             yield Fault(difference, "misplaced", reason, "Note")
-        elif reason == AuditReason.TABLE_AS_PROSE:
+        elif reason in (AuditReason.TABLE_AS_PROSE, AuditReason.ROW_TORN_APART):
             yield Fault(difference, "misplaced", reason, "Review")
         elif not overlaps(numbers, *difference.markdown):
             yield Fault(difference, "misplaced", reason, "Review" if reference.state == "weak" else "Fail")
@@ -108,18 +112,11 @@ def _copied_misreadings(page: Comparison, look: SecondLook) -> Iterator[Fault]:
     reference, in_page_order = page.reference, sorted(page.tiles, key=attrgetter("source"))
     for (start, end), rival in reference.suspect_words.items() if page.tiles else ():
         tile = in_page_order[bisect_right(in_page_order, start, key=attrgetter("source")) - 1]
-        is_number = bool(digits(reference.keyed.key[start:end]))
-        is_copied = tile.source <= start < end <= tile.source_end
-        if (
-            is_copied
-            and (is_number or not reference.is_our_reading(start, end))
-            and (severity := settle_copy(look, (start, end), rival))
-        ):
-            shift = tile.markdown - tile.source
-            kind: FindingKind = "changed_number" if is_number else "changed_word"
-            yield Fault(
-                Difference((start, end), (start + shift, end + shift)), kind, AuditReason.COPIED_MISREADING, severity
-            )
+        shift = tile.markdown - tile.source
+        copied = Difference((start, end), (start + shift, end + shift))
+        if tile.source <= start < end <= tile.source_end and (ruling := settle_copy(look, copied, rival)):
+            kind: FindingKind = "changed_number" if digits(page.keys(copied)[0]) else "changed_word"
+            yield Fault(copied, kind, AuditReason.COPIED_MISREADING).ruled(ruling)
 
 
 def _is_damaged(reference: Reference, difference: Difference) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -25,12 +26,25 @@ _TRAILING = re.compile(r"[%‰°.)\]”\"]{0,2}")
 _THAI_LEADING_VOWELS = tuple("เแโใไ")
 
 
+class Ruling(NamedTuple):
+    """A fault's severity, and the reason that it gets in place of its own, if any."""
+
+    severity: Severity
+    reason: AuditReason | None = None
+
+
+FAIL, REVIEW, NOT_COMPARED = Ruling("Fail"), Ruling("Review"), Ruling("Note", AuditReason.NOT_COMPARED)
+
+
 @dataclass(slots=True)
 class Fault:
     difference: Difference
     kind: FindingKind
     reason: AuditReason
     severity: Severity = "Fail"
+
+    def ruled(self, ruling: Ruling) -> "Fault":
+        return Fault(self.difference, self.kind, ruling.reason or self.reason, ruling.severity)
 
 
 def classify(page: Comparison, difference: Difference) -> tuple[FindingKind, AuditReason]:

@@ -7,7 +7,7 @@ from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, Difference
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.allowed import Excuses
-from pdfassay.audit.judging.findings import Fault
+from pdfassay.audit.judging.findings import Fault, Ruling
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import Severity
 from pdfassay.audit.reference import Reference, centred_in
@@ -24,31 +24,31 @@ from pdfassay.text.tiling import FIRM
 _RUNNING_HEAD = 80
 
 
-def lesser_fault(page: Comparison, excuses: Excuses, fault: Fault) -> tuple[Severity, AuditReason] | None:
+def lesser_fault(page: Comparison, excuses: Excuses, fault: Fault) -> Ruling | None:
     """The severity and the reason that a fault gets instead of its own, if any."""
     reference, converted, difference, reason = page.reference, page.converted, fault.difference, fault.reason
     if reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
-        return "Note", AuditReason.MISSPELT_RUNNING_HEAD
+        return Ruling("Note", AuditReason.MISSPELT_RUNNING_HEAD)
     if not difference.lost and not reference.is_ocr:
         if severity := _hidden_text_severity(reference, converted, difference):
-            return severity, AuditReason.HIDDEN_TEXT
+            return Ruling(severity, AuditReason.HIDDEN_TEXT)
         if _is_doubled_label(reference, converted, difference):
-            return "Note", AuditReason.DOUBLED_LABEL
+            return Ruling("Note", AuditReason.DOUBLED_LABEL)
     if reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(converted, difference):
         has_pictures = reference.picture_share >= page.settings.audit_image_ratio
-        return ("Review", AuditReason.MAY_DESCRIBE_PICTURE) if has_pictures else None
+        return Ruling("Review", AuditReason.MAY_DESCRIBE_PICTURE) if has_pictures else None
     if not difference.added and excuses.is_set_aside(difference.source):
-        return "Review", AuditReason.TEXT_SET_ASIDE
+        return Ruling("Review", AuditReason.TEXT_SET_ASIDE)
     if _is_symbol(converted, difference):
-        return "Review", AuditReason.CHANGED_SYMBOL
+        return Ruling("Review", AuditReason.CHANGED_SYMBOL)
     if reason == AuditReason.CHANGED_ACCENT:  # text layers lose stacked accents
-        return "Review", reason
+        return Ruling("Review", reason)
     if reason == AuditReason.DROPPED_TEXT and _is_in_picture(reference, difference):
         is_drawn = reference.surface is not None and not len(reference.surface.images)
         is_logo = _is_lettering(reference.keyed.key[slice(*difference.source)]) and not is_drawn
-        return "Note" if is_logo else "Review", AuditReason.PICTURE_TEXT_DROPPED
+        return Ruling("Note" if is_logo else "Review", AuditReason.PICTURE_TEXT_DROPPED)
     if reason == AuditReason.DROPPED_TEXT and reference.alone and _is_outer(reference, difference):
-        return "Review", AuditReason.MAY_BE_RUNNING_HEAD
+        return Ruling("Review", AuditReason.MAY_BE_RUNNING_HEAD)
     return None
 
 

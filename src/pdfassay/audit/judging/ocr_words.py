@@ -36,7 +36,7 @@ def is_meant(page: Comparison, word: Range) -> bool:
         return True
     # The lettering of a map comes out as a word or less to a line.
     in_table = reference.reading.role_of(reference.line(word[0])) == Role.TABLE
-    return is_sure(page, word) and (in_table or (len(key) > 1 and not page.source.is_segment(*word)))
+    return is_sure(page, word) and (in_table or not page.source.is_segment(*word))
 
 
 def is_read_twice(reference: Reference, word: Range) -> bool:

@@ -37,6 +37,13 @@ class Bands:
         edges = self.edges[places.start : places.stop]
         return np.fmin.reduce(edges[:, 0]), np.fmax.reduce(edges[:, 1])
 
+    def room(self, places: range) -> tuple[float, float]:
+        """These bands and the space around them, up to the others."""
+        before = np.fmax.reduce(self.edges[: places.start, 1], initial=-np.inf)
+        after = np.fmin.reduce(self.edges[places.stop :, 0], initial=np.inf)
+        low, high = self.hull(places)
+        return float(np.fmin(before, low)), float(np.fmax(after, high))
+
     def overlap(self, extents: Extent, places: range) -> NDArray[np.float64]:
         low, high = self.hull(places)
         return np.minimum(extents[..., self._axis + 2], high) - np.maximum(extents[..., self._axis], low)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.tables.grid import Grid
-from pdfassay.audit.tables.pieces import CellFault, Piece, is_beside, is_level
+from pdfassay.audit.tables.pieces import CellFault, Extent, Piece, is_beside, is_level
 
 
 def fused_values(grid: Grid) -> Iterator[CellFault]:
@@ -27,12 +27,27 @@ def fused_values(grid: Grid) -> Iterator[CellFault]:
                 first, *others = (grid.pieces_of[beside] for beside in grid.row_cells[cell.rows.start])
                 labels = [first, *(own for own in others if own and not any(piece.is_number for piece in own))]
                 is_one_cell = len(pieces) == 2 and all(len(label) == 1 for label in labels)
+                is_one_cell |= len(pieces) == 2 and _is_boxed_in(grid, one.extent, other.extent)
                 reason = AuditReason.STACKED_VALUES if is_one_cell else AuditReason.FUSED_ROWS
                 found[reason, cell.rows].append(CellFault(cell, reason, difference))
             elif is_beside(one.extent, other.extent) and len(cell.columns) == 1:
                 reason = AuditReason.FUSED_COLUMNS
                 found[reason, cell.columns].append(CellFault(cell, reason, difference))
     return (fault for faults in found.values() if len(faults) > 1 for fault in faults)
+
+
+def _is_boxed_in(grid: Grid, upper: Extent, lower: Extent) -> bool:
+    """Whether the page rules two lines as one cell: close above, below and to their left, and not between them."""
+    left, top, right, bottom = grid.rules.T
+    across = (top + bottom)[(left < upper[0]) & (upper[2] < right)] / 2
+    first, second, line = upper[1::2].mean(), lower[1::2].mean(), lower[3] - lower[1]
+
+    def is_ruled(start: float, end: float) -> bool:
+        return bool(((start < across) & (across < end)).any())
+
+    has_side = bool(((right < upper[0]) & (top < first) & (first < bottom)).any())
+    is_closed = is_ruled(upper[1] - line, first) and is_ruled(second, lower[3] + line)
+    return has_side and is_closed and not is_ruled(first, second)
 
 
 def _is_qualifier(grid: Grid, piece: Piece) -> bool:

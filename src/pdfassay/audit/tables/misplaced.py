@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def misplaced_cells(grid: Grid) -> Iterator[CellFault]:
     """Each with what the page has in its place or, if the page has nothing there, with itself."""
     pieces = grid.placer.pieces
     extents = np.array([piece.extent for piece in pieces]).reshape(-1, 4)
-    for piece in pieces + grid.ticks:
+    for piece in pieces + grid.ticks.placed:
         if reason := _misplacement(grid, piece):
             cell = piece.cell
             there = np.flatnonzero(
@@ -31,6 +32,26 @@ def misplaced_cells(grid: Grid) -> Iterator[CellFault]:
             found = [pieces[at].difference.source for at in there.tolist()]
             printed = grid.source.widened(*min(found), SEGMENT) if found else piece.difference.source
             yield CellFault(cell, reason, Difference(printed, cell.span))
+
+
+def slid_headings(grid: Grid) -> Iterator[CellFault]:
+    """Spanning headings that start too early, so that they take a column of the heading before them."""
+
+    def off_centre(piece: Piece, start: int, stop: int) -> float:
+        return float(abs(piece.extent[::2].sum() - sum(grid.columns.hull(range(start, stop)))))
+
+    for one, other in pairwise(grid.headings):
+        first, border = one.cell.columns.start, other.cell.columns.start
+        if not 0 < first < border or not is_beside(one.extent, other.extent):
+            continue
+        stop = _reach(grid, other, ACROSS).stop
+        if (
+            border + 1 < stop
+            and grid.columns.overlap(other.extent, range(border, border + 1)) < 0
+            and 2 * off_centre(one, first, border + 1) < off_centre(one, first, border)
+            and 2 * off_centre(other, border + 1, stop) < off_centre(other, border, stop)
+        ):
+            yield CellFault(other.cell, AuditReason.WRONG_HEADING, other.difference)
 
 
 def _misplacement(grid: Grid, piece: Piece) -> AuditReason | None:

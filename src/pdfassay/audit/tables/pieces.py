@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.reference import Reference
@@ -67,7 +68,7 @@ class Placer:
     def __init__(self, reference: Reference, tiles: list[Tile], cells: list[ConvertedCell]) -> None:
         self._reference, self._source, self._tiles = reference, reference.keyed, tiles
         self._is_unique = cache(lambda tile: self._source.occurs_once(tile.source, tile.source_end))
-        self._is_turned, self._skew = False, 0.0
+        self.is_turned, self._skew = False, 0.0
         self._occurrences: dict[str, Extent] = {}
         self._find_direction([piece for cell in cells for piece in self._pieces(cell, split=False)])
         self.pieces = [piece for cell in cells for piece in self._pieces(cell, split=True)]
@@ -79,16 +80,23 @@ class Placer:
         if wanted not in self._occurrences:
             found, at = [self._extent(span)], -1
             while wanted and (at := key.find(wanted, at + 1)) >= 0:
-                if boundaries[at] and boundaries[at + len(wanted)]:
+                # The cells 1 and 2 are no place for a 12.
+                is_cut = wanted.isdigit() and boundaries[at + 1 : at + len(wanted)].count(SEGMENT)
+                if boundaries[at] and boundaries[at + len(wanted)] and not is_cut:
                     found.append(self._extent((at, at + len(wanted))))
             self._occurrences[wanted] = np.array(found)
         return self._occurrences[wanted]
 
     def levelled(self, boxes: NDArray[np.floating]) -> Extent:
         """Boxes of the page as extents."""
-        extents = np.array(boxes, np.float64)[..., [1, 0, 3, 2] if self._is_turned else slice(None)]
+        extents = np.array(boxes, np.float64)[..., [1, 0, 3, 2] if self.is_turned else slice(None)]
         extents[..., 1::2] -= self._skew * extents[..., ::2].mean(axis=-1, keepdims=True)
         return extents
+
+    def on_page(self, extent: Box) -> Box:
+        left, top, right, bottom = map(float, extent)
+        rise = self._skew * (left + right) / 2
+        return (top + rise, left, bottom + rise, right) if self.is_turned else (left, top + rise, right, bottom + rise)
 
     def _extent(self, span: Range) -> Extent:
         line = self._reference.line(span[0])
@@ -129,7 +137,7 @@ class Placer:
         if not steps or not len(self._reference.reading.boxes):
             return
         across, down = np.array(steps).T
-        self._is_turned = bool(np.median(abs(down)) > np.median(abs(across)))
-        across, down = (down, across) if self._is_turned else (across, down)
+        self.is_turned = bool(np.median(abs(down)) > np.median(abs(across)))
+        across, down = (down, across) if self.is_turned else (across, down)
         skew = float(np.median(down * np.sign(across) / np.maximum(abs(across), 1)))
         self._skew = skew if abs(skew) < _MOST_SKEW and self._reference.scanned else 0.0

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+SMALL_TYPE = "\u2008"  # a space, before raised or lowered characters
+
 _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
     "omega"
@@ -47,7 +49,7 @@ _TABULAR_PART = re.compile(
     r"|\\(?:hline|(?:top|mid|bottom)rule|c(?:line|midrule)(?:\(\w+\))?\{[\d-]+\}|multirow(?:\[\w\])?\{-?\d+\}\{[^{}\n]*+\})"
 )
 _MULTICOLUMN = re.compile(r"<td>(\s*+)\\multicolumn\{(\d{1,3})\}\{(?>(?:[^{}\n]++|\{[^{}\n]*+\})*)\}")
-_GROUPING = str.maketrans({"{": None, "}": None, "^": " ", "_": " ", "&": " ", "~": " "})
+_GROUPING = str.maketrans({"{": None, "}": None, "^": SMALL_TYPE, "_": SMALL_TYPE, "&": " ", "~": " "})
 
 
 def printed_text(formula: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pdfassay.errors import InputError
-from pdfassay.inputs.conversions.latex import printed_text, tabulars_as_html
+from pdfassay.inputs.conversions.latex import SMALL_TYPE, printed_text, tabulars_as_html
 
 ROW_START, CELL, ROW_END = "\x1d", "\x1f", "\x1e"
 TABLE_EDGE = "\x0e"  # where a table starts or ends
@@ -23,7 +23,7 @@ ITALIC_LINE = "\x05"
 _ESCAPED_BAR, _ESCAPED_LESS = "\x06", "\x07"
 # These bound the growth of the text.
 _LONGEST_SPANS = {"colspan": (WIDER, 50), "rowspan": (DEEPER, 200)}
-_RESERVED = re.compile("[\x01-\x07\x0e-\x12\x1c-\x1f]")
+_RESERVED = re.compile("[\x01-\x07\x0e-\x12\x1c-\x1f\u2008]")
 _TO_DISPLAY = str.maketrans(
     dict.fromkeys((ROW_START, MATH_START, MATH_END, LABEL_START, LABEL_END, ITALIC_LINE), "")
     | dict.fromkeys((TABLE_EDGE, WIDER, DEEPER, SURPLUS), "")
@@ -201,9 +201,10 @@ def _without_tags(text: str, asides: list[str], max_nesting: int) -> str:
         nonlocal depth
         name, opens = (tag["block"] or tag["inline"] or "").lower(), not tag["closing"]
         numbers = {key.lower(): int(value) for key, value in _NUMBER_ATTRIBUTE.findall(tag["attributes"])}
-        # A raised or lowered figure is no part of the number beside it.
-        mark = BREAK if tag["block"] else " " if name in ("sup", "sub") else ""
-        if tag["row"]:
+        mark = BREAK if tag["block"] else ""
+        if name in ("sup", "sub"):
+            mark = SMALL_TYPE if opens else " "  # such a figure is no part of the number beside it
+        elif tag["row"]:
             mark = _ROW_TAG if opens else ROW_END
         elif tag["cell"] and opens:
             spans = (sign * (min(numbers.get(key, 1), most) - 1) for key, (sign, most) in _LONGEST_SPANS.items())
