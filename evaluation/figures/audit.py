@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from evaluation.bench import Bench, Record, files_by_document, group_by, page_of
+from evaluation.bench import Bench, Record, files_by_document, group_by, page_of, write_file
 from evaluation.markdown import Table
 from evaluation.metrics.fault_detection import fault_detection
 from evaluation.peers.tools import PDFMUX_VERIFY, installed
@@ -30,6 +30,10 @@ def read_conversions(folder: Path) -> dict[str, dict[int, str]]:
     """One converter's Markdown, by document and page."""
     files = files_by_document(folder, ".md")
     return {document: split_pages(path.read_text("utf-8"), MARKDOWN_MARKER) for document, path in files.items()}
+
+
+def write_conversion(path: Path, pages: dict[int, str]) -> None:
+    write_file(path, "".join(f"<!-- Page {number} -->\n{text}\n" for number, text in pages.items()))
 
 
 def detection_rows(tool: str, pages: list[Record]) -> Table:

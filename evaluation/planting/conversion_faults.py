@@ -15,6 +15,7 @@ Edits = Iterator[tuple[str, str]]
 
 SENTENCE_WORDS, PARAGRAPH_WORDS = 6, 20
 LOOP_REPEATS = 5
+CELL_BORDER = re.compile(r"(\||</?td>)")
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|has|have|had|will|would|can|could|should|may)\b(?= [a-z])(?! not?\b)")
 
 
@@ -29,13 +30,13 @@ def prose_sentences(page: str) -> list[str]:
 
 
 def body_rows(page: str) -> list[str]:
-    """Rows of pipe tables that hold two numbers or more, headings aside."""
-    rows = re.findall(r"^\|.*\|$(?!\n\|[-:| ]+$)", page, re.MULTILINE)
+    """Rows of pipe tables, and of HTML without spans, that hold two numbers or more, headings aside."""
+    rows = re.findall(r"^\|.*\|$(?!\n\|[-:| ]+$)|(?<=</tr>\n)<tr>(?:<td>[^<]*</td>)+</tr>$", page, re.MULTILINE)
     return [row for row in rows if len(number_cells(row)) > 1]
 
 
 def number_cells(row: str) -> list[int]:
-    return [index for index, cell in enumerate(row.split("|")) if re.fullmatch(r"[\W_]*\d[\d\W_]*", cell)]
+    return [index for index, cell in enumerate(CELL_BORDER.split(row)) if re.fullmatch(r"[\W_]*\d[\d\W_]*", cell)]
 
 
 def page_dropped(page: str, foreign: Sequence[str], rng: random.Random) -> Edits:
@@ -80,10 +81,10 @@ def digit_changed(page: str, foreign: Sequence[str], rng: random.Random) -> Edit
 
 def cells_swapped(page: str, foreign: Sequence[str], rng: random.Random) -> Edits:
     for row in body_rows(page):
-        cells, (first, second) = row.split("|"), rng.sample(number_cells(row), 2)
+        cells, (first, second) = CELL_BORDER.split(row), rng.sample(number_cells(row), 2)
         if letters(cells[first]) != letters(cells[second]):
             cells[first], cells[second] = cells[second], cells[first]
-            yield row, "|".join(cells)
+            yield row, "".join(cells)
 
 
 def loop(page: str, foreign: Sequence[str], rng: random.Random) -> Edits:
