@@ -47,8 +47,13 @@ def test_existing_results_are_scored_without_a_run(tmp_path, evaluate):
     write_file(tmp_path / "tables" / "cells.jsonl", "\n".join(map(json.dumps, cells)))
     published = tmp_path / "old" / "tables" / "tables"
     published.mkdir(parents=True)
-    pd.DataFrame(cells[:2]).to_parquet(published / "cells.parquet")
-    assert "| 1 | 2 | 1.000 | 0.500 | 0.667 |" in evaluate("table_cells", "--results", tmp_path / "old").out
+    pd.DataFrame(cells[:2]).assign(is_heading=False, unchecked=[None, "guessed_cell"]).to_parquet(
+        published / "cells.parquet"
+    )
+    assert (
+        "| 1 | 2 | 1.000 | 0.500 | 0.667 | 0 of 1 | 0 of 1 |"
+        in evaluate("table_cells", "--results", tmp_path / "old").out
+    )
 
 
 def test_an_unknown_figure_is_refused(evaluate, capsys):

@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from evaluation.metrics.anchor_accuracy import anchor_accuracy
 from evaluation.metrics.cell_adjacency import adjacency_relations
+from evaluation.metrics.cell_placement import placements
 from evaluation.metrics.character_error_rate import character_errors
 from evaluation.metrics.intact_rows import row_is_intact
 from evaluation.metrics.passage_order import in_order, match_starts
@@ -74,3 +75,17 @@ def test_a_false_anchor_that_verifies_and_a_missing_verdict_both_count_as_wrong(
 def test_listed_damage_is_not_trusted():
     damage = [{"first_line": 1, "last_line": 1, "text": "120"}, {"first_line": 2, "last_line": 3, "text": "two"}]
     assert remove_damage("4,120 120 7\ntwo 1\nthree\nfour", damage).split() == ["4,120", "7", "four"]
+
+
+def test_a_cell_is_placed_by_its_label_and_its_heading():
+    def cells(*rows):
+        spans = {"table": 1, "row_span": 1, "column_span": 1}
+        return [
+            spans | {"row": row, "column": column, "text": text, "is_heading": not row}
+            for row, texts in enumerate(rows)
+            for column, text in enumerate(texts)
+        ]
+
+    true = cells(["Hole", "Au", "Ag"], ["A", "1", "2"], ["B", "3", "4"])
+    found = cells(["Hole", "Au", "Ag"], ["A", "3", "2"], ["B", "4", ""])
+    assert [cell["text"] for cell, is_right in placements(found, true) if not is_right] == ["3", "4"]

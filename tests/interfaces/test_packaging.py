@@ -74,6 +74,6 @@ def test_another_workflow_imports_ours(tmp_path):
     assert (tmp_path / "lines.txt").read_text().strip() == "4"
 
 
-@pytest.mark.parametrize(("path", "content"), generated().items(), ids=["config", "docs"])
+@pytest.mark.parametrize(("path", "content"), generated().items(), ids=[path.name for path in generated()])
 def test_generated_files_follow_the_settings(path, content):
     assert path.read_text("utf-8") == content, "Run scripts/write_settings.py."
