@@ -21,6 +21,8 @@ R = TypeVar("R")
 
 # A few megabytes of pages with their words.
 BATCH_ROWS = 1024
+# Of a table without lists. Small row groups would double the time that such tables take.
+FLAT_BATCH_ROWS = 8192
 MERGED_ROWS = 1 << 16
 WORD_COLUMNS = ("reading.spans", "reading.boxes", "reading.confidences", "reading.word_sources", "reading.bold")
 FORMAT_METADATA = {"pdfassay_format": str(FORMAT_VERSION)}
@@ -34,10 +36,11 @@ class RecordWriter(Generic[R]):
         self._rows: list[R] = []
         self._tables: list[pa.Table] = []
         self._table_rows = 0
+        self._batch = BATCH_ROWS if any(map(pa.types.is_nested, writer.schema.types)) else FLAT_BATCH_ROWS
 
     def add(self, *rows: R) -> None:
         self._rows.extend(rows)
-        if len(self._rows) >= BATCH_ROWS:
+        if len(self._rows) >= self._batch:
             self.flush()
 
     def add_table(self, table: pa.Table) -> None:
@@ -45,14 +48,14 @@ class RecordWriter(Generic[R]):
             self.flush()
         self._tables.append(table)
         self._table_rows += len(table)
-        if self._table_rows >= BATCH_ROWS:
+        if self._table_rows >= self._batch:
             self.flush()
 
     def flush(self) -> None:
         if self._rows:
             self._tables.append(to_table(self._record, self._rows))
         if self._tables:
-            self._writer.write_table(pa.concat_tables(self._tables).combine_chunks(), row_group_size=2 * BATCH_ROWS)
+            self._writer.write_table(pa.concat_tables(self._tables).combine_chunks(), row_group_size=2 * self._batch)
         self._rows, self._tables, self._table_rows = [], [], 0
 
 
@@ -175,7 +178,7 @@ def _pieces(path: Path, rows: int) -> Iterator[pa.Table]:
     """Whole row groups, of about so many rows. The file is closed in between, since there may be thousands."""
     metadata = pq.read_metadata(path)
     groups = range(metadata.num_row_groups)
-    step = max(1, rows // (2 * BATCH_ROWS))
+    step = max(1, rows * len(groups) // max(1, metadata.num_rows))
     for first in groups[::step]:
         with pq.ParquetFile(path, metadata=metadata) as parquet:
             piece = parquet.read_row_groups(groups[first : first + step], use_threads=False)
