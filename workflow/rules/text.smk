@@ -1,4 +1,4 @@
-# Priorities run the stages one after another, so that short jobs come last and no core waits for a long one.
+# Where jobs wait for cores, priorities run the stages one after another, so that short jobs come last.
 
 
 rule extract:
