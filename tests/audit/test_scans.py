@@ -239,3 +239,28 @@ def test_second_readings_have_a_budget():
 def test_a_poor_reference_never_passes(state, markdown, outcome):
     verdict = compare_page(markdown, scan(PAGE if state == "weak" else "", state=state))
     assert (verdict.status, verdict.reason) == outcome
+
+
+def test_the_misread_half_of_a_broken_word_is_weighed_alone():
+    shown = changed(PAGE, "carried\nout", "under-\ntaken")
+    page, markdown = scan(changed(shown, "taken at", "token at"), shown), changed(MARKDOWN, "carried out", "undertaken")
+    assert found(markdown, page) == ("Pass", [])
+    assert found(changed(markdown, "undertaken", "undertaker"), scan(shown, shown))[0] == "Fail"
+
+
+def test_a_speck_elsewhere_is_no_match_for_a_word_of_one_letter():
+    text = f"{PAGE}\n\na"
+    page = scan(text, text, confidences={"a": 30})
+    assert found(changed(MARKDOWN, "took 12", "took a 12"), page) == ("Fail", [("changed_word", "", "a")])
+
+
+@pytest.mark.parametrize(("reading", "status"), [("took12weeks", "Pass"), ("took-12weeks", "Fail"), ("112", "Fail")])
+def test_a_copied_number_may_be_read_with_its_neighbours(reading, status):
+    page = answering(scan(PAGE, source="text_layer"), lambda texts: PrintVerdict([0] * len(texts), reading, 0.99))
+    page.damage = [Damage.at(Reason.UNCONFIRMED_NUMBER, page.reading, PAGE.index("12"), PAGE.index("12") + 2)]
+    assert outcome(MARKDOWN, page)[0] == status
+
+
+def test_a_cell_that_was_misread_as_nothing_like_it_is_found_by_its_place():
+    page = scan(changed(changed(PAGE, "388", "tab"), "7,245", "     "), PAGE)
+    assert found(MARKDOWN, page) == ("Pass", [])

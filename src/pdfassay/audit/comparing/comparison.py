@@ -8,7 +8,8 @@ from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.audit.tables.grid import Grid
 from pdfassay.inputs.conversions.converted import ConvertedPage
-from pdfassay.text.tiling import Range, Tiling
+from pdfassay.text.alignment import overlaps
+from pdfassay.text.tiling import FIRM, Range, Tiling
 
 # A table with more columns is a converter's loop.
 _MOST_COLUMNS = 100
@@ -22,6 +23,8 @@ class Comparison:
 
     def __init__(self, reference: Reference, converted: ConvertedPage, tiling: Tiling, settings: AuditSettings) -> None:
         self.reference, self.converted, self.tiling, self.settings = reference, converted, tiling, settings
+        if reference.is_ocr:
+            _lift_stray_letters(tiling, converted)
         self.source, self.markdown, self.tiles = reference.keyed, converted.keyed, tiling.tiles()
 
     def keys(self, difference: Difference) -> tuple[str, str]:
@@ -41,3 +44,15 @@ class Comparison:
     def part_in_cell(self, span: Range, box: Box) -> Box | None:
         """The part of a box where a range of the conversion may be printed. Only a table's grid limits that."""
         return next((grid.part_in(cell, box) for grid in self.grids if (cell := grid.value_at(span))), box)
+
+
+def _lift_stray_letters(tiling: Tiling, converted: ConvertedPage) -> None:
+    """OCR reads specks as letters. A word of one letter that is matched far from both its neighbours met such a one."""
+    tiles = tiling.tiles()
+    for before, tile, after in zip(tiles, tiles[1:], tiles[2:], strict=False):
+        span = tile.markdown, tile.markdown_end
+        if tile.size > 1 or not tiling.markdown.key[tile.markdown].isalpha() or tiling.markdown.is_segment(*span):
+            continue
+        is_astray = 0 <= after.source - before.source_end < FIRM and not before.source < tile.source < after.source
+        if is_astray and not converted.is_in_table(*span) and not overlaps(converted.formulas, *span):
+            tiling.lift(tile)

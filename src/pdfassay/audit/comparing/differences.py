@@ -57,7 +57,8 @@ def find_differences(tiling: Tiling) -> list[Difference]:
         if beside and max(beside)[0] >= SAME_PRINT:
             pair(gap, max(beside)[1])
             continue
-        others = {found: source[slice(*found)] for found in by_start.values()} if len(loose) <= _MAX_LOOSE_GAPS else {}
+        may_pair = len(loose) <= _MAX_LOOSE_GAPS and gap[1] - gap[0] > 1
+        others = {found: source[slice(*found)] for found in by_start.values()} if may_pair else {}
         if best := process.extractOne(markdown[slice(*gap)], others, scorer=fuzz.ratio, score_cutoff=VERSIONS):
             pair(gap, best[2])
         else:

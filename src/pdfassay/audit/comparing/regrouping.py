@@ -32,7 +32,10 @@ def apart_from_pictures(page: Comparison, difference: Difference) -> list[Differ
 
 
 def with_cells_paired(page: Comparison, differences: list[Difference]) -> list[Difference]:
-    """Where OCR missed some cells and misread others, set each misread one against the most like it."""
+    """Where OCR missed some cells and misread others, set each misread one against the most like it.
+
+    One that is like none is set against the cell in whose place it is printed.
+    """
     kept, lost, added = [], [], []
     for one in differences:
         theirs, ours = page.source.pieces(*one.source, SEGMENT), page.markdown.pieces(*one.markdown, SEGMENT)
@@ -46,11 +49,18 @@ def with_cells_paired(page: Comparison, differences: list[Difference]) -> list[D
         return differences
     unpaired = {at: page.keys(one)[1] for at, one in enumerate(added)}
     for one in lost:
-        if found := process.extractOne(page.keys(one)[0], unpaired, scorer=fuzz.ratio, score_cutoff=SAME_PRINT):
-            one = Difference(one.source, added[found[2]].markdown)
-            del unpaired[found[2]]
+        like = process.extractOne(page.keys(one)[0], unpaired, scorer=fuzz.ratio, score_cutoff=SAME_PRINT)
+        in_place = (at for at in unpaired if _is_in_place_of(page, one, added[at]))
+        if (at := like[2] if like else next(in_place, None)) is not None:
+            one = Difference(one.source, added[at].markdown)
+            del unpaired[at]
         kept.append(one)
     return sorted([*kept, *(added[at] for at in unpaired)], key=attrgetter("markdown"))
+
+
+def _is_in_place_of(page: Comparison, lost: Difference, added: Difference) -> bool:
+    box = page.reference.box(*lost.source)
+    return any(box and (cell := grid.value_at(added.markdown)) and grid.part_in(cell, box) for grid in page.grids)
 
 
 def by_printed_line(page: Comparison, difference: Difference) -> list[Difference]:
@@ -73,3 +83,14 @@ def by_printed_line(page: Comparison, difference: Difference) -> list[Difference
     cuts = np.maximum.accumulate(cuts).tolist()
     parts = (Difference(*pair) for pair in zip(segments, pairwise(cuts), strict=True))
     return [part for part in parts if len(set(page.keys(part))) > 1]
+
+
+def differing_half(page: Comparison, difference: Difference) -> Difference:
+    """Of a word that is broken over two lines, the half that differs, if the other does not."""
+    (start, end), (at, stop), (theirs, ours) = difference.source, difference.markdown, page.keys(difference)
+    halves = [right - left for left, right in page.source.pieces(start, end, SEGMENT)]
+    if len(halves) == 2 and len(ours) > halves[0] and ours.startswith(theirs[: halves[0]]):
+        return Difference((start + halves[0], end), (at + halves[0], stop))
+    if len(halves) == 2 and len(ours) > halves[1] and ours.endswith(theirs[-halves[1] :]):
+        return Difference((start, end - halves[1]), (at, stop - halves[1]))
+    return difference

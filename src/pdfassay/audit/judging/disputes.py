@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, SAME_PRINT, Difference
+from pdfassay.audit.comparing.regrouping import differing_half
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Ruling
 from pdfassay.audit.judging.ocr_words import are_words, is_meant, is_read_twice, is_sure
@@ -17,6 +18,7 @@ from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, was_o
 from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook
 from pdfassay.audit.judging.too_fine import has_small_letters, is_too_fine, look_alike
 from pdfassay.audit.reasons import AuditReason
+from pdfassay.ocr.line_reading import comparable
 from pdfassay.text.keyed import keyed_text, text_key, without_accents
 from pdfassay.text.negations import negations
 from pdfassay.text.normalise import fold_text
@@ -28,6 +30,8 @@ _SYMBOL = re.compile("[*×°†‡•\u2190-\u27bf]")
 _UNWEIGHED = re.compile(r"""(?<=\d)['"]|\((?=\D?\d)|(?<![A-Za-z])[mM]""")
 # The readers tell these from their capitals by size alone.
 _SAME_SHAPE = frozenset("cosuvwxz")
+# So many letters are not found within a line by chance.
+_NO_CHANCE = 4
 
 
 def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
@@ -40,7 +44,7 @@ def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
         return _settle_loss(look, difference)
     if difference.added - difference.lost >= PASSAGE:
         return None if was_overlooked(look, difference) else REVIEW if page.reference.has_unread_print else FAIL
-    odds = look.ask(difference)
+    odds = look.ask(differing_half(page, difference))
     if odds and odds.show_conversion:
         return None if _is_in_its_cell(page, difference) else Ruling("Review", AuditReason.WRONG_COLUMN)
     if is_too_fine(page, difference):
@@ -54,7 +58,7 @@ def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
         return NOT_COMPARED
     if _is_near(page, difference) and are_words(page.markdown, difference.markdown, page.reference.language):
         return _settle_slip(page, difference, odds)
-    if odds and odds.favour_conversion and not digits(theirs + ours) and _negates_alike(page, difference):
+    if odds and not digits(theirs + ours) and _negates_alike(page, difference) and _may_show(page, difference, odds):
         return NOT_COMPARED
     if is_disproved:
         # Extra words that the box does not show may be printed outside it.
@@ -62,6 +66,16 @@ def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
         return REVIEW if is_elsewhere or look_alike(theirs, ours) else FAIL
     is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < SAME_PRINT
     return FAIL if is_unlike else REVIEW
+
+
+def _may_show(page: Comparison, difference: Difference, odds: Odds) -> bool:
+    """Whether the print speaks for the conversion's words, if not for certain, or hardly for either side."""
+    theirs, ours = page.keys(difference)
+    # OCR's box may be too high or too wide, and take in other words.
+    shown = text_key(odds.other_reading)
+    is_among = len(ours) >= max(len(theirs) - 1, _NO_CHANCE) and ours in shown and theirs not in shown
+    is_unclear = max(odds.reference, odds.other) < LIKELY and _is_near(page, difference)
+    return odds.favour_conversion or is_unclear or is_among
 
 
 def _settle_slip(page: Comparison, difference: Difference, odds: Odds | None) -> Ruling:
@@ -144,7 +158,10 @@ def settle_copy(look: SecondLook, copied: Difference, rival: str) -> Ruling | No
     odds = look.weigh(question.box, question.written, rival) if question else None
     if question is None or odds is None or not (odds.converted or odds.reference or odds.other):
         return None if is_second_reader else Ruling("Review", AuditReason.NOT_COMPARED)
-    if odds.favour_conversion or _is_part_of(question.written, odds.other_reading):
+    # The readers may take in the words beside it, and leave out the spaces.
+    line = look.page.reference.reading.lines[look.page.reference.line(copied.source[0]) - 1]
+    is_as_read = comparable(question.printed) in comparable(odds.other_reading) in comparable(line)
+    if odds.favour_conversion or is_as_read or _is_part_of(question.written, odds.other_reading):
         return None
     is_proved = max(odds.reference, odds.other) >= PROVED
     if is_second_reader:

@@ -19,6 +19,8 @@ from pdfassay.text.tiling import FIRM
 _HOLDS = 85
 # So few characters seem to show in any speck or sliver of a line, once the readers are asked for them.
 _SUGGESTED = 2
+# The letter that the readers take a mark for, and the one that it must be told from.
+_AS_LETTERS = {"✓": ("v", "x"), "✗": ("x", "v")}
 
 
 def is_on_image(page: Comparison, difference: Difference) -> bool:
@@ -58,8 +60,13 @@ def shows_ticks(look: SecondLook, grid: Grid, row: int) -> bool:
         if cell and cell.span[0] < cell.span[1]:
             continue
         box, ticks = grid.box_of(row, range(column, column + 1)), ticks_of(cell) if cell else ""
-        odds = look.weigh(box, "", "") if box else None
-        if (AS_READ.get(odds.other_reading, "") if odds else "") != ticks:
+        if box and ticks in _AS_LETTERS:
+            odds = look.weigh(box, *_AS_LETTERS[ticks])
+            is_shown = odds is not None and (odds.favour_conversion or AS_READ.get(odds.other_reading) == ticks)
+        else:
+            odds = look.weigh(box, "", "") if box else None
+            is_shown = not ticks and not (odds and odds.other_reading in AS_READ)
+        if not is_shown:
             return False
     return True
 

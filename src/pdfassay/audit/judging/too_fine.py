@@ -22,7 +22,7 @@ def is_too_fine(page: Comparison, difference: Difference) -> bool:
     if printed == written and not digits(ours):
         spoils_word = not are_words(page.markdown, difference.markdown, language)
         return not (spoils_word and are_words(page.source, difference.source, language))
-    return theirs == without_accents(ours)
+    return without_accents(theirs) == without_accents(ours) != ours
 
 
 def look_alike(theirs: str, ours: str) -> bool:

@@ -61,6 +61,8 @@ def fused_headings(grid: Grid) -> Iterator[CellFault]:
     for one, other in pairwise(grid.headings):
         if one.cell is not other.cell or not is_beside(one.extent, other.extent) or grid.is_alone(one.cell):
             continue
+        if "=" in grid.source.before(other.difference.source[0]):
+            continue
         # The lines of a wrapped heading may be justified, which sets its words apart too.
         if all(is_level(piece.extent, one.extent) for piece in grid.pieces_of[one.cell]):
             first, second = _columns_under(grid, one), _columns_under(grid, other)
