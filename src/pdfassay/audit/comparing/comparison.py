@@ -41,6 +41,11 @@ class Comparison:
         tables = (one for one in self.converted.tables if 1 < max(cell.columns.stop for cell in one) <= _MOST_COLUMNS)
         return [Grid(self.reference, self.tiles, cells) for cells in tables]
 
+    def box_of_cell(self, span: Range) -> Box | None:
+        """Where a range of the conversion would be printed, if it is a whole value of a table."""
+        cells = ((grid, grid.value_at(span)) for grid in self.grids)
+        return next((grid.box_of(one.rows.start, one.columns) for grid, one in cells if one and one.span == span), None)
+
     def part_in_cell(self, span: Range, box: Box) -> Box | None:
         """The part of a box where a range of the conversion may be printed. Only a table's grid limits that."""
         return next((grid.part_in(cell, box) for grid in self.grids if (cell := grid.value_at(span))), box)

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, SAME_PRINT, Difference
+from pdfassay.audit.reference import centred_in
 from pdfassay.text.keyed import SEGMENT
 
 # Past this the two sides have too little in common for pairs to matter.
@@ -59,8 +60,8 @@ def with_cells_paired(page: Comparison, differences: list[Difference]) -> list[D
 
 
 def _is_in_place_of(page: Comparison, lost: Difference, added: Difference) -> bool:
-    box = page.reference.box(*lost.source)
-    return any(box and (cell := grid.value_at(added.markdown)) and grid.part_in(cell, box) for grid in page.grids)
+    box, cell = page.reference.box(*lost.source), page.box_of_cell(added.markdown)
+    return bool(box and cell and centred_in(np.array([box]), np.array([cell]))[0])
 
 
 def by_printed_line(page: Comparison, difference: Difference) -> list[Difference]:

@@ -15,7 +15,7 @@ from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Ruling
 from pdfassay.audit.judging.ocr_words import are_words, is_meant, is_read_twice, is_sure
 from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, was_overlooked
-from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook
+from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook, is_part_of
 from pdfassay.audit.judging.too_fine import has_small_letters, is_too_fine, look_alike
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.ocr.line_reading import comparable
@@ -161,19 +161,13 @@ def settle_copy(look: SecondLook, copied: Difference, rival: str) -> Ruling | No
     # The readers may take in the words beside it, and leave out the spaces.
     line = look.page.reference.reading.lines[look.page.reference.line(copied.source[0]) - 1]
     is_as_read = comparable(question.printed) in comparable(odds.other_reading) in comparable(line)
-    if odds.favour_conversion or is_as_read or _is_part_of(question.written, odds.other_reading):
+    if odds.favour_conversion or is_as_read or is_part_of(question.written, odds.other_reading):
         return None
     is_proved = max(odds.reference, odds.other) >= PROVED
     if is_second_reader:
         return REVIEW if is_proved else None
     shown = text_key(odds.other_reading or rival)
     return FAIL if is_proved and not look_alike(shown, text_key(question.written)) else REVIEW
-
-
-def _is_part_of(word: str, reading: str) -> bool:
-    """Whether a reading has a word as it stands, sign and unit too, with others beside it that a wide box took in."""
-    alone = rf"(?<![\w+<>≤≥-])(?<!\d[.,])(?!(?<=\.)\d){re.escape(fold_text(word))}(?!(?<=\w)([\w%°]|[.,]\d))"
-    return bool(re.search(alone, fold_text(reading)))
 
 
 def _is_in_its_cell(page: Comparison, difference: Difference) -> bool:

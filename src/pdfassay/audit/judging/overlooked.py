@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
 from rapidfuzz import fuzz
 
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.wording import digits
-from pdfassay.audit.judging.second_look import Odds, SecondLook, word_at
+from pdfassay.audit.judging.second_look import Odds, SecondLook, is_part_of, word_at
+from pdfassay.audit.reference import centred_in
 from pdfassay.audit.tables.grid import Grid
 from pdfassay.audit.tables.ticks import AS_READ, ticks_of
 from pdfassay.text.keyed import SEGMENT, keyed_text, text_key
+from pdfassay.text.quantities import parse_quantity
 from pdfassay.text.tiling import FIRM
 
 # Similarity, of 100, from which a reading is taken to hold a passage.
@@ -29,7 +32,7 @@ def is_on_image(page: Comparison, difference: Difference) -> bool:
     if witness is None or page.keys(difference)[1] in page.source.key:
         return False
     lines = markdown.pieces(*difference.markdown, SEGMENT)
-    return all(_holds(witness.page() or "", markdown.slice(*line)) for line in lines)
+    return all(_holds(witness.page() or "", word_at(markdown, line)) for line in lines)
 
 
 def was_overlooked(look: SecondLook, difference: Difference) -> bool:
@@ -88,7 +91,10 @@ def _shows(odds: Odds | None, written: str) -> bool:
 
 def _gaps_in_place(page: Comparison, difference: Difference) -> Iterator[Box]:
     """A cell must be printed in its own row and column."""
-    return filter(None, (page.part_in_cell(difference.markdown, gap) for gap in _gaps(page, difference)))
+    cell = page.box_of_cell(difference.markdown)
+    if cell and not centred_in(page.reference.lettered_boxes, np.array([cell])).any():
+        yield cell
+    yield from filter(None, (page.part_in_cell(difference.markdown, gap) for gap in _gaps(page, difference)))
 
 
 def _gaps(page: Comparison, difference: Difference) -> Iterator[Box]:
@@ -122,6 +128,8 @@ def _gaps_on_line(page: Comparison, word: Box) -> list[Box]:
 
 def _holds(text: str, words: str) -> bool:
     """Whether a reading has a passage but for a slip or two, or a few characters as words of their own."""
+    if parse_quantity(words):
+        return is_part_of(words, text)
     keyed, passage = keyed_text(text), text_key(words)
     reading = keyed.key
     if len(passage) < FIRM or len(reading) < len(passage) * _HOLDS / 100:

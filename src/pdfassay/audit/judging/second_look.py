@@ -10,6 +10,7 @@ from pdfassay.audit.judging.findings import quoted
 from pdfassay.inputs.conversions.markup import displayed
 from pdfassay.ocr.print_check import PrintVerdict
 from pdfassay.text.keyed import SEGMENT, KeyedText
+from pdfassay.text.normalise import fold_text
 from pdfassay.text.tiling import Range
 
 # The print shows a text from this probability, and proves it from that.
@@ -103,3 +104,9 @@ def word_at(keyed: KeyedText, span: Range) -> str:
     lead = leading[-1] if len(leading) > 1 or not span[0] else ""
     trail = trailing[0] if len(trailing) > 1 or span[1] == len(keyed.key) else ""
     return displayed(lead + keyed.slice(*span) + trail)
+
+
+def is_part_of(word: str, reading: str) -> bool:
+    """Whether a reading has a word as it stands, sign and unit too, with others beside it that a wide box took in."""
+    alone = rf"(?<![\w+<>≤≥-])(?<!\d[.,])(?!(?<=\.)\d){re.escape(fold_text(word))}(?!(?<=\w)([\w%°]|[.,]\d))"
+    return bool(re.search(alone, fold_text(reading)))
