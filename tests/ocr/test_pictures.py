@@ -12,8 +12,10 @@ from pdfassay.engines.tesseract import parse_tsv
 from pdfassay.ocr.cleanup import cleaned, smoothed, upright_rules
 from pdfassay.ocr.components import find_blots, whiten
 from pdfassay.ocr.picture import Picture, move, rotation
+from pdfassay.ocr.sheet import Sheet
+from pdfassay.ocr.stops import with_printed_stops
 from pdfassay.ocr.survey import measure_ink, survey
-from pdfassay.page.model import Reading
+from pdfassay.page.model import Reading, Words
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=60)
 
@@ -121,3 +123,15 @@ def test_a_rule_is_erased_where_a_digit_touches_it():
     pixels[10:290, 100:102] = pixels[140:151, 102:110] = 0
     row = cleaned(Picture.of(pixels, 1), 11).pixels[145]
     assert (row[100:102].min(), row[104:110].max()) == (255, 0)
+
+
+@pytest.mark.parametrize("font", ["tiro", "cour", "helv"])
+def test_a_comma_becomes_a_stop_only_where_the_ink_is_a_dot(font):
+    pdf = pymupdf.Document()
+    page = pdf.new_page(width=300, height=60)
+    page.insert_text((10, 30), "hand. Water, Gray, slopes. etc. and", fontname=font)
+    printed = page.get_text("words")
+    boxes = np.array([word[:4] for word in printed], np.float32)
+    words = Words([word[4].replace(".", ",") for word in printed], boxes, np.zeros(len(boxes), np.int32))
+    sheet = Sheet(Picture.of(render(pdf, 1, 432), 6), 5.5, None, "eng")
+    assert " ".join(with_printed_stops(words, sheet).text) == "hand. Water, Gray, slopes, etc, and"

@@ -137,3 +137,11 @@ def test_a_box_that_runs_over_the_next_word_ends_before_it():
     boxes = np.array([(0, 0, 40, 9), (28, 0, 41, 9), (39, 0, 60, 9), (0, 12, 20, 21)], np.float32)
     words = Words(["under", "it,", "and", "so"], boxes, np.array([0, 0, 0, 1], np.int32))
     assert without_overruns(words).boxes[:, 2].tolist() == [28, 41, 60, 20]
+
+
+def test_a_letter_that_looks_like_a_digit_is_not_trusted_in_a_column_of_numbers():
+    numbers = [slot(text, text, top=14 * row) for row, text in enumerate(["7", "9", "6", "4"])]
+    for letter, trusted in (("a", False), ("x", True)):
+        assert (choices(*numbers, slot(letter, letter, top=56))[-1][0].probability >= TRUSTED_WORD) == trusted
+    assert choices(*numbers, slot("a", "a", left=90))[-1][0].probability >= TRUSTED_WORD
+    assert choices(*numbers, slot("d", "4", top=56, rivals={0: ("a", 0.3)}))[-1][0].text == "4"

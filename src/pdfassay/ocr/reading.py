@@ -20,6 +20,7 @@ from pdfassay.ocr.second_reading import Voices, find_slots, settled
 from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Engines, Sheet
 from pdfassay.ocr.slots import Slot, split_line
 from pdfassay.ocr.spacing import join_unspaced
+from pdfassay.ocr.stops import with_printed_stops
 from pdfassay.ocr.voting import Choice, check_layer, elect, ranked, weigh_slots
 from pdfassay.ocr.words import lengths, mean_confidence, no_words, renumbered, without_overruns
 from pdfassay.page.model import Words
@@ -64,7 +65,8 @@ def gather(
             language = first.language or language
     if first.missing_language and not first.words.text:
         return Evidence(first, [], size, None)
-    first = replace(first, words=without_overruns(join_unspaced(renumbered(first.words), sheet)))
+    words = without_overruns(join_unspaced(renumbered(first.words), sheet))
+    first = replace(first, words=with_printed_stops(words, sheet))
     voices: Voices = {"tesseract": first.words}
     if layer:
         layer = replace(layer, boxes=sheet.picture.from_page(layer.boxes))

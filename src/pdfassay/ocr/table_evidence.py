@@ -9,7 +9,7 @@ import numpy as np
 
 from pdfassay.arrays import Boxes
 from pdfassay.ocr.components import group
-from pdfassay.ocr.word_model import Option, is_number, probabilities
+from pdfassay.ocr.word_model import Option, is_number, looks_like_digits, probabilities
 from pdfassay.text.quantities import parse_quantity
 
 # A number's format is held against that of so many numbers above and below it, if it has at least so many.
@@ -96,8 +96,10 @@ def _ranked_values(own: list[Option]) -> list[tuple[Decimal, int]]:
 
 
 def _is_numeric(own: list[Option]) -> bool:
-    """Whether a slot holds a number, though its likeliest reading may have a wrong mark in it."""
-    return any(_value(one.text) is not None for one in own) and is_number(_best(own).text)
+    """Whether a slot holds a number, though its likeliest reading may have a wrong mark in it, or be `a` for 8."""
+    if any(_value(one.text) is not None for one in own) and is_number(_best(own).text):
+        return True
+    return any(looks_like_digits(one.text) for one in own) and len(_best(own).text) <= 2
 
 
 def _best(own: list[Option]) -> Option:

@@ -38,7 +38,7 @@ def weigh_slots(slots: Sequence[Slot], language: str | None) -> list[list[Option
 
 
 def ranked(slot: Slot, own: Sequence[Option], language: str | None) -> list[Choice]:
-    """A slot's readings, the likeliest first. A number that only one reader has stays short of being trusted."""
+    """A slot's readings, the likeliest first."""
     if (
         slot.line is None
         and slot.votes
@@ -48,11 +48,15 @@ def ranked(slot: Slot, own: Sequence[Option], language: str | None) -> list[Choi
         chances = [slot.votes[0].confidence] * len(own)
     else:
         chances = probabilities(own)
-    choices = (
-        Choice(one.text, chance if one.is_confirmed or not is_number(one.text) else min(chance, TRUSTED_NUMBER - 0.01))
-        for chance, one in sorted(zip(chances, own, strict=True), key=lambda pair: -pair[0])
-    )
-    return list(choices)
+    ranking = sorted(zip(chances, own, strict=True), key=lambda pair: -pair[0])
+    return [Choice(one.text, min(chance, _ceiling(one))) for chance, one in ranking]
+
+
+def _ceiling(option: Option) -> float:
+    """A number that only one reader has stays short of being trusted. So does a letter among numbers."""
+    if is_number(option.text):
+        return 1.0 if option.is_confirmed else TRUSTED_NUMBER - 0.01
+    return TRUSTED_WORD - 0.01 if option.is_stranger else 1.0
 
 
 def elect(slots: Sequence[Slot], choices: Sequence[list[Choice]], first: Words) -> tuple[Words, Words]:
@@ -124,7 +128,7 @@ def _is_beside(box: Box, others: Boxes) -> bool:
     """Whether another box is level with this one, and no further off than a space."""
     left, top, right, bottom = box
     level = others[(others[:, 1] < (top + bottom) / 2) & (others[:, 3] > (top + bottom) / 2)]
-    return bool((np.maximum(left - level[:, 2], level[:, 0] - right) < level[:, 3] - level[:, 1]).any())
+    return bool((np.maximum(left - level[:, 2], level[:, 0] - right) < 1.5 * (level[:, 3] - level[:, 1])).any())
 
 
 def _repeats(slots: Sequence[Slot], best: Sequence[Choice]) -> NDArray[np.bool_]:

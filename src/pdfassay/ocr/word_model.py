@@ -36,6 +36,8 @@ LONGEST_WORD = 24
 _LEADER = re.compile(r"[.·…]{3,}|…")
 _RAISED_POINT = re.compile(r"(?<=\d)[·•∙‧](?=\d)")
 _SEPARATOR = re.compile(rf"(?<=\d)[{re.escape(SEPARATORS)}](?=\d)")
+# What readers make of a worn number of one or two digits.
+_DIGIT_LOOK_ALIKES = re.compile(r"[aBgIilOoSsZz]{1,2}")
 _GREEK = regex.compile(r"\p{Greek}")
 _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:'\p{L}+)?")
 
@@ -49,13 +51,21 @@ class Option(NamedTuple):
     @property
     def is_confirmed(self) -> bool:
         """Whether a number is part of a total that adds up, or two readers have it and it suits its column."""
-        # Both readers miss a faint first digit or point alike. A year may head any column.
-        is_stranger = self.evidence.get("against_column", 0) >= STRANGER and not YEAR.search(self.text)
-        return bool(self.evidence.get("adds_up") or (self.evidence.get("two_readers") and not is_stranger))
+        # Both readers miss a faint first digit or point alike.
+        return bool(self.evidence.get("adds_up") or (self.evidence.get("two_readers") and not self.is_stranger))
+
+    @property
+    def is_stranger(self) -> bool:
+        """Whether it stands in a column of numbers and lacks their format. A year may head any column."""
+        return self.evidence.get("against_column", 0) >= STRANGER and not YEAR.search(self.text)
 
 
 def is_number(text: str) -> bool:
     return any(map(str.isdigit, text))
+
+
+def looks_like_digits(text: str) -> bool:
+    return bool(_DIGIT_LOOK_ALIKES.fullmatch(text))
 
 
 def digits_of(text: str) -> str:
