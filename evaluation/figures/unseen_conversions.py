@@ -1,6 +1,6 @@
-"""False alarms and planted faults on pages that no rule of the audit was set on.
+"""False alarms and planted faults on conversions of corpora that were labelled for other figures.
 
-The documents fall into two halves. Work on the audit may look at the first, and the figure is of the second.
+The documents fall into two halves. Work on the audit should look at the first, since the figure is of the second.
 """
 
 from pathlib import Path
