@@ -213,6 +213,7 @@ def test_a_mended_misprint_is_a_note():
 
 def test_what_the_print_proves_fails_on_a_weak_page():
     assert found(changed(MARKDOWN, "12", "13"), scan(PAGE, PAGE, state="weak"))[0] == "Fail"
+    assert found(changed(MARKDOWN, "12", "13"), scan(PAGE, PAGE, state="unsure", confidences={"12": 40}))[0] == "Review"
     assert found(MARKDOWN, scan(PAGE, PAGE, state="unsure")) == ("Pass", [])
 
 

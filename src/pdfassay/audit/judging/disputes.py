@@ -63,9 +63,15 @@ def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
     if is_disproved:
         # Extra words that the box does not show may be printed outside it.
         is_elsewhere = difference.added > 2 * difference.lost > 0 and page.reference.has_unread_print
-        return REVIEW if is_elsewhere or look_alike(theirs, ours) else FAIL
+        return REVIEW if is_elsewhere or look_alike(theirs, ours) else _disproved(page, difference)
     is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < SAME_PRINT
     return FAIL if is_unlike else REVIEW
+
+
+def _disproved(page: Comparison, difference: Difference) -> Ruling:
+    """On a page that they read badly, such as handwriting, the readers prove nothing by a word that they doubted."""
+    is_doubted = not all(is_sure(page, word) for word in page.source.pieces(*difference.source))
+    return REVIEW if is_doubted and page.reference.state in ("weak", "unsure") else FAIL
 
 
 def _may_show(page: Comparison, difference: Difference, odds: Odds) -> bool:
@@ -88,7 +94,7 @@ def _settle_slip(page: Comparison, difference: Difference, odds: Odds | None) ->
     if not are_words(page.source, difference.source, language):
         return Ruling("Note", AuditReason.RESPELLED_WORD) if odds and odds.reference >= LIKELY else NOT_COMPARED
     if odds and odds.reference >= PROVED and not look_alike(*page.keys(difference)):
-        return FAIL
+        return _disproved(page, difference)
     return NOT_COMPARED if odds and odds.reference < LIKELY else REVIEW
 
 
@@ -123,7 +129,7 @@ def settle_signs(look: SecondLook, difference: Difference) -> Ruling | None:
     if question is None or odds is None:
         return REVIEW
     if not odds.show_conversion:
-        return FAIL if odds.reference >= PROVED else REVIEW
+        return _disproved(page, difference) if odds.reference >= PROVED else REVIEW
     written, printed = _unweighed(question.written), _unweighed(question.printed)
     if written == printed or (odds.favour_conversion and not written):
         return None
