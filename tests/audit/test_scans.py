@@ -272,3 +272,10 @@ def test_a_value_that_ocr_missed_is_found_only_with_its_sign_and_point(shown, wr
     page = scan(changed(PAGE, "97 ", "   "), changed(PAGE, "97 ", shown.ljust(3)))
     assert found(changed(MARKDOWN, "97", shown), page) == ("Pass", [])
     assert found(changed(MARKDOWN, "97", written), page)[0] == "Review"
+
+
+def test_a_dash_is_no_tick_although_the_readers_have_nothing_better():
+    page = answering(
+        scan(changed(PAGE, "1.5", "-")), lambda texts: PrintVerdict([0.01 * (one == "v") for one in texts], "v", 0.01)
+    )
+    assert outcome(changed(MARKDOWN, "1.5", "✓"), page) == ("Review", "changed_mark")

@@ -24,6 +24,8 @@ _HOLDS = 85
 _SUGGESTED = 2
 # The letter that the readers take a mark for, and the one that it must be told from.
 _AS_LETTERS = {"✓": ("v", "x"), "✗": ("x", "v")}
+# The readers are seldom sure of a tick. A dash that is weighed as one gets far less than this.
+_FAINT_MARK = 0.2
 
 
 def is_on_image(page: Comparison, difference: Difference) -> bool:
@@ -65,7 +67,9 @@ def shows_ticks(look: SecondLook, grid: Grid, row: int) -> bool:
         box, ticks = grid.box_of(row, range(column, column + 1)), ticks_of(cell) if cell else ""
         if box and ticks in _AS_LETTERS:
             odds = look.weigh(box, *_AS_LETTERS[ticks])
-            is_shown = odds is not None and (odds.favour_conversion or AS_READ.get(odds.other_reading) == ticks)
+            is_shown = odds is not None and (
+                (odds.favour_conversion and odds.converted >= _FAINT_MARK) or AS_READ.get(odds.other_reading) == ticks
+            )
         else:
             odds = look.weigh(box, "", "") if box else None
             is_shown = not ticks and not (odds and odds.other_reading in AS_READ)
