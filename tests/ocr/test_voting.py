@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from pdfassay.engines.recogniser import Alphabet, Lattice
 from pdfassay.ocr.line_reading import LineReading, comparable
+from pdfassay.ocr.second_reading import settled
 from pdfassay.ocr.slots import Slot, Vote, split_line
 from pdfassay.ocr.voting import elect, ranked, weigh_slots
 from pdfassay.ocr.words import no_words, without_overruns
@@ -145,3 +146,9 @@ def test_a_letter_that_looks_like_a_digit_is_not_trusted_in_a_column_of_numbers(
         assert (choices(*numbers, slot(letter, letter, top=56))[-1][0].probability >= TRUSTED_WORD) == trusted
     assert choices(*numbers, slot("a", "a", left=90))[-1][0].probability >= TRUSTED_WORD
     assert choices(*numbers, slot("d", "4", top=56, rivals={0: ("a", 0.3)}))[-1][0].text == "4"
+
+
+def test_a_lone_l_of_a_layer_is_held_against_the_print():
+    text = ["equation", "(l),", "item", "lA", "and", "l'eau", "in", "line"]
+    layer = Words(text, np.zeros((len(text), 4), np.float32), np.zeros(len(text), np.int32))
+    assert [word for word, sure in zip(text, settled(layer, None), strict=True) if not sure] == ["(l),", "lA"]
