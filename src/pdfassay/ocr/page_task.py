@@ -9,11 +9,11 @@ from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.ocr.candidates import Seen, from_parts, from_whole, lacking_model
 from pdfassay.ocr.languages import model_for
 from pdfassay.ocr.page_image import PageImage
-from pdfassay.ocr.plan import Region, Route, is_scan, plan, route
+from pdfassay.ocr.plan import SHORTEST_WORD, Region, Route, is_scan, plan, route
 from pdfassay.ocr.records import Readings
 from pdfassay.ocr.scans import words_of
 from pdfassay.ocr.second_reading import spot_checks
-from pdfassay.ocr.survey import is_passage
+from pdfassay.ocr.survey import SHORTEST_PASSAGE, is_passage
 from pdfassay.ocr.word_model import is_number
 from pdfassay.page.model import Page
 from pdfassay.page.scores import Score
@@ -63,9 +63,11 @@ def _read(page_image: PageImage, region: Region, page: Page, score: Score, model
     is_part = region.masks is not None or region.only is not None
     image = replace(page_image, masks=region.masks, only=region.only) if is_part else page_image
     found, layer = image.survey(), words_of(page.reading)
+    # A scan's layer can lack a word of the text, where a typeset page lacks only the labels of a picture.
+    shortest = SHORTEST_WORD if is_scan(page) else SHORTEST_PASSAGE
     if region.purpose == "layer":
         scan = image.check(layer, score.language)
-    elif models is None or (region.purpose == "lacking" and not is_passage(found)):
+    elif models is None or (region.purpose == "lacking" and not is_passage(found, shortest)):
         scan = None
     else:
         scan = image.scan(models, layer if region.purpose == "page" and layer.text else None)

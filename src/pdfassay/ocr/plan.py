@@ -29,6 +29,8 @@ SMALLEST_IMAGE_SIDE = 8
 # A scan whose layer covers less of its print than this is read whole.
 MOSTLY_COVERED = 0.7
 FEW_MARKS = 8
+# In characters. A shorter run of print that a layer lacks is mostly dirt.
+SHORTEST_WORD = 4
 
 
 class Route(NamedTuple):
@@ -90,7 +92,8 @@ def plan(page: Page, score: Score, way: Route, settings: RecoverySettings, found
     if found is None:
         return [*regions, Region("lacking", words)]
     missed = read_share(found, layer.boxes) < 0.3
-    if found.characters[missed].sum() >= LITTLE_PRINT and found.type_size:
+    lacked = found.characters[missed]
+    if found.type_size and (lacked.sum() >= LITTLE_PRINT or (lacked >= SHORTEST_WORD).any()):
         lines = into_lines(found.runs[missed], 2 * found.type_size)
         regions.append(Region("lacking", words, grow(lines, 3 * found.type_size, found.type_size / 2)))
     return regions

@@ -228,7 +228,7 @@ def has_print(found: Survey) -> bool:
     return bool(found.characters.sum() >= LITTLE_PRINT)
 
 
-def is_passage(found: Survey) -> bool:
+def is_passage(found: Survey, shortest: int = SHORTEST_PASSAGE) -> bool:
     """Whether a picture shows running text or a table, and no map or photograph."""
-    enough = found.characters.sum() >= SHORTEST_PASSAGE
+    enough = found.characters.sum() >= shortest
     return bool(enough) and found.print_share >= MOSTLY_PRINT * (found.print_share + found.other_share)
