@@ -132,6 +132,12 @@ def test_the_numbers_of_a_scanned_table_are_held_against_the_page(corpus):
     assert (slip.reading.source, "partly_reread" in slip.score.reasons) == ("text_layer", True)
 
 
+def test_a_line_of_one_word_that_a_sound_layer_lacks_is_added(corpus):
+    printed = [*corpus.lines, "", "Latitude"]
+    corpus.add_scans("scan", corpus.picture(printed), layer=corpus.lines)
+    assert text_of(corpus.recover()["scan", 1]) == [*corpus.lines, "Latitude"]
+
+
 def test_one_wrong_digit_in_a_sound_layer_is_corrected_from_the_print(corpus):
     corpus.add_scans("scan", corpus.picture(), layer=[line.replace("1,250", "1,280") for line in corpus.lines])
     found = corpus.recover()["scan", 1]
