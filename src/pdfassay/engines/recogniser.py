@@ -126,6 +126,7 @@ def knows(character: str) -> bool:
     return character in _alphabet().codes
 
 
+@cache
 def recogniser_versions() -> dict[str, str]:
     """What decides its answers, for the keys of cached work."""
     return {"model": f"{MODEL} in 8 bits"} | {
