@@ -104,6 +104,7 @@ def _unchecked(page: ServedPage, table: Table) -> pa.Array:
     scanned = np.zeros(len(table.texts), np.int8)
     if has_scanned_words(page, [page.reading.span_of_lines(table.first_line, table.last_line)]):
         scanned[:] = [has_scanned_words(page, cell.spans) for cell in table.cells]
-    cases = product(([], [Unchecked.GUESSED_CELL]), ([], [Unchecked.SCANNED_WORDS]))
-    names = [REASON_SEPARATOR.join(chain(unchecked_on(page), *kinds)) or None for kinds in cases]
+    # One name for each of the four cases, which a cell takes by whether it is guessed and whether it is scanned.
+    cases = product([unchecked_on(page)], ([], [Unchecked.GUESSED_CELL]), ([], [Unchecked.SCANNED_WORDS]))
+    names = [REASON_SEPARATOR.join(chain(*kinds)) or None for kinds in cases]
     return pa.array(names, pa.string()).take(2 * table.is_guessed.astype(np.int8) + scanned)

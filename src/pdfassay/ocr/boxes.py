@@ -39,6 +39,12 @@ def covered_share(boxes: Boxes, covers: Boxes) -> Floats:
     return shares
 
 
+def has_middle_in(boxes: Boxes, box: Boxes) -> NDArray[np.bool_]:
+    """Which boxes have their middle inside the one box."""
+    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    return np.asarray(((middles > box[..., :2]) & (middles < box[..., 2:])).all(axis=1))
+
+
 def grow(boxes: Boxes, x: float, y: float) -> Boxes:
     return boxes + np.array([-x, -y, x, y], np.float32)
 

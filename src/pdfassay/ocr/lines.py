@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes
-from pdfassay.ocr.boxes import around, grow
+from pdfassay.ocr.boxes import around, grow, has_middle_in
 from pdfassay.ocr.cleanup import upright_rules
 from pdfassay.ocr.components import find_blots, ink_mask, whiten
 from pdfassay.ocr.line_reading import LineReading, read_line
@@ -127,8 +127,7 @@ def ink_within(picture: Picture, places: Boxes) -> Boxes:
         reach = float(place[3] - place[1]) / 2
         nearby = picture.cropped(grow(place[None], reach, reach / 2))
         blots = nearby.to_places(find_blots(ink_mask(nearby.pixels))[0])
-        middles = (blots[:, :2] + blots[:, 2:]) / 2
-        if (own := ((middles > place[:2]) & (middles < place[2:])).all(axis=1)).any():
+        if (own := has_middle_in(blots, place)).any():
             found[index] = around(blots[own])[0]
     return found
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdfassay.arrays import Box, Boxes
-from pdfassay.ocr.boxes import grow
+from pdfassay.ocr.boxes import grow, has_middle_in
 from pdfassay.ocr.cleanup import cleaned, upright_rules
 from pdfassay.ocr.engine_cache import CachedEngines
 from pdfassay.ocr.languages import PPOCR_MODELS, main_model
@@ -103,7 +103,6 @@ def _in_its_table(slot: Slot, own: list[Option], page_words: Words) -> list[Opti
     """The options with the evidence of the trusted numbers in their row and column, as the page's reading had it."""
     box, boxes = boxes_of([slot]), page_words.boxes
     across, down = (np.minimum(boxes[:, 2:], box[:, 2:]) > np.maximum(boxes[:, :2], box[:, :2])).T
-    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-    is_own = ((middles > box[:, :2]) & (middles < box[:, 2:])).all(axis=1)
+    is_own = has_middle_in(boxes, box)
     others = pick(page_words, (across | down) & ~is_own & (sureness(page_words) >= 100 * TRUSTED_NUMBER))
     return with_table_evidence(np.vstack([box, others.boxes]), [own, *([Option(text, {})] for text in others.text)])[0]

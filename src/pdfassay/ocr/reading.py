@@ -18,10 +18,10 @@ from pdfassay.ocr.rows import in_rows
 from pdfassay.ocr.script_detection import Guess
 from pdfassay.ocr.second_reading import Voices, find_slots, settled
 from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Engines, Sheet
-from pdfassay.ocr.slots import Slot, split_line
+from pdfassay.ocr.slots import Choice, Slot, split_line
 from pdfassay.ocr.spacing import join_unspaced
 from pdfassay.ocr.stops import with_printed_stops
-from pdfassay.ocr.voting import Choice, check_layer, elect, ranked, weigh_slots
+from pdfassay.ocr.voting import check_layer, elect, ranked, weigh_slots
 from pdfassay.ocr.words import lengths, mean_confidence, no_words, renumbered, without_overruns
 from pdfassay.page.model import Words
 from pdfassay.text.language import find_language

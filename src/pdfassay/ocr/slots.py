@@ -35,6 +35,11 @@ class Vote(NamedTuple):
     confidence: float  # the reader's own, from 0 to 1
 
 
+class Choice(NamedTuple):
+    text: str
+    probability: float
+
+
 @dataclass(frozen=True, slots=True)
 class Slot:
     box: Box

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from pdfassay.arrays import Boxes
-from pdfassay.ocr.boxes import grow
+from pdfassay.ocr.boxes import grow, has_middle_in
 from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.sheet import Sheet
 from pdfassay.page.model import Words
@@ -31,8 +31,8 @@ def _ends_in_dot(sheet: Sheet, box: Boxes) -> bool:
     size = sheet.type_size
     nearby = sheet.picture.cropped(grow(box[None], size / 3, size / 3))
     blots = nearby.to_places(find_blots(ink_mask(nearby.pixels))[0])
-    middles, sides = (blots[:, :2] + blots[:, 2:]) / 2, blots[:, 2:] - blots[:, :2]
-    own = ((middles > box[:2]) & (middles < box[2:] + SPECK * size)).all(axis=1) & (sides.max(axis=1) > SPECK * size)
+    sides, speck = blots[:, 2:] - blots[:, :2], SPECK * size
+    own = has_middle_in(blots, np.concatenate([box[:2], box[2:] + speck])) & (sides.max(axis=1) > speck)
     order = np.flatnonzero(own)[np.argsort(blots[own, 2])]
     letters = order[:-1][sides[order[:-1], 1] > LOWEST_LETTER * size]
     if not len(letters):

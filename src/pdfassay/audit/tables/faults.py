@@ -10,7 +10,7 @@ from pdfassay.audit.tables.fused import fused_headings, fused_values
 from pdfassay.audit.tables.grid import Grid
 from pdfassay.audit.tables.misplaced import misplaced_cells, slid_headings
 from pdfassay.audit.tables.pieces import CellFault
-from pdfassay.audit.tables.plain_lines import rows_run_together, rows_torn_apart
+from pdfassay.audit.tables.plain_lines import plain_line_faults
 
 
 def table_faults(page: Comparison) -> Iterator[tuple[AuditReason, Difference]]:
@@ -22,8 +22,7 @@ def table_faults(page: Comparison) -> Iterator[tuple[AuditReason, Difference]]:
             if cell not in seen:
                 seen.add(cell)
                 yield reason, difference
-    yield from ((AuditReason.TABLE_AS_PROSE, difference) for difference in rows_run_together(page))
-    yield from ((AuditReason.ROW_TORN_APART, difference) for difference in rows_torn_apart(page))
+    yield from plain_line_faults(page)
 
 
 def _surplus_cells(grid: Grid) -> Iterator[CellFault]:

@@ -68,7 +68,7 @@ class Placer:
     def __init__(self, reference: Reference, tiles: list[Tile], cells: list[ConvertedCell]) -> None:
         self._reference, self._source, self._tiles = reference, reference.keyed, tiles
         self._is_unique = cache(lambda tile: self._source.occurs_once(tile.source, tile.source_end))
-        self.is_turned, self._skew = False, 0.0
+        self._is_turned, self._skew = False, 0.0
         self._occurrences: dict[str, Extent] = {}
         self._find_direction([piece for cell in cells for piece in self._pieces(cell, split=False)])
         self.pieces = [piece for cell in cells for piece in self._pieces(cell, split=True)]
@@ -89,14 +89,14 @@ class Placer:
 
     def levelled(self, boxes: NDArray[np.floating]) -> Extent:
         """Boxes of the page as extents."""
-        extents = np.array(boxes, np.float64)[..., [1, 0, 3, 2] if self.is_turned else slice(None)]
+        extents = np.array(boxes, np.float64)[..., [1, 0, 3, 2] if self._is_turned else slice(None)]
         extents[..., 1::2] -= self._skew * extents[..., ::2].mean(axis=-1, keepdims=True)
         return extents
 
     def on_page(self, extent: Box) -> Box:
         left, top, right, bottom = map(float, extent)
         rise = self._skew * (left + right) / 2
-        return (top + rise, left, bottom + rise, right) if self.is_turned else (left, top + rise, right, bottom + rise)
+        return (top + rise, left, bottom + rise, right) if self._is_turned else (left, top + rise, right, bottom + rise)
 
     def _extent(self, span: Range) -> Extent:
         line = self._reference.line(span[0])
@@ -137,7 +137,7 @@ class Placer:
         if not steps or not len(self._reference.reading.boxes):
             return
         across, down = np.array(steps).T
-        self.is_turned = bool(np.median(abs(down)) > np.median(abs(across)))
-        across, down = (down, across) if self.is_turned else (across, down)
+        self._is_turned = bool(np.median(abs(down)) > np.median(abs(across)))
+        across, down = (down, across) if self._is_turned else (across, down)
         skew = float(np.median(down * np.sign(across) / np.maximum(abs(across), 1)))
         self._skew = skew if abs(skew) < _MOST_SKEW and self._reference.scanned else 0.0

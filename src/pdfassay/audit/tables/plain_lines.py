@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.reasons import AuditReason
 from pdfassay.page.model import Role
 from pdfassay.text.keyed import SEGMENT
 from pdfassay.text.quantities import parse_quantity
@@ -15,9 +16,15 @@ from pdfassay.text.tiling import Range
 _FEWEST_RUN_TOGETHER = 3
 
 
-def rows_run_together(page: Comparison) -> Iterator[Difference]:
+def plain_line_faults(page: Comparison) -> Iterator[tuple[AuditReason, Difference]]:
+    rows = _rows_of_numbers(page)
+    yield from ((AuditReason.TABLE_AS_PROSE, difference) for difference in _rows_run_together(page, rows))
+    yield from ((AuditReason.ROW_TORN_APART, difference) for difference in _rows_torn_apart(page, rows))
+
+
+def _rows_run_together(page: Comparison, rows: list[Range]) -> Iterator[Difference]:
     """Rows that are one line of prose."""
-    starts = [start for start, _ in _rows_of_numbers(page)]
+    starts = [start for start, _ in rows]
     for tile in page.tiles if starts else ():
         shift = tile.markdown - tile.source
         inside = starts[bisect_left(starts, tile.source + 1) : bisect_left(starts, tile.source_end)]
@@ -28,7 +35,7 @@ def rows_run_together(page: Comparison) -> Iterator[Difference]:
                 yield difference
 
 
-def rows_torn_apart(page: Comparison) -> Iterator[Difference]:
+def _rows_torn_apart(page: Comparison, rows: list[Range]) -> Iterator[Difference]:
     """Neighbouring values of a row that the conversion has both, but nowhere one after the other."""
     source, tiles = page.source, sorted(page.tiles, key=attrgetter("source"))
 
@@ -38,7 +45,7 @@ def rows_torn_apart(page: Comparison) -> Iterator[Difference]:
         is_matched = tile.source <= cell[0] and cell[1] <= tile.source_end
         return span if is_matched and source.key[slice(*cell)].isdigit() else None
 
-    for row in _rows_of_numbers(page) if tiles else ():
+    for row in rows if tiles else ():
         for one, other in pairwise(source.pieces(*row, SEGMENT)):
             first, second = written_at(one), written_at(other)
             if not (first and second) or any(page.converted.is_in_table(*span) for span in (first, second)):

@@ -16,7 +16,7 @@ from pdfassay.text.captions import opens_caption
 
 # In heights of the type, between the middles of two lines.
 NEXT_ROW = 4.0  # at most, within a table
-NEXT_LINE = 1.7  # at most, for a line of one fragment to join the top or the foot of a table
+ADJOINING = 1.7  # at most, for a line of one fragment to join the top or the foot of a table
 LONE_LINES = 8  # of one fragment each, that a table can hold in succession
 TITLE_LINES = 3
 PROSE = 0.55  # share of a table's width; a longer fragment that crosses its columns is a line of text
@@ -83,7 +83,7 @@ def _is_tabular(strip: Area, fullest: Line) -> bool:
     if any(is_caption(line) or line[0].left < left - height or line[-1].right > right + height for line in strip.lines):
         return False
     if len(strip.lines) < 2:
-        return bottom - top < (NEXT_ROW if _reaches_past_labels(strip) else len(strip.lines) + NEXT_LINE) * height
+        return bottom - top < (NEXT_ROW if _reaches_past_labels(strip) else len(strip.lines) + ADJOINING) * height
     middles = [top, *(line[0].middle for line in strip.lines), bottom]
     return (
         _reaches_past_labels(strip)
@@ -189,19 +189,19 @@ def _goes_on(lines: list[Line], run: list[int], number: int) -> bool:
     """Whether a row belongs to the run of rows before it."""
     last, row = lines[run[-1]], lines[number]
     between = lines[run[-1] + 1 : number]
-    if not between and 0 < row[0].middle - last[0].middle < NEXT_LINE * row[0].height:
+    if not between and 0 < row[0].middle - last[0].middle < ADJOINING * row[0].height:
         return True
     drops = [_drop(above, below) for above, below in pairwise([last, *between, row])]
     if len(between) > LONE_LINES or not -2 < min(drops) <= max(drops) < NEXT_ROW or any(map(is_caption, between)):
         return False
-    if not between and drops[0] < NEXT_LINE:
+    if not between and drops[0] < ADJOINING:
         return True
     fullest = max((lines[n] for n in run[-LONE_LINES:]), key=len)
     box = box_around(fullest + row)
     text = sum(_is_text(line, fullest, box) for line in between)
     if not text and len(run) <= TITLE_LINES and not any(one.is_value for n in run for one in lines[n]):
         return len(last) <= len(row)  # headings that span, and those under them
-    is_apart = text or max(drops) > (NEXT_ROW + NEXT_LINE) / 2
+    is_apart = text or max(drops) > (NEXT_ROW + ADJOINING) / 2
     return text < 2 and (not is_apart or (are_aligned(fullest, row) and 2 * len(row) > len(fullest)))
 
 
@@ -236,9 +236,9 @@ def _is_part(sheet: Sheet, line: Line, neighbour: Line, fullest: Line, box: Box)
     ]
     if any(above[0].middle < y < below[0].middle for y in across):
         return False
-    reach = 2 * NEXT_LINE * one.height
+    reach = 2 * ADJOINING * one.height
     is_enclosed = any(0 < (one.middle - y if is_above else y - one.middle) < reach for y in across)
-    if not -1 < _drop(above, below) < (NEXT_ROW if is_enclosed else NEXT_LINE):
+    if not -1 < _drop(above, below) < (NEXT_ROW if is_enclosed else ADJOINING):
         return False
     in_first_column = one.left < fullest[0].right
     if in_first_column and one.right > fullest[1].left:

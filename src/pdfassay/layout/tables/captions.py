@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pdfassay.layout.lines import PROSE_WIDTH
 from pdfassay.layout.pieces import by_middle, make_rows
-from pdfassay.layout.tables.areas import NEXT_LINE, Area
+from pdfassay.layout.tables.areas import ADJOINING, Area
 from pdfassay.layout.tables.fragments import Fragment, Line, is_caption
 from pdfassay.text.captions import has_table_label
 
@@ -62,8 +62,8 @@ def _below(lines: list[Line], edge: float) -> Caption | None:
     index = _first_caption(lines)
     if index is None:
         return None
-    own = _run(lines[index:], lines[index][0].middle, NEXT_LINE) or [lines[index]]
-    caption = Caption(_text(own), index == 0 and bool(_run(lines, edge, NEXT_LINE)))
+    own = _run(lines[index:], lines[index][0].middle, ADJOINING) or [lines[index]]
+    caption = Caption(_text(own), index == 0 and bool(_run(lines, edge, ADJOINING)))
     if caption.names_figure:
         return caption._replace(adjoins=False)
     # A caption that has rows right below it is theirs.
