@@ -19,7 +19,7 @@ _MOSTLY_FREE = 0.3
 # In a formula, a run of up to this many letters is symbols and not a word.
 SYMBOL_LETTERS = 3
 # How far, in characters, a symbol may stand from the rest of its formula.
-_FORMULA_REACH = 150
+FORMULA_REACH = 150
 
 
 def align(source: KeyedText, markdown: KeyedText, formulas: Sequence[Range] = ()) -> Tiling:
@@ -52,7 +52,7 @@ def _align_words(tiling: Tiling, formulas: Sequence[Range]) -> None:
     while halves := _half_words(tiling):
         for tile in halves:
             tiling.lift(tile)
-    _match_symbols(tiling, formulas)
+    match_symbols(tiling, formulas)
 
 
 def neighbours_in_source(tiles: list[Tile]) -> dict[Tile, Tile]:
@@ -129,7 +129,7 @@ def _half_words(tiling: Tiling) -> list[Tile]:
     ]
 
 
-def _match_symbols(tiling: Tiling, formulas: Sequence[Range]) -> None:
+def match_symbols(tiling: Tiling, formulas: Sequence[Range]) -> None:
     """Letter by letter, since a page runs `dx` and `Rx` together wherever it likes."""
     if not formulas:
         return
@@ -142,13 +142,13 @@ def _match_symbols(tiling: Tiling, formulas: Sequence[Range]) -> None:
                     places[without_accents(tiling.source.key[at])].append(at)
     for gap in tiling.markdown_gaps():
         expected = tiling.beside(gap)[0]
-        for start, end in tiling.markdown.pieces(*gap) if overlaps(formulas, *gap) else ():
+        for start, end in tiling.markdown.pieces(*gap):
             word = tiling.markdown.key[start:end]
-            if word[0].isdigit() or len(word) > SYMBOL_LETTERS:
+            if word[0].isdigit() or len(word) > SYMBOL_LETTERS or not overlaps(formulas, start, end):
                 continue
             for at, letter in enumerate(map(without_accents, word), start):
                 if places[letter]:
                     place = min(places[letter], key=lambda place: abs(place - expected))
-                    if abs(place - expected) <= _FORMULA_REACH:
+                    if abs(place - expected) <= FORMULA_REACH:
                         places[letter].remove(place)
                         tiling.lay(Tile(at, place, 1))

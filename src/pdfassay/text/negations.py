@@ -9,6 +9,8 @@ _NEGATION = regex.compile(
     r"|ne|pas|jamais|sans|aucune?|nicht|kein\w{0,2}|nie|ohne|nunca|sin|não|sem|senza|niet|geen|не|нет|без|لا|لم|لن|ليس)\b"
     r"|ไม่|มิ|ห้าม|[不没沒未無无非]|ない|ません|않|없"
 )
+# The languages of those words.
+NEGATION_LANGUAGES = frozenset(("en", "fr", "de", "es", "pt", "it", "nl", "ru", "ar", "th", "zh", "ja", "ko"))
 # Characters that tell which word is negated.
 _SCOPE = 5
 

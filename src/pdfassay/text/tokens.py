@@ -46,7 +46,7 @@ _VOWEL = re.compile("[aeiouyAEIOUY]")
 _INNER_CAPITAL = re.compile("[a-z][A-Z]")
 _NAME_OR_CODE = re.compile(r"(?:[A-Z][a-z]+){2,}[A-Z]*|[a-z]{3,}(?:[A-Z][a-z]{2,})+|[ie][A-Z][a-z]{2,}|Ma?c[A-Z]+")
 
-_LOOK_ALIKES = str.maketrans("lIOoSB", "110058")
+AS_DIGITS = str.maketrans("lIOoSB", "110058")
 _NUMERAL_LIKE = re.compile(r"[\dlIOoSB.,]+")
 _DECIMAL = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d+)\.\d+|\d{1,3}(?:,\d{3})+|\d+,\d{1,2}")
 # Not 20I5, which is a Fortran format, nor 52I, a map sheet.
@@ -133,7 +133,7 @@ def _numeral_shape(core: str) -> Shape | None:
 
 
 def _piece_shape(piece: str) -> Shape | None:
-    mended = piece.translate(_LOOK_ALIKES)
+    mended = piece.translate(AS_DIGITS)
     digits = sum(map(str.isdigit, piece))
     if mended == piece or not digits:
         return None
