@@ -5,15 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdfassay.audit.document import audit_document, compare_page
+from pdfassay.audit.document import audit_document
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.audit.verdicts import audit_page
 from pdfassay.inputs.conversions.files import read_sections
+from pdfassay.inputs.conversions.marks import Section
+from pdfassay.inputs.conversions.paging import align_pages, plain_sections
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import Role, Surface
 from pdfassay.page.plain import from_plain_text
+from pdfassay.text.shingles import ShingleIndex
 
 PROSE = """The ferry was taken out of service in March, after divers found that
 the hull had thinned to 4.5 mm below the water line. Repairs were carried
@@ -70,6 +74,13 @@ def reference(text=PAGE, source="text_layer", confidences=None, furniture=(), **
 def changed(text, old, new):
     assert old in text
     return text.replace(old, new, 1)
+
+
+def compare_page(markdown, page, settings=None):
+    """One page's Markdown against one reference, whatever the two have in common."""
+    settings = settings or AuditSettings()
+    plain = plain_sections([Section(markdown)], 1, settings)
+    return audit_page(next(align_pages(plain, ShingleIndex([page.keyed]), ())), page, settings, None)
 
 
 def found(markdown, page=None, **settings):

@@ -1,12 +1,11 @@
 """Each kind of fault is found, with the exact words."""
 
 import pytest
-from audit_pages import MARKDOWN, PAGE, PROSE, as_markdown, audit, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, PROSE, as_markdown, audit, changed, compare_page, found, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
-from pdfassay.audit.document import compare_page
 from pdfassay.page.blocks import with_roles
 from pdfassay.page.model import Role
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from audit_pages import MARKDOWN, PAGE, TABLE, as_markdown, audit, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, TABLE, as_markdown, audit, changed, compare_page, found, reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pdfassay.audit.document import compare_page
 from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.markup import plain_text
 from pdfassay.page.blocks import with_roles

@@ -1,8 +1,7 @@
 """Converters are ranked by harm, on the pages that they share."""
 
-from audit_pages import MARKDOWN, changed, reference
+from audit_pages import MARKDOWN, changed, compare_page, reference
 
-from pdfassay.audit.document import compare_page
 from pdfassay.audit.rank_converters import total
 from pdfassay.audit.ranking import rank
 from pdfassay.audit.records import AuditPage

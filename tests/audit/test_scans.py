@@ -3,9 +3,8 @@
 import re
 
 import pytest
-from audit_pages import MARKDOWN, PAGE, as_markdown, changed, found, reference
+from audit_pages import MARKDOWN, PAGE, as_markdown, changed, compare_page, found, reference
 
-from pdfassay.audit.document import compare_page
 from pdfassay.audit.reference import Witness
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.ocr.line_reading import comparable
@@ -35,10 +34,11 @@ def outcome(markdown, page, **settings):
 
 
 @pytest.mark.parametrize(("word", "misread"), [("harbour", "harhonr"), ("The", "Tbe"), ("hull", "hul]")])
-def test_a_plain_misreading_is_settled_by_the_print_or_noted(word, misread):
+def test_a_plain_misreading_passes_only_once_the_print_was_asked(word, misread):
     page = changed(PAGE, word, misread)
     assert found(MARKDOWN, scan(page, PAGE)) == ("Pass", [])
-    assert outcome(MARKDOWN, scan(page)) == ("Pass", "not_compared")
+    assert outcome(MARKDOWN, scan(page, page, sureness=0.1)) == ("Pass", "not_compared")
+    assert outcome(MARKDOWN, scan(page)) == ("Review", "changed_word")
 
 
 def test_an_unsure_word_does_not_excuse_another():
@@ -115,10 +115,8 @@ def test_a_dropped_cell_of_a_few_letters_is_no_speck():
 @pytest.mark.parametrize(
     ("read", "written"),
     [
-        ("F, yard", "F<sub>1</sub> yard"),
         ("north yard", "north<sup>a</sup> yard"),
         ("14° yard", "14<sup>e</sup> yard"),
-        ("105 yard", "$10^{5}$ yard"),
         ("cafe yard", "café yard"),
         ("llie yard", "Ilie yard"),
     ],
@@ -126,10 +124,14 @@ def test_a_dropped_cell_of_a_few_letters_is_no_speck():
 def test_what_is_too_fine_for_the_readers_is_no_plain_pass(read, written):
     text, markdown = changed(PAGE, "north yard", read), changed(MARKDOWN, "north yard", written)
     assert outcome(markdown, scan(text, text)) == ("Pass", "not_compared")
+    assert compare_page(markdown, scan(text, text)).unchecked == ["scan", "unclear_print"]
     assert outcome(markdown, scan(text, text), audit_raise_notes=True) == ("Review", "not_compared")
 
 
-@pytest.mark.parametrize(("read", "written"), [("105", "1O5"), ("10", "10<sup>5</sup>"), ("Island", "lsland")])
+@pytest.mark.parametrize(
+    ("read", "written"),
+    [("105", "1O5"), ("10", "10<sup>5</sup>"), ("105", "$10^{5}$"), ("F,", "F<sub>1</sub>"), ("Island", "lsland")],
+)
 def test_fine_print_that_changes_a_value_or_spoils_a_word_is_raised(read, written):
     text = changed(PAGE, "388", read)
     assert outcome(changed(MARKDOWN, "388", written), scan(text, text))[0] != "Pass"
@@ -138,6 +140,7 @@ def test_fine_print_that_changes_a_value_or_spoils_a_word_is_raised(read, writte
 def test_print_that_neither_side_has_is_no_plain_pass():
     assert outcome(MARKDOWN, scan(PAGE, PAGE, coverage=0.99)) == ("Pass", None)
     assert outcome(MARKDOWN, scan(PAGE, PAGE, coverage=0.8)) == ("Pass", "not_compared")
+    assert compare_page(MARKDOWN, scan(PAGE, PAGE, coverage=0.8)).unchecked == ["scan", "unread_print"]
 
 
 def answering(page, answer):
@@ -279,3 +282,40 @@ def test_a_dash_is_no_tick_although_the_readers_have_nothing_better():
         scan(changed(PAGE, "1.5", "-")), lambda texts: PrintVerdict([0.01 * (one == "v") for one in texts], "v", 0.01)
     )
     assert outcome(changed(MARKDOWN, "1.5", "✓"), page) == ("Review", "changed_mark")
+
+
+@pytest.mark.parametrize(("enlarged", "status"), [("2", "Pass"), ("3", "Review"), ("", "Review")])
+def test_a_mark_that_may_be_a_raised_figure_is_read_alone(enlarged, status):
+    page = answering(
+        scan(changed(PAGE, "4.5 mm", "4.5 mm’")),
+        lambda texts: PrintVerdict([0, 0.99], "mm’", 0.99) if texts else PrintVerdict([], enlarged, 0.99),
+    )
+    assert outcome(changed(MARKDOWN, "4.5 mm", "4.5 mm<sup>2</sup>"), page)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("read", "written", "chance", "status"),
+    [
+        ("Fl", "F1", 0.35, "Pass"),
+        ("Fl", "F1", 0.05, "Review"),
+        ("F7", "F1", 0.35, "Review"),
+        ("17", "12", 0.35, "Review"),
+    ],
+)
+def test_readers_that_waver_excuse_a_word_and_no_number(read, written, chance, status):
+    page = answering(
+        scan(changed(PAGE, "north", read)), lambda texts: PrintVerdict([chance, 0.6][: len(texts)], read, 0.6)
+    )
+    assert outcome(changed(MARKDOWN, "north", written), page)[0] == status
+
+
+def test_two_real_words_that_the_print_cannot_tell_apart_are_raised():
+    assert outcome(changed(MARKDOWN, "north", "forth"), scan(PAGE, PAGE, sureness=0.1)) == ("Review", "changed_word")
+
+
+@pytest.mark.parametrize(
+    ("reading", "status"), [("took12weeks", "Pass"), ("took-12weeks", "Review"), ("112", "Review")]
+)
+def test_a_disputed_number_may_be_read_with_its_neighbours(reading, status):
+    page = answering(scan(changed(PAGE, "12", "17")), lambda texts: PrintVerdict([0] * len(texts), reading, 0.99))
+    assert outcome(MARKDOWN, page)[0] == status

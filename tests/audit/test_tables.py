@@ -5,9 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from audit_pages import MARKDOWN, PAGE, changed, reference
-
-from pdfassay.audit.document import compare_page
+from audit_pages import MARKDOWN, PAGE, changed, compare_page, reference
 
 FARES = """Landing           Summer              Winter
              Adult     Child     Adult     Child

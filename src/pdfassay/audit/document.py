@@ -1,4 +1,4 @@
-"""Auditing a whole conversion, or one page of it."""
+"""Auditing a whole conversion."""
 
 import re
 from collections import Counter
@@ -76,11 +76,3 @@ def _fault_of_whole(
 
 def _words(texts: Iterable[KeyedText]) -> Counter[str]:
     return Counter(word for keyed in texts for word in _WORD.findall(keyed.text.lower()))
-
-
-def compare_page(markdown: str, reference: Reference | Reading, settings: AuditSettings | None = None) -> Verdict:
-    """One page's Markdown against one reading."""
-    reference = Reference(reference) if isinstance(reference, Reading) else reference
-    settings = settings or AuditSettings()
-    plain = plain_sections([Section(markdown)], 1, settings)
-    return audit_page(next(align_pages(plain, ShingleIndex([reference.keyed]), ())), reference, settings, None)

@@ -69,3 +69,20 @@ class AuditReason(ExplainedCode):
     CRASHED = ("crashed", "The audit crashed.")
     TOO_LARGE = ("too_large", "The audit took too much memory.")
     HIDDEN_TEXT = ("hidden_text", "The conversion has text that the PDF holds but does not show.")
+
+
+class NotChecked(ExplainedCode):
+    """What could not be checked on a page. It is no evidence of a fault, so it does not change the status."""
+
+    SCAN = ("scan", "The page was read from an image, so a short word, a tick or a cell that both sides lack passes.")
+    UNREAD_PRINT = (
+        "unread_print",
+        "OCR left some print unread or in doubt, and the conversion may lack it too.",
+    )
+    UNCLEAR_PRINT = ("unclear_print", "A difference in a word was too fine or too unclear to be settled.")
+    SUPPLIED_TEXT = ("supplied_text", "The reference is supplied text, so neither print nor columns were looked at.")
+    TABLE_AS_LINES = ("table_as_lines", "A table is written as plain lines, so its columns were not checked.")
+    FORMULA = ("formula", "Formulas were checked for their letters and digits, and not for their structure.")
+    SIGNS = ("signs", "The two sides differ in signs such as *, †, = or arrows, which are not compared.")
+    PICTURE_DESCRIPTION = ("picture_description", "A description of a picture was not held against the picture.")
+    NO_NEGATION_LIST = ("no_negation_list", "Negations are not known in the language, so a short one may have moved.")

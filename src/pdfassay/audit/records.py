@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pdfassay.arrays import Box
-from pdfassay.audit.reasons import AuditReason
+from pdfassay.audit.reasons import AuditReason, NotChecked
 
 AuditStatus = Literal["Pass", "Review", "Fail", "Skipped"]
 FindingKind = Literal["hallucination", "omission", "changed_number", "changed_word", "misplaced", "repetition"]
@@ -49,6 +49,7 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     reassigned: bool = False  # content, and not a page mark, decided which text is this page's
     harm: float | None = None  # from 0 for a page without faults to 1 for one that is of no use
+    unchecked: list[NotChecked] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -71,6 +72,7 @@ class AuditPage:
     file: str | None = None
     error: str | None = None
     harm: float | None = None
+    unchecked: str | None = None
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Box, Boxes, Span
 from pdfassay.ocr.print_check import PrintVerdict
-from pdfassay.page.model import Damage, Reading, Surface, WordSource
+from pdfassay.page.model import Damage, Reading, Role, Surface, WordSource
 from pdfassay.page.reasons import Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.text.keyed import KeyedText, keyed_text
@@ -93,6 +93,14 @@ class Reference:
     def line(self, at: int) -> int:
         """The line, from 1, that holds a character of the key."""
         return self.reading.line_at(self._span(at, at + 1)[0])
+
+    def role_at(self, at: int) -> Role | None:
+        return self.reading.role_of(self.line(at))
+
+    def range_of_lines(self, first: int, last: int | None = None) -> Range:
+        """The part of the key that one line, or several, hold."""
+        start, end = self.keyed.starts.searchsorted(self.reading.span_of_lines(first, last)).tolist()
+        return start, end
 
     def _span(self, start: int, end: int) -> Span:
         """An empty range stands for the character before it."""

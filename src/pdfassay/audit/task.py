@@ -16,6 +16,7 @@ from pdfassay.inputs.conversions.discovery import Conversion
 from pdfassay.inputs.conversions.files import read_sections
 from pdfassay.inputs.sheets import read_text
 from pdfassay.page.model import Reading
+from pdfassay.page.reasons import REASON_SEPARATOR
 from pdfassay.page.served import ServedPage
 from pdfassay.runtime.cache import key_of
 from pdfassay.runtime.corpus import storable
@@ -138,6 +139,7 @@ def _page_row(conversion: Conversion, verdict: Verdict, references: list[Referen
         reference=None if reading is None else ada.READER if reading.reader == ada.READER else reading.source,
         reassigned=verdict.reassigned,
         harm=verdict.harm,
+        unchecked=REASON_SEPARATOR.join(verdict.unchecked) or None,
         file=storable(conversion.file.path),
         error=_WHY_NO_OCR if verdict.reason == AuditReason.OCR_IS_OFF else None,
     )

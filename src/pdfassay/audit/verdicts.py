@@ -7,6 +7,7 @@ from typing import get_args
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
+from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.faults import matched_faults, unmatched_faults
 from pdfassay.audit.judging.findings import Fault, make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
@@ -15,6 +16,7 @@ from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import AuditStatus, Finding, FindingKind, Overlap, Severity, Verdict
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
+from pdfassay.audit.unchecked import not_checked
 from pdfassay.inputs.conversions.converted import ConvertedPage
 from pdfassay.inputs.conversions.paging import AlignedPage
 from pdfassay.text.tiling import FIRM, Tiling
@@ -40,8 +42,8 @@ def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettin
     if reference.state == "missing":
         return Verdict(number, "Skipped", AuditReason.NO_REFERENCE, reassigned=converted.reassigned)
     page = Comparison(reference, converted, tiling, settings)
-    look = SecondLook(page)
-    faults = list(unmatched_faults(page, look))
+    excuses, look = Excuses(page), SecondLook(page)
+    faults = list(unmatched_faults(page, excuses, look))
     if embed:
         failed = [fault for fault in faults if fault.severity == "Fail"]
         differences = [fault.difference for fault in failed]
@@ -59,7 +61,8 @@ def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettin
     findings = [*_symbol_loops(reference, converted), *(make_finding(page, fault) for fault in faults[:_MAX_FINDINGS])]
     status, reason = _status(findings, page)
     findings.sort(key=lambda finding: finding.markdown_line or 0)
-    return Verdict(number, status, reason, overlap, findings, converted.reassigned, _harm(faults, tiling, status))
+    harm, unchecked = _harm(faults, tiling, status), not_checked(page, excuses, faults)
+    return Verdict(number, status, reason, overlap, findings, converted.reassigned, harm, unchecked)
 
 
 def _harm(faults: list[Fault], tiling: Tiling, status: AuditStatus) -> float:

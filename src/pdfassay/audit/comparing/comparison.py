@@ -1,6 +1,8 @@
 """One page beside its conversion."""
 
+from collections import Counter
 from functools import cached_property
+from itertools import compress, product
 
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.differences import Difference
@@ -8,8 +10,10 @@ from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.audit.tables.grid import Grid
 from pdfassay.inputs.conversions.converted import ConvertedPage
-from pdfassay.text.alignment import overlaps
+from pdfassay.page.model import Role
+from pdfassay.text.alignment import FORMULA_REACH, match_symbols, overlaps
 from pdfassay.text.tiling import FIRM, Range, Tiling
+from pdfassay.text.unspaced import UNSPACED
 
 # A table with more columns is a converter's loop.
 _MOST_COLUMNS = 100
@@ -25,6 +29,7 @@ class Comparison:
         self.reference, self.converted, self.tiling, self.settings = reference, converted, tiling, settings
         if reference.is_ocr:
             _lift_stray_letters(tiling, converted)
+        self.plain_formulas = _match_plain_formulas(tiling, reference)
         self.source, self.markdown, self.tiles = reference.keyed, converted.keyed, tiling.tiles()
 
     def keys(self, difference: Difference) -> tuple[str, str]:
@@ -41,6 +46,17 @@ class Comparison:
         tables = (one for one in self.converted.tables if 1 < max(cell.columns.stop for cell in one) <= _MOST_COLUMNS)
         return [Grid(self.reference, self.tiles, cells) for cells in tables]
 
+    @cached_property
+    def in_tables(self) -> bytearray:
+        """For each character of the page's key, 1 if the conversion has it in a table."""
+        flags = bytearray(len(self.source.key))
+        for table, tile in product(self.converted.tables, self.tiles):
+            start, end = max(table[0].span[0], tile.markdown), min(table[-1].span[1], tile.markdown_end)
+            if start < end:
+                shift = tile.source - tile.markdown
+                flags[start + shift : end + shift] = b"\x01" * (end - start)
+        return flags
+
     def box_of_cell(self, span: Range) -> Box | None:
         """Where a range of the conversion would be printed, if it is a whole value of a table."""
         cells = ((grid, grid.value_at(span)) for grid in self.grids)
@@ -49,6 +65,26 @@ class Comparison:
     def part_in_cell(self, span: Range, box: Box) -> Box | None:
         """The part of a box where a range of the conversion may be printed. Only a table's grid limits that."""
         return next((grid.part_in(cell, box) for grid in self.grids if (cell := grid.value_at(span))), box)
+
+
+def _match_plain_formulas(tiling: Tiling, reference: Reference) -> list[Range]:
+    """Match short words whose letters the page has nearby as symbols, as `xH` for a subscript. Returns those words."""
+    source, markdown = tiling.source, tiling.markdown
+    words = (word for gap in tiling.source_gaps() for word in source.pieces(*gap))
+    is_symbol = bytearray(len(source.key))
+    for start, end in words if tiling.markdown_gaps() else ():
+        if end - start == 1 or reference.role_at(start) == Role.FORMULA:
+            is_symbol[start:end] = b"\x01" * (end - start)
+    formulas = []
+    for gap in tiling.markdown_gaps():
+        at = tiling.beside(gap)[0]
+        near = slice(max(0, at - FORMULA_REACH), at + FORMULA_REACH)
+        symbols = Counter(filter(str.isalpha, compress(source.key[near], is_symbol[near])))
+        # In a script without spaces, each letter is a word.
+        if symbols and not UNSPACED.search(markdown.key, *gap):
+            formulas += [word for word in markdown.pieces(*gap) if Counter(markdown.key[slice(*word)]) <= symbols]
+    match_symbols(tiling, formulas)
+    return formulas
 
 
 def _lift_stray_letters(tiling: Tiling, converted: ConvertedPage) -> None:

@@ -45,7 +45,7 @@ def _exchanged_words(page: Comparison) -> Iterator[Difference]:
         is_word = tile.size > 1 or markdown.key[tile.markdown].isdigit() or negations(markdown.key[tile.markdown]) > 0
         printed_inside = line[1] - line[0] >= _PROSE_LINE and not source.is_segment(tile.source, tile.source_end)
         around = tile.markdown - 1, tile.markdown_end + 1
-        is_laid_out = converted.is_in_table(*around) or overlaps(converted.formulas, *around)
+        is_laid_out = converted.is_in_table(*around) or overlaps(converted.formulas + page.plain_formulas, *around)
         return inside and is_word and printed_inside and not is_laid_out
 
     for _, tile, after, printed, following in _out_of_turn(page.tiles):

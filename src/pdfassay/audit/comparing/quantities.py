@@ -187,7 +187,7 @@ def _changed_joint(theirs: _Place, ours: _Place) -> AuditReason | None:
     """Compare what stands between two digits that both sides have."""
     printed, written = theirs.marks, ours.marks
     if theirs.changes_level or ours.changes_level:
-        if ("-" in printed) != ("-" in written):
+        if ("-" in printed) != ("-" in written) and written.count(CELL) < 2:  # a dash may be a cell of its own
             return AuditReason.SIGN_OR_POINT
         return None if written or ours.changes_level else AuditReason.JOINED_NUMBERS
     if not printed and SMALL_TYPE in ours.keyed.before(ours.at):

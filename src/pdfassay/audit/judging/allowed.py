@@ -54,7 +54,7 @@ class Excuses:
     def __init__(self, page: Comparison) -> None:
         self._keys, self._unmatched, self._added = page.keys, page.tiling.source_free, page.tiling.markdown_free
         self._reference, self._converted = page.reference, page.converted
-        self._source, self._markdown, self._tiles = page.source, page.markdown, page.tiles
+        self._source, self._markdown, self._in_tables = page.source, page.markdown, page.in_tables
 
     def remainder(self, difference: Difference) -> Difference | None:
         """What is left of a difference once the excusable is taken off its ends."""
@@ -68,7 +68,7 @@ class Excuses:
             bool(digits(theirs) and ours.isdigit() and len(theirs) <= len(ours) + 2)
             or fuzz.ratio(theirs, ours) >= _VERSION
         )
-        if versions and not self._is_description(difference.markdown):
+        if versions and not self.is_description(difference.markdown):
             return difference
         lost = self._source.pieces(*difference.source, SEGMENT)
         added = self._markdown.pieces(*difference.markdown, SEGMENT)
@@ -166,9 +166,9 @@ class Excuses:
 
     def _is_matched_in_furniture(self, piece: Range) -> bool:
         """Whether the conversion has these words, but they were matched to the same ones in a dropped running head."""
-        words, reading = self._source.key[slice(*piece)], self._reference.reading
+        words = self._source.key[slice(*piece)]
         for line in self._furniture:
-            start, end = self._source.starts.searchsorted(reading.span_of_lines(line)).tolist()
+            start, end = self._reference.range_of_lines(line)
             at = self._source.key.find(words, start, end)
             is_dropped = 2 * self._unmatched.count(1, start, end) > end - start
             if at >= 0 and is_dropped and not any(self._unmatched[at : at + len(words)]) and not words.isdigit():
@@ -176,7 +176,7 @@ class Excuses:
         return False
 
     def _may_be_added(self, piece: Range) -> bool:
-        if piece in self._converted.labels or self._is_description(piece):
+        if piece in self._converted.labels or self.is_description(piece):
             return True
         key = self._markdown.key[slice(*piece)]
         if self._reference.is_ocr and self._markdown.is_segment(*piece) and PAGE_NUMBER.fullmatch(key):
@@ -186,7 +186,7 @@ class Excuses:
                 return True
         return self._spanned.issuperset(self._markdown.pieces(*piece))
 
-    def _is_description(self, piece: Range) -> bool:
+    def is_description(self, piece: Range) -> bool:
         """Wholly in brackets or in italics, and with nothing of the page in it."""
         if piece[0] == piece[1] or not self._reference.may_have_pictures:
             return False
@@ -234,14 +234,12 @@ class Excuses:
     @cached_property
     def _furniture(self) -> set[int]:
         """The first or last row of a table may look like a running head, until the conversion's table runs into it."""
-        in_tables = {
-            self._reference.line(tile.source + step)
-            for tile in self._tiles
-            for step in (0, tile.size - 1)
-            if tile.size >= FIRM and self._converted.is_in_table(tile.markdown + step, tile.markdown + step + 1)
-        }
-        reading = self._reference.reading
-        return (set(reading.lines_of(Role.FURNITURE, Role.MARGINAL)) - in_tables) | set(reading.lines_of(*OVERLAYS))
+        reading, furniture = self._reference.reading, set()
+        for line in reading.lines_of(Role.FURNITURE, Role.MARGINAL):
+            start, end = self._reference.range_of_lines(line)
+            if self._in_tables.count(1, start, end) < min(FIRM, (end - start) / 2):
+                furniture.add(line)
+        return furniture | set(reading.lines_of(*OVERLAYS))
 
 
 @lru_cache(2)

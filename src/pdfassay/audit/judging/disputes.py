@@ -14,9 +14,9 @@ from pdfassay.audit.comparing.regrouping import differing_half
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Ruling
 from pdfassay.audit.judging.ocr_words import are_words, is_meant, is_read_twice, is_sure
-from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, was_overlooked
+from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, shows_small_type, was_overlooked
 from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook, is_part_of
-from pdfassay.audit.judging.too_fine import has_small_letters, is_too_fine, look_alike
+from pdfassay.audit.judging.too_fine import has_small_letters, is_small_type, is_too_fine, look_alike
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.ocr.line_reading import comparable
 from pdfassay.text.keyed import keyed_text, text_key, without_accents
@@ -35,67 +35,75 @@ _NO_CHANCE = 4
 
 
 def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
-    """A difference in letters or digits."""
-    page, (theirs, ours) = look.page, look.page.keys(difference)
-    sure = sum(end - start for start, end in page.source.pieces(*difference.source) if is_sure(page, (start, end)))
-    if sure - difference.added >= PASSAGE:
+    """A difference in letters or digits. A whole passage is no misreading, so it is not weighed."""
+    page = look.page
+    if _sure_characters(page, difference) - difference.added >= PASSAGE:
         return FAIL
-    if not ours:
+    if not difference.added:
         return _settle_loss(look, difference)
     if difference.added - difference.lost >= PASSAGE:
         return None if was_overlooked(look, difference) else REVIEW if page.reference.has_unread_print else FAIL
     odds = look.ask(differing_half(page, difference))
     if odds and odds.show_conversion:
         return None if _is_in_its_cell(page, difference) else Ruling("Review", AuditReason.WRONG_COLUMN)
+    if is_cut_short(look, difference):
+        return None
+    return _settle_change(page, difference, odds) if difference.lost else _settle_addition(look, difference, odds)
+
+
+def _settle_addition(look: SecondLook, difference: Difference, odds: Odds | None) -> Ruling | None:
+    """A few words that only the conversion has."""
+    page, written = look.page, look.page.keys(difference)[1]
+    # Their place is known only if the page has both their neighbours side by side.
+    is_placed = page.tiling.beside(difference.markdown) == difference.source
+    is_disproved = is_placed and odds is not None and odds.reference >= PROVED
+    if not is_disproved and was_overlooked(look, difference):
+        return None
+    if is_small_type(page, difference):
+        return None if shows_small_type(look, difference) else REVIEW if digits(written) else NOT_COMPARED
+    is_likeliest = odds is not None and odds.favour_conversion
+    if _is_wording(page, difference) and (is_likeliest or may_be_symbol(look, difference)):
+        return NOT_COMPARED
+    return _disproved(page, difference) if is_disproved else REVIEW
+
+
+def _settle_change(page: Comparison, difference: Difference, odds: Odds | None) -> Ruling:
+    """Words in the place of others, which the print does not plainly show."""
     if is_too_fine(page, difference):
         return NOT_COMPARED
-    # The place of added words is known only if the page has both their neighbours side by side.
-    is_placed = bool(theirs) or page.tiling.beside(difference.markdown) == difference.source
-    is_disproved = is_placed and odds is not None and odds.reference >= PROVED
-    if is_cut_short(look, difference) or (not theirs and not is_disproved and was_overlooked(look, difference)):
-        return None
-    if not theirs and may_be_symbol(look, difference):
-        return NOT_COMPARED
-    if _is_near(page, difference) and are_words(page.markdown, difference.markdown, page.reference.language):
-        return _settle_slip(page, difference, odds)
-    if odds and not digits(theirs + ours) and _negates_alike(page, difference) and _may_show(page, difference, odds):
-        return NOT_COMPARED
-    if is_disproved:
+    if odds and _is_wording(page, difference) and (note := _note_on_wording(page, difference, odds)):
+        return note
+    if odds and odds.reference >= PROVED:
         # Extra words that the box does not show may be printed outside it.
-        is_elsewhere = difference.added > 2 * difference.lost > 0 and page.reference.has_unread_print
-        return REVIEW if is_elsewhere or look_alike(theirs, ours) else _disproved(page, difference)
-    is_unlike = min(sure, difference.added) >= PASSAGE and fuzz.ratio(theirs, ours) < SAME_PRINT
-    return FAIL if is_unlike else REVIEW
+        is_elsewhere = difference.added > 2 * difference.lost and page.reference.has_unread_print
+        return REVIEW if is_elsewhere else _disproved(page, difference)
+    is_long = min(_sure_characters(page, difference), difference.added) >= PASSAGE
+    return FAIL if is_long and fuzz.ratio(*page.keys(difference)) < SAME_PRINT else REVIEW
+
+
+def _note_on_wording(page: Comparison, difference: Difference, odds: Odds) -> Ruling | None:
+    """A note, where what the readers saw speaks for the conversion's words, if not for certain."""
+    (theirs, ours), shown, language = page.keys(difference), keyed_text(odds.other_reading), page.reference.language
+    # OCR's box may be too high or too wide, and take in other words.
+    is_among = len(ours) >= max(len(theirs) - 1, _NO_CHANCE) and ours in shown.key and theirs not in shown.key
+    if odds.allow_conversion or is_among:
+        return NOT_COMPARED
+    if not (_are_near(theirs, ours) and are_words(page.markdown, difference.markdown, language)):
+        return None
+    # The conversion has real words, a few letters apart from what was read. So that should be no real word.
+    if odds.other >= PROVED:
+        return None if ours not in shown.key and are_words(shown, (0, len(shown.key)), language) else NOT_COMPARED
+    if are_words(page.source, difference.source, language):
+        return None
+    is_misprint = odds.reference >= LIKELY and not look_alike(theirs, ours)
+    return Ruling("Note", AuditReason.RESPELLED_WORD) if is_misprint else NOT_COMPARED
 
 
 def _disproved(page: Comparison, difference: Difference) -> Ruling:
-    """On a page that they read badly, such as handwriting, the readers prove nothing by a word that they doubted."""
-    is_doubted = not all(is_sure(page, word) for word in page.source.pieces(*difference.source))
-    return REVIEW if is_doubted and page.reference.state in ("weak", "unsure") else FAIL
-
-
-def _may_show(page: Comparison, difference: Difference, odds: Odds) -> bool:
-    """Whether the print speaks for the conversion's words, if not for certain, or hardly for either side."""
+    """The readers prove nothing by a look-alike, or by a word that they doubted on a page that they read badly."""
+    is_doubted = _sure_characters(page, difference) < difference.lost and page.reference.state in ("weak", "unsure")
     theirs, ours = page.keys(difference)
-    # OCR's box may be too high or too wide, and take in other words.
-    shown = text_key(odds.other_reading)
-    is_among = len(ours) >= max(len(theirs) - 1, _NO_CHANCE) and ours in shown and theirs not in shown
-    is_unclear = max(odds.reference, odds.other) < LIKELY and _is_near(page, difference)
-    return odds.favour_conversion or is_unclear or is_among
-
-
-def _settle_slip(page: Comparison, difference: Difference, odds: Odds | None) -> Ruling:
-    """The conversion has real words, a few letters apart from what was read, and the print does not show them."""
-    language = page.reference.language
-    if odds and odds.other >= PROVED:
-        shown = keyed_text(odds.other_reading)
-        is_another_word = page.keys(difference)[1] not in shown.key and are_words(shown, (0, len(shown.key)), language)
-        return REVIEW if is_another_word else NOT_COMPARED
-    if not are_words(page.source, difference.source, language):
-        return Ruling("Note", AuditReason.RESPELLED_WORD) if odds and odds.reference >= LIKELY else NOT_COMPARED
-    if odds and odds.reference >= PROVED and not look_alike(*page.keys(difference)):
-        return _disproved(page, difference)
-    return NOT_COMPARED if odds and odds.reference < LIKELY else REVIEW
+    return REVIEW if is_doubted or (theirs != ours and look_alike(theirs, ours)) else FAIL
 
 
 def _settle_loss(look: SecondLook, difference: Difference) -> Ruling | None:
@@ -116,7 +124,7 @@ def _settle_loss(look: SecondLook, difference: Difference) -> Ruling | None:
     sure = [is_sure(page, word) for word in meant]
     if odds.reference >= PROVED and all(sure):
         return FAIL
-    return REVIEW if odds.reference >= LIKELY or any(sure) else NOT_COMPARED
+    return REVIEW if odds.reference >= LIKELY or any(sure) or not _is_wording(page, difference) else NOT_COMPARED
 
 
 def settle_signs(look: SecondLook, difference: Difference) -> Ruling | None:
@@ -182,17 +190,21 @@ def _is_in_its_cell(page: Comparison, difference: Difference) -> bool:
     return not (box and difference.lost) or page.part_in_cell(difference.markdown, box) is not None
 
 
-def _is_near(page: Comparison, difference: Difference) -> bool:
-    """Whether the two sides are a few letters apart, with no number or negation at stake."""
-    theirs, ours = map(without_accents, page.keys(difference))
+def _sure_characters(page: Comparison, difference: Difference) -> int:
+    return sum(end - start for start, end in page.source.pieces(*difference.source) if is_sure(page, (start, end)))
+
+
+def _is_wording(page: Comparison, difference: Difference) -> bool:
+    """Whether no number and no negation is at stake. OCR has digits for letters, and Fl for F1."""
+    (theirs, ours), (printed, written) = page.keys(difference), page.texts(difference)
+    has_number = any(map(parse_quantity, [*printed.split(), *written.split()]))
     return (
-        0 < len(theirs) <= len(ours) + 1
-        and not digits(ours)
-        and _negates_alike(page, difference)
-        and Levenshtein.distance(theirs, ours) <= max(2, max(len(theirs), len(ours)) // 2)
+        not has_number and (not digits(ours) or look_alike(theirs, ours)) and negations(printed) == negations(written)
     )
 
 
-def _negates_alike(page: Comparison, difference: Difference) -> bool:
-    printed, written = page.texts(difference)
-    return negations(printed) == negations(written)
+def _are_near(theirs: str, ours: str) -> bool:
+    """Whether two keys are a few letters apart."""
+    theirs, ours = without_accents(theirs), without_accents(ours)
+    reach = max(2, max(len(theirs), len(ours)) // 2)
+    return len(theirs) <= len(ours) + 1 and Levenshtein.distance(theirs, ours) <= reach

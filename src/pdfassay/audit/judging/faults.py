@@ -13,7 +13,7 @@ from pdfassay.audit.comparing.regrouping import apart_from_pictures, by_printed_
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
 from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.disputes import settle_case, settle_copy, settle_signs, settle_words
-from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Fault, Ruling, classify
+from pdfassay.audit.judging.findings import FAIL, REVIEW, Fault, Ruling, classify
 from pdfassay.audit.judging.lesser_faults import lesser_fault, starts_or_ends_a_line
 from pdfassay.audit.judging.overlooked import is_on_image, shows_ticks
 from pdfassay.audit.judging.second_look import SecondLook
@@ -28,9 +28,9 @@ from pdfassay.text.keyed import SEGMENT
 _EVIDENT = 10 * PASSAGE
 
 
-def unmatched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
+def unmatched_faults(page: Comparison, excuses: Excuses, look: SecondLook) -> Iterator[Fault]:
     """Faults in what only one side has."""
-    reference, excuses = page.reference, Excuses(page)
+    reference = page.reference
     for difference in _unexcused(page, excuses):
         fault = Fault(difference, *classify(page, difference))
         if not difference.added and reference.is_pictured(*difference.source):
@@ -79,16 +79,7 @@ def matched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
     """Faults among the characters that both sides have."""
     reference, changed = page.reference, changed_quantities(page.tiling, page.tiles)
     for reason, difference in changed:
-        # A space between digits may come from letter spacing, and a raised figure may be a footnote's.
-        is_joined = reason == AuditReason.JOINED_NUMBERS
-        ruling: Ruling | None = REVIEW if is_joined else FAIL
-        # Weighing ignores spaces, but OCR is right about the gap between two cells.
-        is_gutter = is_joined and len(page.source.pieces(*difference.source, SEGMENT)) > 1
-        if reason == AuditReason.NOT_COMPARED:  # the conversion raises a figure, which neither OCR nor a layer may show
-            ruling = NOT_COMPARED
-        elif reason != AuditReason.SPLIT_BY_CELL and not is_gutter and reference.may_be_wrong(*difference.source):
-            ruling = settle_signs(look, difference)
-        if ruling:
+        if ruling := _number_ruling(look, reason, difference):
             yield Fault(difference, "changed_number", reason).ruled(ruling)
     yield from _copied_misreadings(page, look)
     for difference in changed_symbols(page.tiling, page.tiles):
@@ -105,6 +96,18 @@ def matched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
             yield Fault(difference, "misplaced", reason, "Review")
         elif not overlaps(numbers, *difference.markdown):
             yield Fault(difference, "misplaced", reason, "Review" if reference.state == "weak" else "Fail")
+
+
+def _number_ruling(look: SecondLook, reason: AuditReason, difference: Difference) -> Ruling | None:
+    """For a number whose digits agree."""
+    in_doubt = look.page.reference.may_be_wrong(*difference.source)
+    if reason == AuditReason.NOT_COMPARED:  # the conversion raises a figure, which neither OCR nor a layer may show
+        return REVIEW
+    if reason == AuditReason.JOINED_NUMBERS:
+        # The space may be letter spacing. Weighing ignores spaces, but OCR is right about the gap between two cells.
+        is_one_cell = len(look.page.source.pieces(*difference.source, SEGMENT)) == 1
+        return None if in_doubt and is_one_cell and settle_signs(look, difference) is None else REVIEW
+    return settle_signs(look, difference) if in_doubt and reason != AuditReason.SPLIT_BY_CELL else FAIL
 
 
 def _copied_misreadings(page: Comparison, look: SecondLook) -> Iterator[Fault]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.reference import Reference
+from pdfassay.ocr.boxes import has_middle_in
 from pdfassay.page.model import Role
 from pdfassay.text.keyed import KeyedText, text_key
 from pdfassay.text.lexicon import is_known
@@ -12,6 +13,8 @@ from pdfassay.text.tiling import Range
 
 # Up to this many letters make a word by chance.
 _SCRAP = 3
+# What OCR makes of the ticks on a chart's axis.
+_STROKES = ("1", "i", "l")
 
 
 def is_sure(page: Comparison, word: Range) -> bool:
@@ -30,13 +33,15 @@ def are_words(keyed: KeyedText, span: Range, language: str | None) -> bool:
 def is_meant(page: Comparison, word: Range) -> bool:
     """Whether it is a word, a number or a cell, and no scrap."""
     reference, key = page.reference, page.source.key[slice(*word)]
+    role = reference.role_at(word[0])
+    if role == Role.FIGURE and key in _STROKES:
+        return False
     if key.isdigit() or negations(key):
         return len(key) > 1 or is_sure(page, word)
     if len(key) > _SCRAP and are_words(page.source, word, reference.language):
         return True
     # The lettering of a map comes out as a word or less to a line.
-    in_table = reference.reading.role_of(reference.line(word[0])) == Role.TABLE
-    return is_sure(page, word) and (in_table or not page.source.is_segment(*word))
+    return is_sure(page, word) and (role == Role.TABLE or not page.source.is_segment(*word))
 
 
 def is_read_twice(reference: Reference, word: Range) -> bool:
@@ -44,6 +49,6 @@ def is_read_twice(reference: Reference, word: Range) -> bool:
     reading, own, key = reference.reading, reference.words(*word), reference.keyed.key[slice(*word)]
     if own.stop <= own.start:
         return False
-    middle = reading.boxes[own.start].reshape(2, 2).mean(axis=0)
-    over = np.flatnonzero(((reading.boxes[:, :2] < middle) & (middle < reading.boxes[:, 2:])).all(axis=1)).tolist()
+    box = reading.boxes[own.start : own.start + 1]
+    over = np.flatnonzero(has_middle_in(reading.boxes, box) | has_middle_in(box, reading.boxes)).tolist()
     return any(at != own.start and key in text_key(reading.text[slice(*reading.spans[at])]) for at in over)

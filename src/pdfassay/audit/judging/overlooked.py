@@ -26,6 +26,8 @@ _SUGGESTED = 2
 _AS_LETTERS = {"✓": ("v", "x"), "✗": ("x", "v")}
 # The readers are seldom sure of a tick. A dash that is weighed as one gets far less than this.
 _FAINT_MARK = 0.2
+# In heights of a word: the width of a mark of punctuation, and the height of raised or lowered type.
+_MARK_WIDTH, _SMALL_HEIGHT = 0.3, 0.55
 
 
 def is_on_image(page: Comparison, difference: Difference) -> bool:
@@ -55,6 +57,18 @@ def may_be_symbol(look: SecondLook, difference: Difference) -> bool:
         return False
     odds = (look.weigh(box, "", "") for box in _gaps_in_place(page, difference))
     return any(one and len(one.other_reading.strip("()[]")) == difference.added for one in odds)
+
+
+def shows_small_type(look: SecondLook, difference: Difference) -> bool:
+    """Whether the marks that end OCR's word are what the conversion adds, once they are read alone and enlarged."""
+    page, at = look.page, difference.source[0]
+    marks, word = re.split(r"\s", page.source.before(at))[0], page.reference.box(at, at)
+    if word is None or not marks:
+        return False
+    _, top, right, bottom = word
+    left, half = right - _MARK_WIDTH * (len(marks) + 1) * (bottom - top), _SMALL_HEIGHT * (bottom - top)
+    boxes = (left, top, right, top + half), (left, bottom - half, right, bottom)
+    return any(text_key(look.read(box) or "") == page.keys(difference)[1] for box in boxes)
 
 
 def shows_ticks(look: SecondLook, grid: Grid, row: int) -> bool:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
+from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import quoted
 from pdfassay.inputs.conversions.markup import displayed
+from pdfassay.ocr.line_reading import comparable
 from pdfassay.ocr.print_check import PrintVerdict
 from pdfassay.text.keyed import SEGMENT, KeyedText
 from pdfassay.text.normalise import fold_text
@@ -15,6 +17,10 @@ from pdfassay.text.tiling import Range
 
 # The print shows a text from this probability, and proves it from that.
 LIKELY, PROVED = 0.5, 0.9
+# From this one, the readers cannot tell it from the other side's. A wrong word gets far less.
+_POSSIBLE = 0.25
+# Letters and digits beside a word that a wide box may take in.
+_BESIDE = 12
 
 
 class Odds(NamedTuple):
@@ -32,6 +38,10 @@ class Odds(NamedTuple):
     @property
     def favour_conversion(self) -> bool:
         return self.converted > max(self.reference, self.other)
+
+    @property
+    def allow_conversion(self) -> bool:
+        return self.favour_conversion or self.converted >= _POSSIBLE
 
 
 class Question(NamedTuple):
@@ -72,7 +82,20 @@ class SecondLook:
     def ask(self, difference: Difference) -> Odds | None:
         """Weigh both sides' versions of a place."""
         question = self.question(difference)
-        return self.weigh(*question) if question else None
+        odds = self.weigh(*question) if question else None
+        if question and odds and self._is_as_written(odds.other_reading, question.written, difference.markdown):
+            return Odds(odds.other, odds.reference, 0, "")
+        return odds
+
+    def _is_as_written(self, reading: str, written: str, span: Range) -> bool:
+        """Whether a reading is the conversion's words with some of its own beside them, as a wide box takes in."""
+        markdown = self.page.markdown
+        around = word_at(
+            markdown, markdown.widened(max(0, span[0] - _BESIDE), min(len(markdown.key), span[1] + _BESIDE))
+        )
+        part, shown, whole = (comparable(text.replace("|", "")) for text in (written, reading, around))
+        # The readers leave out spaces, so a digit beside the words may be their own.
+        return part in shown in whole and whole.count(part) == 1 and digits(shown) == digits(part)
 
     def weigh(self, box: Box, written: str, printed: str) -> Odds | None:
         """Case, and the brackets, quotes and punctuation at the ends, play no part."""

@@ -57,10 +57,8 @@ def _rows_torn_apart(page: Comparison, rows: list[Range]) -> Iterator[Difference
 
 def _rows_of_numbers(page: Comparison) -> list[Range]:
     reading = page.reference.reading
-    lines = (
-        line
+    return [
+        page.reference.range_of_lines(line)
         for line in reading.lines_of(Role.TABLE)
         if sum(map(bool, map(parse_quantity, reading.cell_texts(line)))) > 1
-    )
-    spans = page.source.starts.searchsorted([reading.span_of_lines(line) for line in lines]).tolist()
-    return [(start, end) for start, end in spans]
+    ]
