@@ -90,7 +90,7 @@ def audit(pdf: Path, markdown: Path, config: dict[str, Any], as_json: bool) -> N
     if as_json:
         print_json({"pages": pages, "findings": findings})
     else:
-        print_table(pages, ["page", "status", "recall", "precision", "reason"])
+        print_table(pages, ["page", "status", "recall", "precision", "reason", "unchecked"])
         for found in findings:
             line = f", Markdown line {found['markdown_line']}" if found["markdown_line"] else ""
             say()

@@ -141,7 +141,10 @@ def _audit_notes(audited: pa.Table, findings: pa.Table) -> list[str]:
             findings.filter(pc.field("severity") == "Note")
         ),
     }
-    return [f"{what}: {count:,}. See audit_findings." for what, count in counts.items() if count]
+    notes = [f"{what}: {count:,}. See audit_findings." for what, count in counts.items() if count]
+    if partly := len(audited.filter((pc.field("status") == "Pass") & pc.field("unchecked").is_valid())):
+        notes.append(f"Audited pages that pass with something `unchecked`: {partly:,}. See audit_pages.")
+    return notes
 
 
 def _anchor_failures(anchors: pa.Table) -> list[str]:

@@ -1,13 +1,13 @@
 """The report's wording: every code in plain words, and a flagged page's one cause with what would mend it."""
 
-from pdfassay.audit.reasons import AuditReason
+from pdfassay.audit.reasons import AuditReason, NotChecked
 from pdfassay.page.reasons import DAMAGE_NAMES, Reason
 
 # The report spells out any code that is missing here.
 WORDING = {
     "reasons": {reason: reason.explanation for reason in Reason},
     "damage": DAMAGE_NAMES,
-    "audit": {reason: reason.explanation for reason in AuditReason},
+    "audit": {reason: reason.explanation for reason in (*AuditReason, *NotChecked)},
 }
 
 # On a map or a chart, all of these have one cause.

@@ -42,7 +42,7 @@ COLUMNS = {
     "figures": ["anchor_number", "figure", "usable", "reason", "image_check"],
     "audit_pages": [
         *("converter", "document", "page", "status", "reason"),
-        *("recall", "precision", "findings", "file", "error"),
+        *("recall", "precision", "findings", "file", "error", "unchecked"),
     ],
     "audit_documents": ["converter", "document", "status", "reason", "pages", "passed", "review", "failed", "skipped"],
     "converters": None,
