@@ -1,7 +1,27 @@
+import os
 import shutil
 
 import pytest
 from runs import ROOT, Project
+
+# The folders whose tests run the pipeline or a browser.
+SLOW = ("cluster", "workflow", "interfaces", "server", "report", "evaluation", "ocr", "anchors")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since these tests spend part of their time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files come first, so that the quick ones keep every process busy to the end."""
+    items.sort(key=lambda item: item.path.parent.name not in SLOW)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    """The API starts new workers when the environment changes, as this variable would with every test."""
+    os.environ["PYTEST_CURRENT_TEST"] = "call"
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -38,7 +38,7 @@ class Project:
         self.pdfs, self.log = self.data / "pdfs", self.folder / "opened"
         self.pdfs.mkdir(parents=True, exist_ok=True)
 
-    def start(self, *options, cores=2, **settings):
+    def start(self, *options, cores=1, **settings):
         config = self._config(settings)
         command = [*self.wrapper, sys.executable, "-m", "snakemake", "--cores", str(cores), *options, "--config"]
         paths = [*self.python_path, ROOT / "tests" / "faults", os.environ.get("PYTHONPATH", "")]
@@ -73,6 +73,7 @@ class Project:
         update_stamps(chosen, plan)
         for stage, shard in plan.stamps:
             run_job(stage, shard, chosen, 1, [self.results / "summary.json"] if stage == "publish" else [])
+        Results(self.results).finished.touch()
         return read_summary(Results(self.results))
 
     def snapshot(self):

@@ -50,7 +50,7 @@ def audited(tmp_path_factory):
         "ocr/prep_ada/google_ocr.json": json.dumps([{"page_id": 1, "full_text": PROSE[0]}]),
     }
     write(project.data / "markdown", files)
-    project.run(max_markdown_mb=0.02)
+    project.run_here(max_markdown_mb=0.02, shards=2)
     return project
 
 
@@ -112,7 +112,7 @@ def test_a_running_head_that_the_pdf_hides_is_no_invention(project):
     heads = {"copied": "Annual Review 1987", "invented": "Closed Since 1991"}
     files = {f"{name}/mill.md": "\f".join(f"{head}\n\n{text}" for text in PROSE[:2]) for name, head in heads.items()}
     write(project.data / "markdown", files)
-    project.run(shards=1)
+    project.run_here()
     assert outcomes(project, "copied", "mill") == [("Pass", "hidden_text")] * 2
     assert outcomes(project, "invented", "mill") == [("Fail", "invented_text")] * 2
 
@@ -125,11 +125,11 @@ def test_ocr_as_the_reference(project):
         project.data / "markdown",
         {"a/scan.md": PROSE[0], "a/digital.md": PROSE[0], "b/scan.md": negated, "b/digital.md": negated},
     )
-    project.run(quality="standard", audit_force_ocr=True, shards=1)
+    project.run_here(quality="standard", audit_force_ocr=True)
     pages = project.table("audit_pages")
     assert pages.status.tolist() == ["Pass", "Pass", "Fail", "Fail"]
     assert set(pages.reference) == {"ocr"}
-    project.run(quality="fast", audit_force_ocr=True, shards=1)
+    project.run_here(quality="fast", audit_force_ocr=True)
     pages = project.table("audit_pages")
     assert (set(pages.status), set(pages.reason)) == ({"Skipped"}, {"ocr_is_off"})
     assert pages.error.str.contains("quality=fast").all()

@@ -141,7 +141,7 @@ def test_corrections_reach_every_output_and_an_edit_by_hand_is_kept(project):
     for name, content in files.items():
         (project.data / name).parent.mkdir(parents=True, exist_ok=True)
         (project.data / name).write_text(content)
-    assert "Correction of a page 1 not applied: “lost” is not on the page." in project.run(shards=1).output
+    assert "Correction of a page 1 not applied: “lost” is not on the page." in project.run_here().failures
     assert list(project.table("anchors").status) == ["verified"] * 2
     assert list(project.table("pages").source) == ["corrected"] * 2
     assert list(project.table("reviews").status) == ["applied"]

@@ -75,9 +75,9 @@ def test_a_quarantine_follows_its_file_to_a_new_name(project):
     write_pdf(project.pdfs / "a.pdf", [TEXT])
     write_pdf(project.pdfs / "other.pdf", [TEXT.replace("north", "south")])
     (project.data / "reviews.csv").write_text("document,page,decision\na.pdf,1,quarantine\n")
-    project.run(shards=4)
+    project.run_here(shards=4)
     (project.pdfs / "a.pdf").rename(project.pdfs / "renamed.pdf")
-    assert "not applied" not in project.run(shards=4).output
+    assert not any("not applied" in note for note in project.run_here(shards=4).notes)
     assert project.table("pages").set_index("document").quarantined.to_dict() == {"other": False, "renamed": True}
     assert project.table("reviews")[["document", "status"]].to_numpy().tolist() == [["renamed", "applied"]]
 
@@ -87,7 +87,7 @@ def test_in_a_new_results_folder_it_follows_the_words(project):
     for name, text in {"renamed": TEXT, "other": TEXT.replace("north", "south")}.items():
         (project.data / "texts" / f"{name}.txt").write_text(text)
     (project.data / "reviews.csv").write_text(f"document,page,decision,fingerprint\na,1,quarantine,{fingerprint(TEXT)}")
-    project.run(shards=1)
+    project.run_here()
     assert project.table("pages").set_index("document").quarantined.to_dict() == {"other": False, "renamed": True}
 
 

@@ -24,6 +24,13 @@ DATA = ROOT / "data"
 SURVEY, SCAN = DATA / "pdfs" / "harrow-creek.pdf", DATA / "pdfs" / "mill-record.pdf"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _scans_are_read_once(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PDFASSAY_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 def command(*arguments, code=0):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == code, result.output

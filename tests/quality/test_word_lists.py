@@ -58,5 +58,5 @@ def test_a_list_under_wordlists_reaches_the_published_scores(project):
     (project.data / "wordlists").mkdir()
     (project.data / "texts" / "a.txt").write_text(f"{ENGLISH} wbich tbe")
     (project.data / "wordlists" / "terms.txt").write_text("Wbich")
-    project.run(shards=1)
+    project.run_here()
     assert list(project.table("damage").text) == ["tbe"]

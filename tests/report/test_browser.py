@@ -350,7 +350,7 @@ def test_snakemake_report_holds_a_working_copy_and_the_tables(browser, troubled,
 
 
 def test_empty_corpus_says_what_to_do(browser, project):
-    project.run()
+    project.run_here()
     browser.open(address(project))
     assert browser.text("h1") == "The corpus is empty"
     browser.go("#view=report&document=gone")

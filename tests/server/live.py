@@ -7,7 +7,6 @@ from unittest.mock import patch
 import requests
 from runs import Project
 
-from pdfassay.runtime.results import Results
 from pdfassay.server.serving import serving
 from pdfassay.server.session import Session, open_session
 
@@ -55,9 +54,7 @@ def live_report(project):
     def update(settings):
         runs.append(settings)
         project.run_here()
-        Results(project.results).finished.touch()
 
-    Results(project.results).finished.touch()
     with (
         patch.object(Session, "keep_up_to_date"),
         open_session(project.results, update) as session,

@@ -39,7 +39,7 @@ def decided(project):
     for name, text in (OWN_FILES | {"texts/note.txt": "The mill treated 8,4O0 tons of ore.\fThe end."}).items():
         (project.data / name).parent.mkdir(parents=True, exist_ok=True)
         (project.data / name).write_text(text)
-    project.run(shards=1)
+    project.run_here()
     return project
 
 

@@ -168,7 +168,7 @@ def test_folder_without_results_or_with_a_server_is_refused(live, tmp_path):
 def test_command_updates_the_results_with_their_own_settings_and_stops_cleanly(project):
     (project.data / "texts").mkdir()
     (project.data / "texts" / "note.txt").write_text("The mill treated 8,4O0 tons of ore.")
-    project.run(min_confidence=12)
+    project.run_here(min_confidence=12)
     command = [sys.executable, "-m", "pdfassay", "serve", "--cores", "1"]
     with subprocess.Popen(command, cwd=project.folder, stdout=subprocess.PIPE, text=True) as server:
         try:

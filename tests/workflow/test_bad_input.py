@@ -26,7 +26,7 @@ def test_every_file_is_accounted_for(project):
     write_pdf(project.pdfs / "long.pdf", ["A page."] * 6)
     before = sorted(project.data.rglob("*"))
 
-    outcome = project.run(max_pages=5)
+    outcome = project.run(max_pages=5, cores=2)
 
     corrupt = dict.fromkeys(["empty", "cut", "page", "dangling", "loop", "pipe"], "corrupt")
     assert project.statuses() == corrupt | {"good": "ok", "owned": "ok", "locked": "encrypted", "long": "too_large"}
@@ -87,7 +87,7 @@ def test_any_file_name_works_and_stays_text(project):
 
 
 def test_an_empty_corpus_has_typed_tables(project, sample):
-    assert "Documents: 0" in project.run().output
+    assert "Documents: 0" in project.run_here().totals
     for path in sample.results.glob("tables/*.parquet"):
         empty, full = (pq.read_table(folder / "tables" / path.name) for folder in (project.results, sample.results))
         assert (len(empty), empty.schema) == (0, full.schema)

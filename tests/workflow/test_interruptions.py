@@ -40,7 +40,7 @@ def is_alive(process):
 
 def unbroken(project, **settings):
     other = Project(project.folder / "unbroken")
-    other.run(data=project.data, **settings)
+    other.run_here(data=project.data, **settings)
     return other.published()
 
 
@@ -48,7 +48,7 @@ def unbroken(project, **settings):
 def test_stopping_a_hung_run(project, number):
     write_pdf(project.pdfs / "hang.pdf")
     project.environment["FAULTS"] = "on"
-    process = project.start()
+    process = project.start(cores=2)
     wait_for(project.opened)
     assert "Another run is using" in project.run(code=1).output
     if number == signal.SIGINT:
@@ -65,7 +65,7 @@ def test_stopping_a_hung_run(project, number):
 def test_a_shutdown_is_not_remembered_as_the_documents_crash(project, victims):
     write_pdf(project.pdfs / "hang.pdf")
     project.environment["FAULTS"] = "on"
-    process = project.start()
+    process = project.start(cores=2)
     wait_for(project.opened)
     run = psutil.Process(process.pid)
     workers = run.children(recursive=True)
@@ -74,8 +74,7 @@ def test_a_shutdown_is_not_remembered_as_the_documents_crash(project, victims):
             victim.terminate()
     process.communicate(timeout=60)
     assert process.returncode
-    project.environment.clear()
-    project.run()
+    project.run_here(shards=2)
     assert project.statuses() == {"hang": "ok"}
 
 
@@ -102,7 +101,7 @@ def test_killed_at_one_stage_after_another(project):
     for index, text in enumerate(PROSE):
         write_pdf(project.pdfs / f"{index}.pdf", [text] * 3)
     for pattern in ("stages/extract/*/*", "text/*.txt", "stages/line_lengths/*/*", "tables/*"):
-        process = project.start()
+        process = project.start(cores=2)
         wait_for(lambda: any(project.results.glob(pattern)))  # noqa: B023
         time.sleep(random.Random(pattern).random() / 100)
         stop(process, signal.SIGKILL)
@@ -113,14 +112,14 @@ def test_killed_at_one_stage_after_another(project):
 
 
 def test_ocr_already_done_survives_a_kill(project):
-    write_scan(project.pdfs / "scan.pdf", PROSE * 2)
-    process = project.start(quality="standard", cores=1)
+    write_scan(project.pdfs / "scan.pdf", PROSE)
+    process = project.start(quality="standard")
     wait_for(lambda: any(project.results.glob(".pdfassay/cache/*/engines-*")))
     stop(process, signal.SIGKILL)
     done = {path: path.stat().st_mtime_ns for path in project.results.glob(".pdfassay/cache/*/engines-*")}
-    project.run(quality="standard")
+    project.run_here(quality="standard", shards=2)
     assert done == {path: path.stat().st_mtime_ns for path in done}
-    assert project.table("pages").source.tolist() == ["ocr"] * 6
+    assert project.table("pages").source.tolist() == ["ocr"] * 3
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

@@ -67,11 +67,11 @@ def test_a_vanished_or_swapped_corpus_is_refused(done, mishap):
 
 def test_going_on_without_the_corpus_keeps_its_readings(project):
     fill(project.pdfs, "abc")
-    project.run()
+    project.run_here()
     readings = cached(project)
     emptied(project)
     assert "allow_missing=true" in project.run(code=1).output
-    assert "no longer in the corpus: a, b, c." in project.run(allow_missing=True).output
+    assert "no longer in the corpus: a, b, c." in project.run_here(allow_missing=True).notes[0]
     project.run_here()
     assert cached(project) == readings
     assert [path.name for path in (project.results / "text").iterdir()] == ["INDEX.md"]

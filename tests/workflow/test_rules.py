@@ -34,10 +34,9 @@ def test_a_single_target_is_brought_up_to_date(project):
     assert project.statuses() == {"a": "ok", "b": "ok"}
 
 
-def test_snakemake_knows_how_every_file_was_made(project, tmp_path):
-    write_pdf(project.pdfs / "a.pdf")
-    project.run(shards=1)
-    assert "Missing metadata" not in project.run("--report", str(tmp_path / "report.html"), shards=1).output
+def test_snakemake_knows_how_every_file_was_made(sample, tmp_path):
+    outcome = sample.run("--report", str(tmp_path / "report.html"), quality="standard", shards=8)
+    assert "Missing metadata" not in outcome.output
 
 
 def test_every_job_has_a_log(sample):

@@ -11,11 +11,20 @@ from runs import ROOT, Project
 from pdfassay.runtime.shards import shard_of
 
 
-@pytest.fixture
-def done(project):
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("first"))
     for name, text in zip(("a", "b", "deep/c"), PROSE, strict=True):
         write_pdf(project.pdfs / f"{name}.pdf", [text])
-    assert project.run().opened == ["a.pdf", "b.pdf", "c.pdf"]
+    assert project.run(cores=2).opened == ["a.pdf", "b.pdf", "c.pdf"]
+    return project
+
+
+@pytest.fixture
+def done(first_run, project):
+    """A copy of that run. Its PDFs are links, since copies of them would count as changed."""
+    shutil.copytree(first_run.pdfs, project.pdfs, copy_function=os.symlink, dirs_exist_ok=True)
+    shutil.copytree(first_run.results, project.results)
     return project
 
 
@@ -39,7 +48,9 @@ def test_documents_come_and_go(done):
 
 def test_content_decides_and_not_the_clock(done):
     before = done.published()
-    (done.pdfs / "a.pdf").touch()
+    content = (done.pdfs / "a.pdf").read_bytes()
+    (done.pdfs / "a.pdf").unlink()
+    (done.pdfs / "a.pdf").write_bytes(content)
     assert done.run().opened == []
     assert done.published() == before
 
@@ -141,5 +152,5 @@ def test_cores_shards_and_place_change_nothing(done, tmp_path):
     assert names == {"1-of-3", "2-of-3", "3-of-3", "mine"}
 
     other = Project(tmp_path / "other")
-    other.run(data=done.data, cores=1, shards=1)
+    other.run_here(data=done.data)
     assert other.published() == before
