@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pdfassay.export.tables import PUBLISHED
 from pdfassay.runtime.results import Results
 from pdfassay.runtime.summary import read_summary
 from pdfassay.settings import load_settings
@@ -15,6 +16,17 @@ from pdfassay.workflow.jobs import run_job
 from pdfassay.workflow.prepare import survey, update_stamps
 
 ROOT = Path(__file__).parent.parent
+# What the rules declare, and a later run would otherwise take for the user's own files.
+FIXED_OUTPUTS = {
+    "publish": [
+        "summary.json",
+        "run.json",
+        *(f"tables/{name}.{kind}" for name in PUBLISHED for kind in ("parquet", "csv")),
+    ],
+    "write_chunks": ["chunks.jsonl"],
+    "write_index": ["text/INDEX.md"],
+    "render_report": ["report/index.html"],
+}
 
 
 @dataclass
@@ -72,7 +84,7 @@ class Project:
         Results(self.results).scratch.mkdir(parents=True, exist_ok=True)
         update_stamps(chosen, plan)
         for stage, shard in plan.stamps:
-            run_job(stage, shard, chosen, 1, [self.results / "summary.json"] if stage == "publish" else [])
+            run_job(stage, shard, chosen, 1, [self.results / name for name in FIXED_OUTPUTS.get(stage, [])])
         Results(self.results).finished.touch()
         return read_summary(Results(self.results))
 

@@ -14,7 +14,8 @@ from evaluation.markdown import marked_names
 @pytest.fixture
 def evaluate(tmp_path, capsys):
     def run(*arguments, status=0):
-        assert main([str(tmp_path), f"--work={tmp_path / 'work'}", "--cores=1", "--set=shards=1", *map(str, arguments)]) == status
+        options = [f"--work={tmp_path / 'work'}", "--cores=1", "--set=shards=1"]
+        assert main([str(tmp_path), *options, *map(str, arguments)]) == status
         return capsys.readouterr()
 
     return run
