@@ -28,7 +28,7 @@ def troubled(tmp_path_factory):
                 {"id": "right", "document": "sound", "page": 2, "quote": "the mill treated 8,400 tons of ore"},
                 {"id": "page", "document": "sound", "page": 1, "quote": "the mill treated 8,400 tons of ore"},
                 {"id": "digit", "document": "sound", "page": 2, "quote": "first year the mill treated 8,700 tons"},
-                {"id": MARKUP_TEXT, "document": MARKUP_TEXT, "page": 1, "quote": f"{MARKUP_TEXT}\x1b[2J"},
+                {"id": MARKUP_TEXT, "document": MARKUP_TEXT, "page": 1, "quote": f"{MARKUP_TEXT}\x1b[2J\x9b\u202e1250"},
             ]
         ),
         "markdown/exact/sound.md": "\f".join([first, second, third]),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pdfassay.runtime.json_column import as_json
 
 TYPE = pa.struct([("text", pa.string()), ("ok", pa.bool_()), ("boxes", pa.list_(pa.struct([("x", pa.float64())])))])
-TEXTS = st.text(st.sampled_from('a"\\\n\t\x00\x1b\x7f\x85\u2028é矿'))
+TEXTS = st.text(st.sampled_from('a"\\\n\t\x00\x1b\x7f\x85\x9b\u202e\u2028é矿'))
 BOXES = st.lists(st.fixed_dictionaries({"x": st.floats(allow_nan=False, allow_infinity=False)}), max_size=3)
 ROWS = st.fixed_dictionaries({"text": st.none() | TEXTS, "ok": st.booleans(), "boxes": st.none() | BOXES})
 
@@ -17,4 +17,4 @@ ROWS = st.fixed_dictionaries({"text": st.none() | TEXTS, "ok": st.booleans(), "b
 def test_each_value_is_one_line_that_loads_as_it_was(rows):
     lines = as_json(pa.array(rows, TYPE)[1:]).to_pylist()
     assert repr([json.loads(line) for line in lines]) == repr(pa.array(rows[1:], TYPE).to_pylist())
-    assert all(len(line.splitlines()) == 1 for line in lines)
+    assert all(line.isprintable() for line in lines)

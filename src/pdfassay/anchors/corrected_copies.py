@@ -11,6 +11,7 @@ from pdfassay.inputs.anchors import AnchorFile, RubricEntry
 from pdfassay.inputs.page_columns import Kind, columns
 from pdfassay.inputs.sheets import cell_text
 from pdfassay.runtime.spreadsheet import csv_bytes
+from pdfassay.text.terminal import plain_json
 
 _SEPARATOR_OF_NOTES = "; "
 
@@ -70,7 +71,7 @@ def _corrected_rubric(file: AnchorFile, checks: Sequence[AnchorCheck]) -> bytes:
     content = json.dumps(
         file.rubric[0] if len(file.rubric) == 1 else file.rubric, ensure_ascii=False, indent=2, default=str
     )
-    return content.encode(errors="replace") + b"\n"
+    return plain_json(content).encode() + b"\n"
 
 
 def _correct_record(record: dict[str, Any], entries: list[tuple[tuple[int, int] | None, AnchorCheck]]) -> None:

@@ -10,6 +10,7 @@ from pdfassay.errors import InputError
 from pdfassay.inputs.conversions.files import parse_json
 from pdfassay.page.model import Reading
 from pdfassay.page.plain import from_plain_text
+from pdfassay.text.terminal import plain_json
 
 READER = "google_ocr"
 
@@ -37,7 +38,7 @@ def final_report(verdicts: Sequence[Verdict], references: Sequence[Reference], h
         _page(verdict, references[verdict.page - 1] if verdict.page <= len(references) else None, heavy_from)
         for verdict in verdicts
     ]
-    return "[\n" + ",\n".join(json.dumps(page, ensure_ascii=False) for page in pages) + "\n]\n"
+    return "[\n" + ",\n".join(plain_json(json.dumps(page, ensure_ascii=False)) for page in pages) + "\n]\n"
 
 
 def _page(verdict: Verdict, reference: Reference | None, heavy_from: float) -> dict[str, Any]:

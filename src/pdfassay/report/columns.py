@@ -5,6 +5,8 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdfassay.text.terminal import plain_json
+
 DECIMALS = 4
 
 
@@ -25,7 +27,7 @@ def _encode(value: object) -> str:
         return encode_object(length=len(value), columns=encode_object(**columns))
     if isinstance(value, Json):
         return value
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return plain_json(json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False))
 
 
 def _column(values: pa.Array) -> object:

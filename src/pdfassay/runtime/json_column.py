@@ -5,9 +5,9 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# Control codes, and the characters at which some loaders end a line.
-_RARE = [*map(chr, range(0x20)), "\x85", "\u2028", "\u2029"]
-_HAS_RARE = r"[\x00-\x1f\x{85}\x{2028}\x{2029}]"
+# Control codes, the characters at which some loaders end a line, and the two overrides of direction.
+_RARE = [*map(chr, [*range(0x20), *range(0x7F, 0xA0)]), "\u2028", "\u2029", "\u202d", "\u202e"]
+_HAS_RARE = f"[{''.join(_RARE)}]"
 
 
 def as_json(column: pa.Array) -> pa.Array:

@@ -11,5 +11,10 @@ def plain(text: str) -> str:
     return UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def plain_json(content: str) -> str:
+    """The same JSON with those characters escaped, which `json.dumps` leaves alone without `ensure_ascii`."""
+    return UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", content)
+
+
 def plain_lines(text: str) -> str:
     return "\n".join(plain(line.expandtabs()) for line in text.split("\n"))

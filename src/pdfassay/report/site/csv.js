@@ -1,9 +1,6 @@
 // Rows as CSV, to copy or to save.
 
-import { h } from "./dom.js";
-
-// These would steer the terminal of someone who prints the file, or show a number backwards.
-const CONTROL_CODE = /[^\P{Cc}\t\n\r]|[\u202d\u202e]/gu;
+import { h, harmless } from "./dom.js";
 
 // Text that a spreadsheet would run gets the same apostrophe as in the published tables. Our readers take it off.
 export function csvLine(cells) {
@@ -18,7 +15,7 @@ export function csvLine(cells) {
 export function saveButton(file, names, rows) {
   function click() {
     const lines = [names, ...rows().map((row) => names.map((name) => row[name]))].map(
-      (cells) => `${csvLine(cells).replace(CONTROL_CODE, "\ufffd")}\n`,
+      (cells) => `${harmless(csvLine(cells))}\n`,
     );
     h("a", { href: URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" })), download: file }).click();
   }

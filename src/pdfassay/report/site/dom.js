@@ -1,5 +1,8 @@
 // Building elements. Strings only ever become text nodes or attribute values, so no document can add markup.
 
+// These would show a number backwards, or steer the terminal of someone who prints a saved list.
+export const harmless = (text) => text.replace(/[^\P{Cc}\t\n\r]|[\u202d\u202e]/gu, "\ufffd");
+
 export function h(spec, attributes, ...children) {
   const [tag, ...classes] = spec.split(".");
   return fill(document.createElement(tag), classes, attributes, children);
@@ -23,7 +26,8 @@ function fill(element, classes, attributes, children) {
 export function replace(element, ...children) {
   element.replaceChildren();
   for (const child of children.flat(Infinity))
-    if (child != null && child !== false && child !== "") element.append(child);
+    if (child != null && child !== false && child !== "")
+      element.append(typeof child === "string" ? harmless(child) : child);
   return element;
 }
 
