@@ -31,6 +31,9 @@ def test_a_second_occurrence_needs_the_value_and_a_matching_context():
     "second",
     [
         "",
+        QUOTE,
+        QUOTE.replace("The", "Tbe"),
+        f"Summary of the work done in the year: {QUOTE}",
         "Assays of the ore gave 141.95% copper.",
         "Unemployment stood at 41.9 per cent.",
         "The copper ore lies 41.9 metres down.",
@@ -49,10 +52,10 @@ def test_a_small_number_needs_the_same_neighbour():
     assert confirmed(quote, quote, "The 4 holes at the shaft were dry.") == {"4": 2}
 
 
-@pytest.mark.parametrize(("copies", "found"), [({}, ["other"]), ({"report": "same", "other": "same"}, [])])
-def test_another_document_confirms_unless_it_is_a_copy(copies, found):
-    seconds = SecondOccurrenceSearch(verdict(QUOTE, QUOTE).figures, 2, copies)
-    for served in (*document(QUOTE), *document(QUOTE, name="other")):
+@pytest.mark.parametrize(("second", "found"), [(AGAIN, ["other"]), (QUOTE, [])])
+def test_another_document_confirms_unless_it_copies_the_sentence(second, found):
+    seconds = SecondOccurrenceSearch(verdict(QUOTE, QUOTE).figures, 2, elsewhere=True)
+    for served in (*document(QUOTE), *document(second, name="other")):
         seconds.add(served)
     assert [second.document for second in seconds.found().values()] == found
 

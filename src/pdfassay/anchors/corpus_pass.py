@@ -29,7 +29,7 @@ def verify(job: Job, anchors: list[Anchor]) -> tuple[list[AnchorCheck], list[Fig
     verdicts = [settle(verdict, images) for verdict in judged]
     unconfirmed = [figure for verdict in verdicts for figure in verdict.figures if figure not in seconds]
     handles = sorted({handle for verdict in verdicts for handle in verdict.handles})
-    counts, elsewhere = _search_corpus(job, handles, unconfirmed, documents)
+    counts, elsewhere = _search_corpus(job, handles, unconfirmed)
     seconds |= elsewhere
     for number, verdict in enumerate(verdicts, 1):
         check = verdict.check
@@ -74,18 +74,14 @@ def _judge_shard(job: Job, shard: str, wanted: ByDocument) -> tuple[dict[int, Ve
     return verdicts, seconds
 
 
-def _search_corpus(
-    job: Job, handles: list[str], figures: list[Figure], documents: dict[str, Document]
-) -> tuple[Counter[str], Seconds]:
+def _search_corpus(job: Job, handles: list[str], figures: list[Figure]) -> tuple[Counter[str], Seconds]:
     counts: Counter[str] = Counter()
     earliest: Seconds = {}
     if not handles and not figures:
         return counts, earliest
-    files = Counter(document.sha256 for document in documents.values())
-    copies = {name: row.sha256 for name, row in documents.items() if row.sha256 and files[row.sha256] > 1}
     # One task for each worker, since each task first indexes every handle and figure.
     size = min(job.workers.size, len(job.shards))
-    tasks = ((job, job.shards[start::size], handles, figures, copies) for start in range(size))
+    tasks = ((job, job.shards[start::size], handles, figures) for start in range(size))
     for task in job.workers.map(_search_shards, tasks):
         found_counts, found = task.result()
         counts += found_counts
@@ -95,9 +91,12 @@ def _search_corpus(
 
 
 def _search_shards(
-    job: Job, shards: list[str], handles: list[str], figures: list[Figure], copies: dict[str, str]
+    job: Job, shards: list[str], handles: list[str], figures: list[Figure]
 ) -> tuple[Counter[str], Seconds]:
-    counter, search = HandleCounter(handles), SecondOccurrenceSearch(figures, job.settings.figure_context, copies)
+    counter, search = (
+        HandleCounter(handles),
+        SecondOccurrenceSearch(figures, job.settings.figure_context, elsewhere=True),
+    )
     for shard in shards:
         for page in job.read("mark_pages", "pages", ServedPage, words=False, shard=shard):
             counter.add(page.reading.text)

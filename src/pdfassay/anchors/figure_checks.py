@@ -22,7 +22,7 @@ def check_figures(verdict: Verdict, seconds: Mapping[Figure, SecondOccurrence], 
         reasons = (
             describe_result(claim, image) if claim and image.check != "skipped" else None,
             refusal,
-            None if second else "It has no second occurrence in a matching context.",
+            None if second else "It has no second occurrence in a matching context, copies of its sentence aside.",
         )
         row = _row(check, figure.text, " ".join(filter(None, reasons)) or None)
         row.page, row.second_occurrence, row.image_check = figure.place.page, second is not None, image.check

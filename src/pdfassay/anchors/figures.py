@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+
+from rapidfuzz.distance import LCSseq
 
 from pdfassay.anchors.body import BODY, Pages, spans_of
 from pdfassay.anchors.records import Place, QuotedWords
@@ -21,6 +23,8 @@ _REACH = 10
 # Enough characters to hold that many, even between the columns of a table.
 _REACH_CHARACTERS = 300
 _REACH_KEY = 110  # the same, in letters and digits
+# Two contexts with this share of their words in common, in the same order, are one sentence.
+_COPIED = 0.8
 _SHOWN = _REACH_CHARACTERS // 2
 _WIDE_GAP = re.compile(r"(?<=\d)(?:\s{2,}|[\n\t])")
 _TOKEN = re.compile(rf"(?=\S)(?:{SPACED_NUMBER.pattern}|[^\W\d_]+(?:/[^\W\d_]+)?|[%°$€£])")
@@ -39,6 +43,7 @@ class Context:
     unit: str | None
     neighbours: frozenset[str]  # the word before it and the word or unit after it, marked < and >
     words: frozenset[str]
+    wording: tuple[str, ...]  # all its words and numbers, in order
 
 
 @dataclass(slots=True, frozen=True)
@@ -96,14 +101,11 @@ def _context_at(text: str, start: int, end: int, number: str) -> Context:
 
 
 class SecondOccurrenceSearch:
-    """Looks for many figures in one pass. Quarantined pages, damage and running heads confirm nothing."""
+    """Looks for many figures in one pass. Quarantined pages, damage, running heads and copies confirm nothing."""
 
-    def __init__(self, figures: Iterable[Figure], least_shared: int, copies: Mapping[str, str] | None = None) -> None:
-        """Without `copies`, the pages are those of the figures' own document. With them, of any other.
-
-        `copies` gives each document that has an identical twin its checksum. A twin confirms nothing.
-        """
-        self._least_shared, self._copies = least_shared, copies
+    def __init__(self, figures: Iterable[Figure], least_shared: int, elsewhere: bool = False) -> None:
+        """The pages are those of the figures' own document or, with `elsewhere`, of any other."""
+        self._least_shared, self._elsewhere = least_shared, elsewhere
         self._figures = list(dict.fromkeys(figures))
         self._by_phrase: dict[str, list[int]] = {}
         for index, figure in enumerate(self._figures):
@@ -153,26 +155,33 @@ class SecondOccurrenceSearch:
         # What is cut off the sentence may leave half a number.
         tokens = _tokens(text[start:end])[start > sentence.start : -1 if end < sentence.end else None]
         return any(
-            _matches(figure.context, _context(tokens, position), self._least_shared, self._copies is not None)
+            _matches(figure.context, _context(tokens, position), self._least_shared, self._elsewhere)
             for position, token in enumerate(tokens)
             if token == figure.context.value
         )
 
     def _is_independent(self, figure: Figure, document: str, sentence: Place) -> bool:
-        if self._copies is None:
-            return figure.place.page != sentence.page or not sentence.start <= figure.place.start < sentence.end
-        return self._copies.get(figure.document, figure.document) != self._copies.get(document, document)
+        if self._elsewhere:
+            return figure.document != document
+        return figure.place.page != sentence.page or not sentence.start <= figure.place.start < sentence.end
 
 
 def _matches(ours: Context, theirs: Context, least_shared: int, elsewhere: bool) -> bool:
     """A small number or a year turns up everywhere, so it needs the same neighbour, and more in another document."""
     if ours.unit and theirs.unit and ours.unit != theirs.unit:
         return False
+    if _is_copy(ours.wording, theirs.wording):
+        return False
     shared = len(ours.words & theirs.words)
     same_neighbour = not ours.neighbours.isdisjoint(theirs.neighbours)
     if _is_distinctive(ours.value):
         return shared > 0 and shared + same_neighbour >= least_shared
     return same_neighbour and shared >= least_shared + elsewhere
+
+
+def _is_copy(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """A copy repeats any misprint. It may have a few words misread, or stand within a longer sentence."""
+    return LCSseq.similarity(one, other) >= min(len(one), len(other), _COPIED * (len(one) + len(other)) / 2)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -193,7 +202,7 @@ def _context(tokens: list[str], at: int) -> Context:
     near = tokens[max(at - _REACH, 0) : at + _REACH + 1]
     words = frozenset(filter(_is_telling, near)) - {tokens[at]}
     neighbours = [f"<{before}"] * (before in words) + [f">{unit or after}"] * bool(unit or after in words)
-    return Context(tokens[at], unit, frozenset(neighbours), words)
+    return Context(tokens[at], unit, frozenset(neighbours), words, tuple(near))
 
 
 @lru_cache(maxsize=1 << 16)
