@@ -33,7 +33,7 @@ def reasons_reference() -> str:
     for title, column, reasons in (
         ("Pages", "`reasons` in the `pages` table", [reason for reason in Reason if reason not in DAMAGE_NAMES]),
         ("Damage", "`kind` in the `damage` table, and in some `reasons`", list(DAMAGE_NAMES)),
-        ("Unchecked", "`unchecked` in `chunks`, `cells` and `anchors`", list(Unchecked)),
+        ("Unchecked", "`unchecked` in `pages`, `chunks`, `cells` and `anchors`", list(Unchecked)),
     ):
         lines += [f"## {title}", "", f"| {column} | Meaning |", "|---|---|"]
         lines += [*(f"| `{reason}` | {reason.explanation} |" for reason in sorted(reasons)), ""]

@@ -109,6 +109,8 @@ def test_a_given_handle_must_be_on_one_line_of_the_page(handle, ok):
         ("If the vein holds at depth, the mine will pay.", "the mine will pay", True),
         ("The mine will pay unless the price falls.", "The mine will pay", True),
         ("The mine, if it is drained, will pay.", "The mine ... will pay", True),
+        ("Gold was found in none of the holes.", "Gold was found", True),
+        ("The mine will pay, not the mill.", "The mine will pay,", False),
         ("The mine will pay. If not, it closes.", "The mine will pay.", False),
         ("Nobody knew if it would. The mine will pay", "The mine will pay", False),
         ("It is not large, but the mine will pay.", "the mine will pay", False),
@@ -118,3 +120,20 @@ def test_a_given_handle_must_be_on_one_line_of_the_page(handle, ok):
 def test_a_negation_or_condition_outside_the_quote_is_named(text, quote, qualified):
     result = check(quote, text)
     assert (result.status, "sentence_qualified" in (result.unchecked or "")) == ("verified", qualified)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "quote", "partial"),
+    [
+        ("pl", "Brak dowodów na złoto w rudzie.", "złoto w rudzie", True),
+        ("fi", "Kultaa ei löytynyt malmista.", "löytynyt malmista", True),
+        ("fi", "Näyte otettiin. Kultaa ei löytynyt malmista. Työ päättyi.", "Kultaa ei löytynyt malmista", False),
+        ("en", "Kultaa ei löytynyt malmista.", "löytynyt malmista", True),
+        ("en", "Gold was found in the granodiorite.", "found in the granodiorite", False),
+    ],
+)
+def test_part_of_a_sentence_in_another_language_is_named(language, text, quote, partial):
+    served = page(text)
+    served.score.language = language
+    result = check(quote, served)
+    assert (result.status, "partial_sentence" in result.unchecked) == ("verified", partial)

@@ -42,7 +42,7 @@ def page(*blocks, damaged=(), quarantined=False):
             role, level, content = (Role.PARAGRAPH, 0, block) if isinstance(block, str) else block
             text += content
         made.append(Block(first, text.count("\n") + 1, role, level))
-    reading = Reading(text, "supplied", block_lines=pack_blocks(made))
+    reading = Reading(text, "text_layer", block_lines=pack_blocks(made))
     spans = [(text.index(word), text.index(word) + len(word)) for word in damaged]
     damage = [Damage.at(Reason.UNCONFIRMED_NUMBER, reading, *span) for span in spans]
     score = Score("GOOD", quarantined, 1, "en", reasons=[Reason.WORD_ERRORS] if quarantined else [])

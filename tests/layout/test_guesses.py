@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from layout.made_tables import ASSAYS, Drawing, only, typed
 from served import check, document, page
@@ -10,7 +11,9 @@ from pdfassay.api.frames import to_frame
 from pdfassay.api.tables import table_frame
 from pdfassay.export.cells import cell_rows
 from pdfassay.export.markdown.chunks import cut_into_chunks
+from pdfassay.export.markdown.document import page_markdown
 from pdfassay.export.markdown.passages import passages_by_page
+from pdfassay.export.rows import page_row
 from pdfassay.page.reasons import Reason
 
 WRAPPED = [*ASSAYS[:3], ["Deepened hole in", "7.0", "9.5", "12.40"], ["the north"], ["DDH-04", "3.0", "4.5", "1.10"]]
@@ -18,7 +21,7 @@ WRAPPED = [*ASSAYS[:3], ["Deepened hole in", "7.0", "9.5", "12.40"], ["the north
 
 def guessed(tables):
     table = only(tables)
-    return {cell.text for cell, is_guessed in zip(table.cells, table.is_guessed, strict=True) if is_guessed}
+    return {cell.text for cell in table.cells if table.is_guessed_in(*cell.spans[0])}
 
 
 def test_rows_of_numbers_and_ruled_cells_are_plain():
@@ -79,21 +82,25 @@ def test_cells_frames_chunks_and_anchors_name_a_guess():
     assert (2, 3) in table_frame(cells, "report", 1).attrs["unchecked"]
     assert [chunk.unchecked for chunk in chunks_of(served)] == [["guessed_cell"]]
     assert check("12.40", served, column="Grade").unchecked == "guessed_cell"
-    assert check("12.40", served).unchecked is check("3.21", served, column="Grade").unchecked is None
+    assert page_row(served).unchecked == "guessed_cell"
+    assert page_markdown(served, *passages_by_page([served])).startswith("<!-- Unchecked: guessed_cell -->\n\n|")
+    assert check("3.21", served, column="Grade").unchecked is None
 
 
 def test_they_name_supplied_text_and_a_missing_word_list_too():
     served = served_table("supplied")
     served.score.reasons.append(Reason.NO_WORD_LIST)
-    assert to_frame(cell_rows(document(served))).unchecked[0] == "supplied_text; no_word_list"
+    assert to_frame(cell_rows(document(served))).unchecked[0] == "no_word_list; supplied_text"
     assert chunks_of(served)[0].unchecked == ["guessed_cell", "no_word_list", "supplied_text"]
     verdict = check("3.21", served)
     assert (verdict.status, verdict.unchecked) == ("verified", "no_word_list; supplied_text")
 
 
-def test_they_name_the_words_of_a_scan_but_not_its_numbers():
+@pytest.mark.parametrize(("confidences", "of_numbers"), [(np.empty(0), ""), (None, "scanned_numbers")])
+def test_they_name_the_words_of_a_scan_and_numbers_that_were_not_held_against_it(confidences, of_numbers):
     served = served_table("ocr")
+    served.reading = replace(served.reading, confidences=confidences)
     unchecked = to_frame(cell_rows(document(served))).set_index("text").unchecked.fillna("")
-    assert unchecked[["Grade", "3.21"]].tolist() == ["scanned_words", ""]
+    assert unchecked[["Grade", "3.21"]].tolist() == ["scanned_words", of_numbers]
     assert "scanned_words" in chunks_of(served)[0].unchecked
     assert check("Grade", served).unchecked == "scanned_words"

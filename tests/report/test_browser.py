@@ -254,6 +254,8 @@ def test_failed_anchors_have_a_crop_and_a_fix(browser, troubled):
     assert browser.each(".card h2 bdi") == ["digit", "page", MARKUP_TEXT]
     assert browser.each(".card mark") == ["8,700", "8,400"]
     assert "Cite page 2." in browser.text()
+    assert "\ufffd[2J\ufffd\ufffd1250" in browser.text()
+    assert not {"\x9b", "\u202e"} & set((troubled.results / "report" / "index.html").read_text())
     assert [box["width"] > 3 * box["height"] for box in browser.boxes(".card .picture")] == [True, True]
     assert len(browser.boxes(".card rect:not(.passage)")) == 1
 
@@ -355,3 +357,9 @@ def test_empty_corpus_says_what_to_do(browser, project):
     assert browser.text("h1") == "The corpus is empty"
     browser.go("#view=report&document=gone")
     assert browser.text("h1") == "Not in this report"
+
+
+def test_what_could_not_be_checked_is_said_of_a_report_and_of_its_pages(browser, troubled):
+    for view in ({"view": "report"}, {"view": "page", "page": 1}):
+        browser.open(address(troubled, document="__proto__", **view))
+        assert "The text was supplied, so no word" in browser.text()

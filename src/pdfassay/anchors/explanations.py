@@ -9,12 +9,12 @@ from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.nearest import Suggestion, compare
 from pdfassay.anchors.records import AnchorCheck, Place
 from pdfassay.anchors.search import Match
-from pdfassay.anchors.truncation import is_qualified_outside
+from pdfassay.anchors.truncation import unchecked_outside
 from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import Role
 from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
-from pdfassay.page.unchecked import has_guessed_cell, has_scanned_words, unchecked_on
+from pdfassay.page.unchecked import unchecked_in
 from pdfassay.text.sentences import SENTENCE_END, is_open
 
 _OVERLAY_NAMES: dict[Role | None, str] = {
@@ -166,13 +166,6 @@ def _locate(check: AnchorCheck, places: list[Place], pages: Pages) -> None:
 
 
 def _unchecked(match: Match, pages: Pages) -> list[Unchecked]:
-    """A cell's place matters only to an anchor that names its row or column."""
-    kinds = {kind for place in match.places for kind in unchecked_on(pages[place.page])}
-    cells = match.places + match.labels if match.labels else []
-    if any(has_guessed_cell(pages[page], [(start, end)]) for page, start, end in cells):
-        kinds.add(Unchecked.GUESSED_CELL)
-    if any(has_scanned_words(pages[page], [(start, end)]) for page, start, end in match.places + match.labels):
-        kinds.add(Unchecked.SCANNED_WORDS)
-    if is_qualified_outside(match, pages):
-        kinds.add(Unchecked.SENTENCE_QUALIFIED)
-    return sorted(kinds)
+    places = match.places + match.labels
+    kinds = {kind for page, start, end in places for kind in unchecked_in(pages[page], [(start, end)])}
+    return sorted(kinds.union(unchecked_outside(match, pages)))

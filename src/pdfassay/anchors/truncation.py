@@ -5,6 +5,7 @@
 
 import re
 from itertools import chain, pairwise
+from statistics import fmean
 
 from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
 from pdfassay.anchors.records import Place
@@ -12,7 +13,9 @@ from pdfassay.anchors.search import CLOSING_STOP, Match
 from pdfassay.anchors.table_values import misleading_in_table
 from pdfassay.arrays import Span
 from pdfassay.page.model import Reading
+from pdfassay.page.reasons import Unchecked
 from pdfassay.page.served import ServedPage
+from pdfassay.text.lexicon import ENGLISH, is_known
 from pdfassay.text.negations import has_condition, has_reversal, qualifier_after, qualifier_before
 from pdfassay.text.sentences import SENTENCE_END
 from pdfassay.text.unspaced import UNSPACED
@@ -48,6 +51,9 @@ _CLOSES_BADLY = re.compile(
     )
 )
 _CLAUSE_END = re.compile(r"[,;.!?)](?!\d)|\n\s*\n")
+_WORD = re.compile(f"{_LETTER}+")
+# Of the words of an English sentence, names and jargon included. Other languages share many short words with it.
+_KNOWN_SHARE = 0.75
 
 
 def misleading_cut(match: Match, pages: Pages) -> str | None:
@@ -60,17 +66,27 @@ def misleading_cut(match: Match, pages: Pages) -> str | None:
     return next(filter(None, causes), None)
 
 
-def is_qualified_outside(match: Match, pages: Pages) -> bool:
-    """Whether the quote leaves out a condition of its sentence, or a negation that stands earlier in its clause.
-
-    Only a reader can tell whether these reach the quote, so they refuse nothing.
-    """
+def unchecked_outside(match: Match, pages: Pages) -> list[Unchecked]:
+    """What the rest of the quote's sentence may do to its meaning. Only a reader can tell, so it refuses nothing."""
     first, last = match.covered[0][0], match.covered[-1][-1]
     # The end of a sentence shows only with what stands on both its sides.
-    before = SENTENCE_END.split(_leading_up_to(first, pages, _SENTENCE_REACH) + text_at([first], pages)[:1])[-1][:-1]
-    after = SENTENCE_END.split(text_at([last], pages)[-2:] + _going_on_from(last, pages, _SENTENCE_REACH))[0]
+    opening, ending = text_at([first], pages)[:1], text_at([last], pages)[-2:]
+    before = SENTENCE_END.split(_leading_up_to(first, pages, _SENTENCE_REACH) + opening)[-1][:-1]
+    after = SENTENCE_END.split(ending + _going_on_from(last, pages, _SENTENCE_REACH))[0][len(ending) :]
     skipped = (text_at(places_between(one[-1], other[0], pages), pages) for one, other in pairwise(match.covered))
-    return has_reversal(_CLAUSE_END.split(before)[-1]) or any(map(has_condition, (before, after, *skipped)))
+    left_out = " ".join([before, *skipped, after])
+    in_its_clauses = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(ending[-1] + after)[0][1:]
+    if has_condition(left_out) or any(map(has_reversal, in_its_clauses)):
+        return [Unchecked.SENTENCE_QUALIFIED]
+    if _WORD.search(left_out) and not _is_english(" ".join([left_out, *match.parts]), pages[first.page]):
+        return [Unchecked.PARTIAL_SENTENCE]
+    return []
+
+
+def _is_english(sentence: str, page: ServedPage) -> bool:
+    """A document in English may hold passages that are not."""
+    words = _WORD.findall(sentence)
+    return page.score.language == ENGLISH and fmean(bool(is_known(word, ENGLISH)) for word in words) >= _KNOWN_SHARE
 
 
 def _misleading_ends(part: str, places: list[Place], pages: Pages) -> str | None:

@@ -14,6 +14,7 @@ from pdfassay.export.markdown.passages import passages_by_page
 from pdfassay.page.model import Damage, Source
 from pdfassay.page.scores import Quality
 from pdfassay.page.served import ServedPage
+from pdfassay.page.unchecked import unchecked_on
 from pdfassay.runtime.corpus import storable
 from pdfassay.runtime.job import Job
 
@@ -33,6 +34,7 @@ class ExtractedPage:
     reasons: list[str]
     damage: list[Damage]
     markdown: str
+    unchecked: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,4 +121,5 @@ def extracted_page(page: ServedPage, markdown: str) -> ExtractedPage:
         list(map(str, score.reasons)),
         page.damage,
         markdown,
+        list(map(str, unchecked_on(page))),
     )

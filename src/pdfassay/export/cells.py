@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, product
 
 import numpy as np
 import pyarrow as pa
 
 from pdfassay.export.cell_values import cell_values
 from pdfassay.page.model import Reading, enclosing
-from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
+from pdfassay.page.reasons import REASON_SEPARATOR
 from pdfassay.page.served import ServedPage
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
-from pdfassay.page.unchecked import has_scanned_words, unchecked_on
+from pdfassay.page.unchecked import unchecked_in
 from pdfassay.runtime.codec import schema_of
 
 
@@ -76,7 +75,7 @@ def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
         *(pa.array(values, mask=np.isnan(values)) for values in measures),
         np.concatenate([_trusted(page, table) for page, table in parts]),
         captions.take(pa.array(is_first.cumsum() - 1, mask=~is_first)),
-        pa.concat_arrays([_unchecked(page, table) for page, table in parts]),
+        pa.array([names for page, table in parts for names in _unchecked(page, table)], pa.string()),
     ]
     return pa.Table.from_arrays(columns, schema=schema)
 
@@ -100,11 +99,7 @@ def _trusted(page: ServedPage, table: Table) -> np.ndarray:
     return np.array([not trust.reasons(cell.spans) for cell in table.cells])
 
 
-def _unchecked(page: ServedPage, table: Table) -> pa.Array:
-    scanned = np.zeros(len(table.texts), np.int8)
-    if has_scanned_words(page, [page.reading.span_of_lines(table.first_line, table.last_line)]):
-        scanned[:] = [has_scanned_words(page, cell.spans) for cell in table.cells]
-    # One name for each of the four cases, which a cell takes by whether it is guessed and whether it is scanned.
-    cases = product([unchecked_on(page)], ([], [Unchecked.GUESSED_CELL]), ([], [Unchecked.SCANNED_WORDS]))
-    names = [REASON_SEPARATOR.join(chain(*kinds)) or None for kinds in cases]
-    return pa.array(names, pa.string()).take(2 * table.is_guessed.astype(np.int8) + scanned)
+def _unchecked(page: ServedPage, table: Table) -> list[str | None]:
+    if not unchecked_in(page, [page.reading.span_of_lines(table.first_line, table.last_line)]):
+        return [None] * len(table.texts)
+    return [REASON_SEPARATOR.join(unchecked_in(page, cell.spans)) or None for cell in table.cells]

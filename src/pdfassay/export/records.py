@@ -66,6 +66,7 @@ class PageRow:
     image_ratio: float | None
     fingerprint: str
     proof: Proof | None
+    unchecked: str | None
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from pdfassay.export.records import DamageRow, DocumentRow, PageRow
 from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.page.scores import Score
 from pdfassay.page.served import ServedPage
+from pdfassay.page.unchecked import unchecked_on
 from pdfassay.runtime.documents import Document
 
 SCORE_COLUMNS = sorted(
@@ -28,6 +29,7 @@ def page_row(page: ServedPage) -> PageRow:
         reasons=REASON_SEPARATOR.join(page.score.reasons),
         image_ratio=page.surface.image_ratio if page.surface else None,
         proof=page.surface.proof if page.surface else None,
+        unchecked=REASON_SEPARATOR.join(unchecked_on(page)) or None,
         fingerprint=fingerprint(page.reading.text),
         **{name: getattr(page.score, name) for name in SCORE_COLUMNS},
     )

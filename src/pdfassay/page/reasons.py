@@ -162,6 +162,11 @@ class Unchecked(ExplainedCode):
         "No rule, blank or column of numbers shows a cell's row or column, which was inferred from its wording.",
     )
     SCANNED_WORDS = ("scanned_words", "On a scan, a word that was read surely and is well spelt had no second reader.")
+    SCANNED_NUMBERS = ("scanned_numbers", "On a scan, a number was not held against the print, as with quality=fast.")
+    PARTIAL_SENTENCE = (
+        "partial_sentence",
+        "The quote is part of a sentence that is not in English, so a negation or a condition may have been missed.",
+    )
     SENTENCE_QUALIFIED = (
         "sentence_qualified",
         "The quote's sentence has a negation or a condition outside the quote, which may bear on it.",

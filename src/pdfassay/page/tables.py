@@ -1,5 +1,6 @@
 """A page's tables: cells on a grid of rows and columns, both counted from 0."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -97,11 +98,8 @@ class Table:
         return grid
 
     @cached_property
-    def is_guessed(self) -> NDArray[np.bool_]:
-        """For each cell."""
-        flags = np.zeros(len(self.texts), bool)
-        flags[self.guessed] = True
-        return flags
+    def _guessed_spans(self) -> list[list[int]]:
+        return sorted(self.parts[np.isin(self.parts[:, 0], self.guessed), 1:].tolist()) if len(self.guessed) else []
 
     @property
     def has_spans(self) -> bool:
@@ -111,6 +109,11 @@ class Table:
         """The cells that a span of the reading's text touches."""
         touched = self.parts[(self.parts[:, 1] < end) & (self.parts[:, 2] > start), 0]
         return [self.cells[index] for index in np.unique(touched).tolist()]
+
+    def is_guessed_in(self, start: int, end: int) -> bool:
+        """Whether a span of the reading's text touches a cell whose row or column was guessed."""
+        before = bisect_left(self._guessed_spans, [end])
+        return before > 0 and self._guessed_spans[before - 1][1] > start
 
     def headings_of(self, cell: Cell) -> list[Cell]:
         """The headings above a cell, from the top level down."""

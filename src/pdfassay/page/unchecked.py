@@ -8,13 +8,24 @@ from pdfassay.page.reasons import Reason, Unchecked
 from pdfassay.page.served import ServedPage
 
 
-def unchecked_on(page: ServedPage) -> list[Unchecked]:
-    """What holds for all of a page's text."""
+def unchecked_in(page: ServedPage, spans: Sequence[Span]) -> list[Unchecked]:
+    """What could not be checked about these spans of a page, in order of name."""
+    reading = page.reading
+    scanned = "".join([reading.text[start:end] for start, end in spans if is_from_picture(page, start, end)])
     found = {
-        Unchecked.SUPPLIED_TEXT: page.reading.source == "supplied",
+        Unchecked.GUESSED_CELL: any(table.is_guessed_in(*span) for table in page.tables for span in spans),
         Unchecked.NO_WORD_LIST: Reason.NO_WORD_LIST in page.score.reasons,
+        Unchecked.SCANNED_NUMBERS: reading.confidences is None and any(map(str.isdigit, scanned)),
+        Unchecked.SCANNED_WORDS: any(map(str.isalpha, scanned)),
+        Unchecked.SUPPLIED_TEXT: reading.source == "supplied",
     }
     return [kind for kind, holds in found.items() if holds]
+
+
+def unchecked_on(page: ServedPage) -> list[Unchecked]:
+    """The same for a whole page. One that is quarantined or has no text serves nothing to be checked."""
+    text = page.reading.text
+    return unchecked_in(page, [(0, len(text))]) if text and not page.score.quarantined else []
 
 
 def is_from_picture(page: ServedPage, start: int, end: int) -> bool:
@@ -26,20 +37,3 @@ def is_from_picture(page: ServedPage, start: int, end: int) -> bool:
         return True
     sources = reading.word_sources
     return sources is not None and bool((sources[reading.words_in(start, end)] != WordSource.LAYER).any())
-
-
-def has_scanned_words(page: ServedPage, spans: Sequence[Span]) -> bool:
-    """Whether these spans hold letters that OCR read. Unlike numbers, they need no second reader."""
-    return any(
-        is_from_picture(page, *span) and any(map(str.isalpha, page.reading.text[slice(*span)])) for span in spans
-    )
-
-
-def has_guessed_cell(page: ServedPage, spans: Sequence[Span]) -> bool:
-    """Whether these spans touch a cell whose row or column was guessed."""
-    for table in page.tables:
-        if len(table.guessed):
-            _, starts, ends = table.parts[table.is_guessed[table.parts[:, 0]]].T
-            if any(((starts < end) & (start < ends)).any() for start, end in spans):
-                return True
-    return False

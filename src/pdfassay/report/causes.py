@@ -1,12 +1,13 @@
 """The report's wording: every code in plain words, and a flagged page's one cause with what would mend it."""
 
 from pdfassay.audit.reasons import AuditReason, NotChecked
-from pdfassay.page.reasons import DAMAGE_NAMES, Reason
+from pdfassay.page.reasons import DAMAGE_NAMES, Reason, Unchecked
 
 # The report spells out any code that is missing here.
 WORDING = {
     "reasons": {reason: reason.explanation for reason in Reason},
     "damage": DAMAGE_NAMES,
+    "unchecked": {kind: kind.explanation for kind in Unchecked},
     "audit": {reason: reason.explanation for reason in (*AuditReason, *NotChecked)},
 }
 

@@ -23,7 +23,7 @@ DETAIL_COLUMNS = [
 ]
 PAGE_COLUMNS = [
     *("document", "page", "printed_page", "source", "words", "est_word_error", "confidence", "quality"),
-    *("quarantined", "figure_page", "reasons", "fingerprint"),
+    *("quarantined", "figure_page", "reasons", "fingerprint", "unchecked"),
 ]
 # What is read of each further table.
 COLUMNS = {
@@ -37,7 +37,7 @@ COLUMNS = {
     "anchors": [
         *("id", "file", "document", "page", "quote", "status", "reason", "normalisations", "found_page", "handle"),
         *("given_handle_ok", "suggestion", "box_page", "box_left", "box_top", "box_right", "box_bottom"),
-        *("last_page", "anchor_number"),
+        *("last_page", "anchor_number", "unchecked"),
     ],
     "figures": ["anchor_number", "figure", "usable", "reason", "image_check"],
     "audit_pages": [

@@ -12,7 +12,7 @@ from pdfassay.export.markdown.records import Chunk, PageBox
 from pdfassay.export.markdown.tables import Rows, WrittenTable
 from pdfassay.page.model import Block, Role
 from pdfassay.page.reasons import Reason, Unchecked
-from pdfassay.page.unchecked import has_guessed_cell, has_scanned_words, unchecked_on
+from pdfassay.page.unchecked import unchecked_in
 from pdfassay.text.sentences import SENTENCE_END, is_open
 
 _SPACE = re.compile(r"(?<![-\xad\d])\s+(?=\S)")  # not inside a broken word, nor between a number and its unit
@@ -147,6 +147,7 @@ def _table_units(passage: Passage, written: WrittenTable, lead: list[_Unit], siz
             pages=[*(page for unit in lead for page in unit.pages), *own.pages],
             boxes=[*(box for unit in lead for box in unit.boxes), *own.boxes],
             reasons=[*(reason for unit in lead for reason in unit.reasons), *own.reasons],
+            unchecked=[*(kind for unit in lead for kind in unit.unchecked), *own.unchecked],
         )
 
 
@@ -162,10 +163,8 @@ def _unit(passage: Passage, markdown: str, spans: list[Span]) -> _Unit:
             else reading.box_of(start, end)
         )
     boxes = [PageBox(page.page, *box)] if box else []
-    guessed = [Unchecked.GUESSED_CELL] if passage.table and has_guessed_cell(page, spans) else []
-    scanned = [Unchecked.SCANNED_WORDS] if has_scanned_words(page, spans) else []
     reasons = passage.inline.trust.reasons(spans)
-    return _Unit(passage.role, markdown, [page.page], boxes, reasons, unchecked_on(page) + guessed + scanned)
+    return _Unit(passage.role, markdown, [page.page], boxes, reasons, unchecked_in(page, spans))
 
 
 def _packed(section: _Section, size: int) -> Iterator[list[_Unit]]:

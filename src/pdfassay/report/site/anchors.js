@@ -9,6 +9,7 @@ import { pageLink, reportLink } from "./links.js";
 import { picture, whyNoImage } from "./picture.js";
 import { ANCHOR_STATES, badge } from "./states.js";
 import { browser, dataTable, EVERYTHING, filtersFor, numberColumn } from "./table.js";
+import { uncheckedInWords } from "./trouble.js";
 
 const ANCHORS_AT_ONCE = 20;
 const SAVED_ANCHOR_COLUMNS = [
@@ -22,6 +23,7 @@ const SAVED_ANCHOR_COLUMNS = [
   "suggestion",
   "handle",
   "file",
+  "unchecked",
 ];
 
 const isVerified = (anchor) => anchor.status === "verified";
@@ -45,6 +47,7 @@ export async function anchorsView({ document: name, anchor: id }) {
       label: "Handle does not match",
       test: (anchor) => isVerified(anchor) && anchor.given_handle_ok === false,
     },
+    unchecked: { label: "Verified, not all checked", test: (anchor) => isVerified(anchor) && anchor.unchecked != null },
     figures: {
       label: "Verified, figure not usable",
       test: (anchor) => isVerified(anchor) && figuresOf(anchor).some((figure) => !figure.usable),
@@ -127,6 +130,7 @@ function anchorCard(anchor, part, figures) {
         !verified && ["Fix", anchorFix(anchor)],
         verified && found !== page && ["Found on", pageLink(name, found, `page ${found}`)],
         verified && anchor.normalisations && ["Differs only in", anchor.normalisations],
+        verified && anchor.unchecked && ["Not checked", uncheckedInWords(anchor)],
         verified && anchor.handle && ["Handle", copyable("the handle", anchor.handle)],
         verified && figures.length > 0 && ["Figures", figures.map(figureLine)],
       ]),

@@ -3,14 +3,14 @@
 import { link } from "./address.js";
 import { auditStrips } from "./audit.js";
 import { confidenceChart, lineLengthChart } from "./charts.js";
-import { live, loadDetails, loadPart, overview, reports, reportsByName, rowsOf, unlessMissing } from "./data.js";
+import { live, loadDetails, loadPart, overview, plain, reports, reportsByName, rowsOf, unlessMissing } from "./data.js";
 import { aside, crumbs, facts, h, heading, joined, named, section } from "./dom.js";
 import { number, percent, score, UNMEASURED } from "./format.js";
 import { fileLinks, missingNotice, pageLink, unknownView } from "./links.js";
 import { pageList, reportStrip } from "./pages.js";
 import { badge, VERDICTS } from "./states.js";
 import { dataTable, numberColumn, plainTable } from "./table.js";
-import { causeOf, stateOf, verdictReason } from "./trouble.js";
+import { causeOf, stateOf, uncheckedOf, verdictReason } from "./trouble.js";
 import { unappliedSection } from "./unapplied.js";
 
 export async function reportView({ document: name }) {
@@ -58,6 +58,7 @@ export async function reportView({ document: name }) {
       section("Line lengths", lineLengthChart(name, details)),
     ),
     causesSection(name, details.pages),
+    uncheckedSection(name, details.pages),
     listed?.rows.length > 0 && section("Pages to look at", dataTable(listed)),
     unappliedSection(name),
     auditStrips(report, details),
@@ -93,20 +94,29 @@ function causesSection(name, pages) {
     ...causeOf(own[0]),
     size: own.length,
     quarantined: own.filter((page) => stateOf(page) === "Q").length,
-    ranges: rangesOf(own),
+    pages: own,
   }));
   rows.sort((a, b) => b.quarantined - a.quarantined || b.size - a.size);
+  const cause = { title: "Cause", show: (row) => [row.cause, h("small", null, row.action)] };
+  return rows.length > 0 && section("Why pages are flagged", plainTable([cause, ...pageColumns(name)], rows));
+}
+
+function uncheckedSection(name, pages) {
+  const rows = [...new Set(pages.flatMap(uncheckedOf))].map((kind) => {
+    const own = pages.filter((page) => uncheckedOf(page).includes(kind));
+    return { kind, size: own.length, pages: own };
+  });
+  const what = { title: "What", show: (row) => plain("unchecked", row.kind) };
+  return rows.length > 0 && section("Served, but not checked", plainTable([what, ...pageColumns(name)], rows));
+}
+
+function pageColumns(name) {
   const range = ([first, last]) => pageLink(name, first, first === last ? first : `${first}–${last}`);
-  const where = ({ ranges }) => [
-    joined(ranges.slice(0, LISTED_RANGES).map(range), ", "),
-    ranges.length > LISTED_RANGES && ", …",
-  ];
-  const columns = [
-    { title: "Cause", show: (row) => [row.cause, h("small", null, row.action)] },
-    numberColumn("Pages", "size"),
-    { title: "Where", show: where },
-  ];
-  return rows.length > 0 && section("Why pages are flagged", plainTable(columns, rows));
+  const where = ({ pages }) => {
+    const ranges = rangesOf(pages);
+    return [joined(ranges.slice(0, LISTED_RANGES).map(range), ", "), ranges.length > LISTED_RANGES && ", …"];
+  };
+  return [numberColumn("Pages", "size"), { title: "Where", show: where }];
 }
 
 function rangesOf(pages) {

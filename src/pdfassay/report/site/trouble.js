@@ -14,6 +14,11 @@ export const kindsIn = (bits) => KINDS.filter(([, bit]) => Math.floor(bits / bit
 export const kindsOn = (page) => page.kinds ?? kindsIn(page.damage);
 export const stateOf = (page) => page.state ?? reports[page.owner].strip[page.page - 1];
 export const reasonsInWords = (row) => reasonsOf(row).map((key) => plain("reasons", key));
+export const uncheckedOf = (row) => row.unchecked?.split("; ") ?? [];
+export const uncheckedInWords = (row) =>
+  uncheckedOf(row)
+    .map((key) => plain("unchecked", key))
+    .join(" ");
 const kindsInWords = (kinds) => gravestFirst(kinds).map((kind) => plain("damage", kind));
 export const personsMarks = (page) =>
   BY_A_PERSON.filter((key) => reasonsOf(page).includes(key)).map((key) => plain("reasons", key));
