@@ -14,6 +14,7 @@ from pdfassay.export.markdown.chunks import cut_into_chunks
 from pdfassay.export.markdown.document import page_markdown
 from pdfassay.export.markdown.passages import passages_by_page
 from pdfassay.export.rows import page_row
+from pdfassay.page.model import Surface
 from pdfassay.page.reasons import Reason
 
 WRAPPED = [*ASSAYS[:3], ["Deepened hole in", "7.0", "9.5", "12.40"], ["the north"], ["DDH-04", "3.0", "4.5", "1.10"]]
@@ -84,7 +85,7 @@ def test_cells_frames_chunks_and_anchors_name_a_guess():
     assert check("12.40", served, column="Grade").unchecked == "guessed_cell"
     assert page_row(served).unchecked == "guessed_cell"
     assert page_markdown(served, *passages_by_page([served])).startswith("<!-- Unchecked: guessed_cell -->\n\n|")
-    assert check("3.21", served, column="Grade").unchecked is None
+    assert check("12.40", served).unchecked is check("3.21", served, column="Grade").unchecked is None
 
 
 def test_they_name_supplied_text_and_a_missing_word_list_too():
@@ -98,7 +99,7 @@ def test_they_name_supplied_text_and_a_missing_word_list_too():
 
 @pytest.mark.parametrize(("confidences", "of_numbers"), [(np.empty(0), ""), (None, "scanned_numbers")])
 def test_they_name_the_words_of_a_scan_and_numbers_that_were_not_held_against_it(confidences, of_numbers):
-    served = served_table("ocr")
+    served = replace(served_table("text_layer"), surface=Surface(600, 800, scanned=True))
     served.reading = replace(served.reading, confidences=confidences)
     unchecked = to_frame(cell_rows(document(served))).set_index("text").unchecked.fillna("")
     assert unchecked[["Grade", "3.21"]].tolist() == ["scanned_words", of_numbers]

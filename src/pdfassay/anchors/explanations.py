@@ -168,4 +168,6 @@ def _locate(check: AnchorCheck, places: list[Place], pages: Pages) -> None:
 def _unchecked(match: Match, pages: Pages) -> list[Unchecked]:
     places = match.places + match.labels
     kinds = {kind for page, start, end in places for kind in unchecked_in(pages[page], [(start, end)])}
+    if len(places) == 1:
+        kinds.discard(Unchecked.GUESSED_CELL)  # An unbroken run is printed so, whatever its row and column.
     return sorted(kinds.union(unchecked_outside(match, pages)))

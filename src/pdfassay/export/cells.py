@@ -12,7 +12,7 @@ from pdfassay.page.reasons import REASON_SEPARATOR
 from pdfassay.page.served import ServedPage
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
-from pdfassay.page.unchecked import unchecked_in
+from pdfassay.page.unchecked import is_from_picture, unchecked_in
 from pdfassay.runtime.codec import schema_of
 
 
@@ -100,6 +100,9 @@ def _trusted(page: ServedPage, table: Table) -> np.ndarray:
 
 
 def _unchecked(page: ServedPage, table: Table) -> list[str | None]:
-    if not unchecked_in(page, [page.reading.span_of_lines(table.first_line, table.last_line)]):
-        return [None] * len(table.texts)
-    return [REASON_SEPARATOR.join(unchecked_in(page, cell.spans)) or None for cell in table.cells]
+    """Of typeset cells, only those that were guessed can differ from their page."""
+    names = [REASON_SEPARATOR.join(unchecked_in(page, [])) or None] * len(table.texts)
+    is_scanned = is_from_picture(page, *page.reading.span_of_lines(table.first_line, table.last_line))
+    for index in range(len(names)) if is_scanned else table.guessed.tolist():
+        names[index] = REASON_SEPARATOR.join(unchecked_in(page, table.cells[index].spans)) or None
+    return names

@@ -12,10 +12,12 @@ def unchecked_in(page: ServedPage, spans: Sequence[Span]) -> list[Unchecked]:
     """What could not be checked about these spans of a page, in order of name."""
     reading = page.reading
     scanned = "".join([reading.text[start:end] for start, end in spans if is_from_picture(page, start, end)])
+    # OCR leaves its confidences or its own words in a layer that it has held against the print.
+    is_as_found = reading.source == "text_layer" and reading.confidences is None and reading.word_sources is None
     found = {
         Unchecked.GUESSED_CELL: any(table.is_guessed_in(*span) for table in page.tables for span in spans),
         Unchecked.NO_WORD_LIST: Reason.NO_WORD_LIST in page.score.reasons,
-        Unchecked.SCANNED_NUMBERS: reading.confidences is None and any(map(str.isdigit, scanned)),
+        Unchecked.SCANNED_NUMBERS: is_as_found and any(map(str.isdigit, scanned)),
         Unchecked.SCANNED_WORDS: any(map(str.isalpha, scanned)),
         Unchecked.SUPPLIED_TEXT: reading.source == "supplied",
     }
