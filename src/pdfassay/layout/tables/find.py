@@ -17,6 +17,7 @@ from pdfassay.layout.tables.rows import find_rows
 from pdfassay.layout.tables.rules import SNAP, Rule, Ruling, find_frames, find_stacks
 from pdfassay.layout.tables.sheet import Sheet, make_sheet
 from pdfassay.layout.tables.slots import Slot, body_slots, join_down, span_groups, widen_to_rules
+from pdfassay.layout.tables.stacked import parted
 from pdfassay.page.model import Reading, Role, Surface
 from pdfassay.page.tables import Table
 
@@ -36,7 +37,7 @@ def find_tables(reading: Reading, surface: Surface | None) -> list[Table]:
     fragments = find_fragments(sheet)
     areas = [area for area in find_areas(sheet, fragments) if _may_be_table(area)]
     from_top = sorted(fragments, key=by_middle) if areas else []
-    tables = [table for area in areas if (table := _table(sheet, area, from_top))]
+    tables = [table for area in areas for table in _tables(sheet, area, from_top)]
     tables.sort(key=lambda table: table.first_line)
     _note_words_beside(tables, fragments)
     return tables
@@ -57,6 +58,15 @@ def _note_words_beside(tables: list[Table], fragments: list[Fragment]) -> None:
     for one in free:
         if table := on_line.get(one.line):
             table.beside = np.append(table.beside, np.array([(one.start, one.end)], np.int32), axis=0)
+
+
+def _tables(sheet: Sheet, area: Area, fragments: list[Fragment]) -> list[Table]:
+    """An area is parted only if each part is a table."""
+    if (parts := parted(area, sheet.ruling.within(area.box, 0))) and all(map(_may_be_table, parts)):
+        upper, lower = (_tables(sheet, part, fragments) for part in parts)
+        if upper and lower:
+            return upper + lower
+    return [table] if (table := _table(sheet, area, fragments)) else []
 
 
 def _table(sheet: Sheet, area: Area, fragments: list[Fragment]) -> Table | None:

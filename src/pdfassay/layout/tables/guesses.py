@@ -1,7 +1,7 @@
 """The cells whose row or column the print does not show plainly, so that it was inferred from their wording."""
 
-from bisect import bisect_left
-from itertools import pairwise
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, chain, pairwise
 from operator import attrgetter
 
 from pdfassay.layout.tables.columns import Columns
@@ -10,6 +10,7 @@ from pdfassay.layout.tables.headings import is_data, is_walled, rule_between
 from pdfassay.layout.tables.rows import Seam, is_sure_row, row_gap, seams_of
 from pdfassay.layout.tables.rules import Rule
 from pdfassay.layout.tables.slots import Slot, is_under
+from pdfassay.layout.tables.stacked import later_heads
 
 
 def guessed_cells(
@@ -20,6 +21,7 @@ def guessed_cells(
     if _repeats_itself(headings) or not _is_plain_head(head, rows, columns, level):
         return list(range(len(slots)))
     in_rows = {first_row + row for row in _guessed_rows(rows, columns, level)}
+    in_rows.update(range(first_row + _rows_of_first_table(head, rows), first_row + len(rows)))
     in_columns = {
         column
         for slot in headings
@@ -34,6 +36,12 @@ def guessed_cells(
         or (len(slot.fragments) > 1 and _may_be_two(slot))
         or (slot.first_column < slot.last_column and not _is_plain_span(slot, columns, level))
     ]
+
+
+def _rows_of_first_table(head: list[Line], rows: list[list[Line]]) -> int:
+    """Those before any row that reads as new headings. What follows may be another table."""
+    later = next(later_heads([*head, *chain.from_iterable(rows)]), None)
+    return bisect_right(list(accumulate(map(len, rows))), later - len(head)) if later else len(rows)
 
 
 def _may_be_two(slot: Slot) -> bool:

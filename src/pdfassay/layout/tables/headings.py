@@ -14,7 +14,7 @@ from pdfassay.text.quantities import YEAR
 MOST_LINES = 12  # in a head
 LABEL_LINES = 3  # in the heading of the first column; more are rows without numbers
 
-_FRACTION = re.compile(r"\d[.,]\d")
+FRACTION = re.compile(r"\d[.,]\d")
 _NUMBER = re.compile(r"(?:[A-Z]{1,2}\$|[^\w(])*\d")
 
 
@@ -66,7 +66,7 @@ def _is_like(first: Line, second: Line) -> bool:
     numbers = [int(one.text) for one in first[1:] if one.text.isdecimal() and len(one.text) < 5]
     if len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers)):
         return False
-    fractions = [[bool(_FRACTION.search(one.text)) for one in line[1:]] for line in (first, second)]
+    fractions = [[bool(FRACTION.search(one.text)) for one in line[1:]] for line in (first, second)]
     if len(first) > 2 and all(fractions[1]) and not any(fractions[0]):
         return False
     kinds = {one.first_column: one.is_value for one in second}
@@ -79,7 +79,7 @@ def _is_set_off(lines: list[Line], columns: Columns, level: list[Rule]) -> bool:
     """Whether a rule makes headings of a first line of numbers. Where each row has one, they must be whole numbers."""
     if not rule_between(lines[0], lines[1], columns, level):
         return False
-    is_whole = not any(_FRACTION.search(one.text) for one in lines[0][1:])
+    is_whole = not any(FRACTION.search(one.text) for one in lines[0][1:])
     return is_whole or len(lines) < 3 or not rule_between(lines[1], lines[2], columns, level)
 
 
