@@ -265,11 +265,6 @@ def test_a_copied_number_may_be_read_with_its_neighbours(reading, status):
     assert outcome(MARKDOWN, page)[0] == status
 
 
-def test_a_cell_that_was_misread_as_nothing_like_it_is_found_by_its_place():
-    page = scan(changed(changed(PAGE, "388", "tab"), "7,245", "     "), PAGE)
-    assert found(MARKDOWN, page) == ("Pass", [])
-
-
 @pytest.mark.parametrize(("shown", "written"), [("97", "-97"), ("-97", "97"), ("9.7", "97"), ("97%", "97")])
 def test_a_value_that_ocr_missed_is_found_only_with_its_sign_and_point(shown, written):
     page = scan(changed(PAGE, "97 ", "   "), changed(PAGE, "97 ", shown.ljust(3)))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from pdfassay.audit.comparing.comparison import Comparison
-from pdfassay.audit.judging.allowed import Excuses
+from pdfassay.audit.judging.allowed import is_description
 from pdfassay.audit.judging.findings import Fault
 from pdfassay.audit.reasons import AuditReason, NotChecked
 from pdfassay.page.model import Role
@@ -17,7 +17,7 @@ _DESCRIBING = 5
 _SIGN = re.compile(r"^\W{0,8}[*+→] |([*†‡&=≠≈+×÷←↑→↓])", re.M)
 
 
-def not_checked(page: Comparison, excuses: Excuses, faults: list[Fault]) -> list[NotChecked]:
+def not_checked(page: Comparison, faults: list[Fault]) -> list[NotChecked]:
     reference = page.reference
     is_supplied = reference.reading.source == "supplied"
     knows_negations = reference.language is None or reference.language in NEGATION_LANGUAGES
@@ -29,7 +29,7 @@ def not_checked(page: Comparison, excuses: Excuses, faults: list[Fault]) -> list
         NotChecked.TABLE_AS_LINES: _has_table_as_lines(page),
         NotChecked.FORMULA: _has_formula(page),
         NotChecked.SIGNS: _signs(page.source.text) != _signs(page.markdown.text),
-        NotChecked.PICTURE_DESCRIPTION: _has_description(page, excuses),
+        NotChecked.PICTURE_DESCRIPTION: _has_description(page),
         NotChecked.NO_NEGATION_LIST: not knows_negations and page.source.key != page.markdown.key,
     }
     return [kind for kind, holds in found.items() if holds]
@@ -55,7 +55,7 @@ def _signs(text: str) -> Counter[str]:
     return Counter(filter(None, _SIGN.findall(text.replace("∗", "*"))))
 
 
-def _has_description(page: Comparison, excuses: Excuses) -> bool:
+def _has_description(page: Comparison) -> bool:
     added = (line for gap in page.tiling.markdown_gaps() for line in page.markdown.pieces(*gap, SEGMENT))
     is_set_aside = any(len(aside.split()) >= _DESCRIBING for aside in page.converted.asides.splitlines())
-    return any(map(excuses.is_description, added)) or (is_set_aside and page.reference.may_have_pictures)
+    return any(is_description(page, line) for line in added) or (is_set_aside and page.reference.may_have_pictures)

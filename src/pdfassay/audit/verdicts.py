@@ -7,9 +7,8 @@ from typing import get_args
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.comparing.overlap import chrf_and_jaccard
-from pdfassay.audit.judging.allowed import Excuses
 from pdfassay.audit.judging.faults import matched_faults, unmatched_faults
-from pdfassay.audit.judging.findings import Fault, make_finding, shortened
+from pdfassay.audit.judging.findings import Fault, Ruling, make_finding, shortened
 from pdfassay.audit.judging.meaning import Embed, page_cosine, paraphrases
 from pdfassay.audit.judging.second_look import SecondLook
 from pdfassay.audit.reasons import AuditReason
@@ -42,16 +41,9 @@ def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettin
     if reference.state == "missing":
         return Verdict(number, "Skipped", AuditReason.NO_REFERENCE, reassigned=converted.reassigned)
     page = Comparison(reference, converted, tiling, settings)
-    excuses, look = Excuses(page), SecondLook(page)
-    faults = list(unmatched_faults(page, excuses, look))
-    if embed:
-        failed = [fault for fault in faults if fault.severity == "Fail"]
-        differences = [fault.difference for fault in failed]
-        reworded = paraphrases(page.source, page.markdown, differences, embed, settings.paraphrase_cosine)
-        for fault in failed:
-            if fault.difference in reworded:
-                fault.severity, fault.reason = "Review", AuditReason.PARAPHRASE
-    faults = _joined(faults)
+    look = SecondLook(page)
+    faults = list(unmatched_faults(page, look))
+    faults = _joined(_with_paraphrases(page, faults, embed) if embed else faults)
     overlap = _overlap(tiling, [fault.difference for fault in faults if fault.severity != "Note"], embed)
     faults += matched_faults(page, look)
     for fault in faults:
@@ -61,8 +53,15 @@ def audit_page(aligned: AlignedPage, reference: Reference, settings: AuditSettin
     findings = [*_symbol_loops(reference, converted), *(make_finding(page, fault) for fault in faults[:_MAX_FINDINGS])]
     status, reason = _status(findings, page)
     findings.sort(key=lambda finding: finding.markdown_line or 0)
-    harm, unchecked = _harm(faults, tiling, status), not_checked(page, excuses, faults)
+    harm, unchecked = _harm(faults, tiling, status), not_checked(page, faults)
     return Verdict(number, status, reason, overlap, findings, converted.reassigned, harm, unchecked)
+
+
+def _with_paraphrases(page: Comparison, faults: list[Fault], embed: Embed) -> list[Fault]:
+    failed = [fault.difference for fault in faults if fault.severity == "Fail"]
+    reworded = paraphrases(page.source, page.markdown, failed, embed, page.settings.paraphrase_cosine)
+    ruling = Ruling("Review", AuditReason.PARAPHRASE)
+    return [fault.ruled(ruling) if fault.difference in reworded else fault for fault in faults]
 
 
 def _harm(faults: list[Fault], tiling: Tiling, status: AuditStatus) -> float:

@@ -9,8 +9,9 @@ from pdfassay.audit.comparing.differences import Difference
 from pdfassay.audit.reference import Reference
 from pdfassay.audit.settings import AuditSettings
 from pdfassay.audit.tables.grid import Grid
+from pdfassay.audit.tables.spanned import spanned_words
 from pdfassay.inputs.conversions.converted import ConvertedPage
-from pdfassay.page.model import Role
+from pdfassay.page.model import OVERLAYS, Role
 from pdfassay.text.alignment import FORMULA_REACH, match_symbols, overlaps
 from pdfassay.text.tiling import FIRM, Range, Tiling
 from pdfassay.text.unspaced import UNSPACED
@@ -39,6 +40,29 @@ class Comparison:
     def texts(self, difference: Difference) -> tuple[str, str]:
         """The same with their case, and the spaces and punctuation within them."""
         return self.source.slice(*difference.source), self.markdown.slice(*difference.markdown)
+
+    def texts_with_signs(self, difference: Difference) -> tuple[str, str]:
+        """The same with all that stands between them and the letters or digits on either side."""
+        sides = ((self.source, difference.source), (self.markdown, difference.markdown))
+        printed, written = (
+            side.before(start) + side.slice(start, end) + side.before(end) for side, (start, end) in sides
+        )
+        return printed, written
+
+    @cached_property
+    def furniture(self) -> set[int]:
+        """The lines that may be dropped. One that the conversion has in a table only looked like a running head."""
+        reading = self.reference.reading
+        lines = set(reading.lines_of(*OVERLAYS))
+        for line in reading.lines_of(Role.FURNITURE, Role.MARGINAL):
+            start, end = self.reference.range_of_lines(line)
+            if self.in_tables.count(1, start, end) < min(FIRM, (end - start) / 2):
+                lines.add(line)
+        return lines
+
+    @cached_property
+    def spanned(self) -> set[Range]:
+        return {word for table in self.converted.tables for word in spanned_words(table, self.tiling)}
 
     @cached_property
     def grids(self) -> list[Grid]:

@@ -10,7 +10,6 @@ from rapidfuzz.distance import Levenshtein
 
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, SAME_PRINT, Difference
-from pdfassay.audit.reference import centred_in
 from pdfassay.text.keyed import SEGMENT
 
 # Past this the two sides have too little in common for pairs to matter.
@@ -33,10 +32,7 @@ def apart_from_pictures(page: Comparison, difference: Difference) -> list[Differ
 
 
 def with_cells_paired(page: Comparison, differences: list[Difference]) -> list[Difference]:
-    """Where OCR missed some cells and misread others, set each misread one against the most like it.
-
-    One that is like none is set against the cell in whose place it is printed.
-    """
+    """Where OCR missed some cells and misread others, set each misread one against the most like it."""
     kept, lost, added = [], [], []
     for one in differences:
         theirs, ours = page.source.pieces(*one.source, SEGMENT), page.markdown.pieces(*one.markdown, SEGMENT)
@@ -50,18 +46,11 @@ def with_cells_paired(page: Comparison, differences: list[Difference]) -> list[D
         return differences
     unpaired = {at: page.keys(one)[1] for at, one in enumerate(added)}
     for one in lost:
-        like = process.extractOne(page.keys(one)[0], unpaired, scorer=fuzz.ratio, score_cutoff=SAME_PRINT)
-        in_place = (at for at in unpaired if _is_in_place_of(page, one, added[at]))
-        if (at := like[2] if like else next(in_place, None)) is not None:
-            one = Difference(one.source, added[at].markdown)
-            del unpaired[at]
+        if like := process.extractOne(page.keys(one)[0], unpaired, scorer=fuzz.ratio, score_cutoff=SAME_PRINT):
+            one = Difference(one.source, added[like[2]].markdown)
+            del unpaired[like[2]]
         kept.append(one)
     return sorted([*kept, *(added[at] for at in unpaired)], key=attrgetter("markdown"))
-
-
-def _is_in_place_of(page: Comparison, lost: Difference, added: Difference) -> bool:
-    box, cell = page.reference.box(*lost.source), page.box_of_cell(added.markdown)
-    return bool(box and cell and centred_in(np.array([box]), np.array([cell]))[0])
 
 
 def by_printed_line(page: Comparison, difference: Difference) -> list[Difference]:

@@ -2,15 +2,9 @@
 
 import re
 
-from pdfassay.text.quantities import YEAR
-
 # A symbol font's own code, or a glyph without a character.
 UNKNOWN_GLYPH = re.compile("[\ue000-\uf6ff\uf71b-\uf8ff\ufffd]")
 
 
 def digits(key: str) -> str:
     return re.sub(r"\D", "", key)
-
-
-def is_year(key: str) -> bool:
-    return bool(YEAR.fullmatch(key))

@@ -14,7 +14,7 @@ from pdfassay.audit.comparing.regrouping import differing_half
 from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import FAIL, NOT_COMPARED, REVIEW, Ruling
 from pdfassay.audit.judging.ocr_words import are_words, is_meant, is_read_twice, is_sure
-from pdfassay.audit.judging.overlooked import is_cut_short, may_be_symbol, shows_small_type, was_overlooked
+from pdfassay.audit.judging.overlooked import may_be_symbol, shows_small_type, was_overlooked
 from pdfassay.audit.judging.second_look import LIKELY, PROVED, Odds, SecondLook, is_part_of
 from pdfassay.audit.judging.too_fine import has_small_letters, is_small_type, is_too_fine, look_alike
 from pdfassay.audit.reasons import AuditReason
@@ -46,8 +46,6 @@ def settle_words(look: SecondLook, difference: Difference) -> Ruling | None:
     odds = look.ask(differing_half(page, difference))
     if odds and odds.show_conversion:
         return None if _is_in_its_cell(page, difference) else Ruling("Review", AuditReason.WRONG_COLUMN)
-    if is_cut_short(look, difference):
-        return None
     return _settle_change(page, difference, odds) if difference.lost else _settle_addition(look, difference, odds)
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 from operator import attrgetter
 
 from pdfassay.audit.comparing.chemical_symbols import changed_symbols
@@ -11,7 +12,7 @@ from pdfassay.audit.comparing.order import prose_out_of_order
 from pdfassay.audit.comparing.quantities import changed_quantities
 from pdfassay.audit.comparing.regrouping import apart_from_pictures, by_printed_line, with_cells_paired
 from pdfassay.audit.comparing.wording import UNKNOWN_GLYPH, digits
-from pdfassay.audit.judging.allowed import Excuses
+from pdfassay.audit.judging.allowed import unexcused
 from pdfassay.audit.judging.disputes import settle_case, settle_copy, settle_signs, settle_words
 from pdfassay.audit.judging.findings import FAIL, REVIEW, Fault, Ruling, classify
 from pdfassay.audit.judging.lesser_faults import lesser_fault, starts_or_ends_a_line
@@ -19,7 +20,6 @@ from pdfassay.audit.judging.overlooked import is_on_image, shows_ticks
 from pdfassay.audit.judging.second_look import SecondLook
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import FindingKind
-from pdfassay.audit.reference import Reference
 from pdfassay.audit.tables.faults import table_faults
 from pdfassay.text.alignment import overlaps
 from pdfassay.text.keyed import SEGMENT
@@ -28,10 +28,10 @@ from pdfassay.text.keyed import SEGMENT
 _EVIDENT = 10 * PASSAGE
 
 
-def unmatched_faults(page: Comparison, excuses: Excuses, look: SecondLook) -> Iterator[Fault]:
+def unmatched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
     """Faults in what only one side has."""
     reference = page.reference
-    for difference in _unexcused(page, excuses):
+    for difference in _differences(page):
         fault = Fault(difference, *classify(page, difference))
         if not difference.added and reference.is_pictured(*difference.source):
             nothing_else = not page.markdown.key and difference.lost > _EVIDENT
@@ -41,20 +41,21 @@ def unmatched_faults(page: Comparison, excuses: Excuses, look: SecondLook) -> It
             fault.reason = AuditReason.DROPPED_PAGE
         elif reference.state == "blank" and (reference.scanned or not reference.may_have_pictures):
             fault.kind, fault.reason = "hallucination", AuditReason.TEXT_ON_BLANK_PAGE
-        ruling = _ruling(fault, reference, look)
+        ruling = _ruling(fault, look)
         if ruling and ruling.severity == "Note":
             yield fault.ruled(ruling)
         elif ruling and not _is_printed_in_picture(fault, page):
-            yield fault.ruled(lesser_fault(page, excuses, fault) or ruling)
+            yield fault.ruled(lesser_fault(page, fault) or ruling)
 
 
-def _unexcused(page: Comparison, excuses: Excuses) -> Iterator[Difference]:
+def _differences(page: Comparison) -> Iterator[Difference]:
     """What no excuse covers, in parts small enough for the print to be asked about them."""
+    remainder = partial(unexcused, page)
     differences = (part for whole in find_differences(page.tiling) for part in apart_from_pictures(page, whole))
-    left = list(filter(None, map(excuses.remainder, differences)))
+    left = list(filter(None, map(remainder, differences)))
     for difference in with_cells_paired(page, left) if page.reference.is_ocr else left:
         parts = by_printed_line(page, difference) if page.reference.may_be_wrong(*difference.source) else [difference]
-        yield from parts if parts == [difference] else filter(None, map(excuses.remainder, parts))
+        yield from parts if parts == [difference] else filter(None, map(remainder, parts))
 
 
 def _is_printed_in_picture(fault: Fault, page: Comparison) -> bool:
@@ -64,15 +65,16 @@ def _is_printed_in_picture(fault: Fault, page: Comparison) -> bool:
     return is_extra and has_unread_pictures and is_on_image(page, fault.difference)
 
 
-def _ruling(fault: Fault, reference: Reference, look: SecondLook) -> Ruling | None:
+def _ruling(fault: Fault, look: SecondLook) -> Ruling | None:
     """By how far the reference can be trusted at this place. None where it is the one in the wrong."""
-    difference = fault.difference
+    difference, reference = fault.difference, look.page.reference
     if fault.reason == AuditReason.DROPPED_PAGE and difference.lost > _EVIDENT:
         return FAIL
     if fault.kind == "repetition" and reference.state != "weak":
         return FAIL
-    in_doubt = reference.may_be_wrong(*difference.source) or _is_damaged(reference, difference)
-    return settle_words(look, difference) if in_doubt else FAIL
+    # A sound text layer may have glyphs without characters.
+    is_damaged = 0 < difference.added < PASSAGE and UNKNOWN_GLYPH.search(look.page.texts_with_signs(difference)[0])
+    return settle_words(look, difference) if is_damaged or reference.may_be_wrong(*difference.source) else FAIL
 
 
 def matched_faults(page: Comparison, look: SecondLook) -> Iterator[Fault]:
@@ -120,10 +122,3 @@ def _copied_misreadings(page: Comparison, look: SecondLook) -> Iterator[Fault]:
         if tile.source <= start < end <= tile.source_end and (ruling := settle_copy(look, copied, rival)):
             kind: FindingKind = "changed_number" if digits(page.keys(copied)[0]) else "changed_word"
             yield Fault(copied, kind, AuditReason.COPIED_MISREADING).ruled(ruling)
-
-
-def _is_damaged(reference: Reference, difference: Difference) -> bool:
-    """Whether a sound text layer has glyphs without characters at this place."""
-    source, (start, end) = reference.keyed, difference.source
-    around = source.before(start) + source.slice(start, end) + source.before(end)
-    return bool(difference.added and UNKNOWN_GLYPH.search(around)) and difference.added < PASSAGE

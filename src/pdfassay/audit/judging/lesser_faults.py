@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import PASSAGE, Difference
 from pdfassay.audit.comparing.wording import digits
-from pdfassay.audit.judging.allowed import Excuses
+from pdfassay.audit.judging.allowed import is_furniture, is_set_aside
 from pdfassay.audit.judging.findings import Fault, Ruling
 from pdfassay.audit.reasons import AuditReason
 from pdfassay.audit.records import Severity
@@ -24,10 +24,10 @@ from pdfassay.text.tiling import FIRM
 _RUNNING_HEAD = 80
 
 
-def lesser_fault(page: Comparison, excuses: Excuses, fault: Fault) -> Ruling | None:
+def lesser_fault(page: Comparison, fault: Fault) -> Ruling | None:
     """The severity and the reason that a fault gets instead of its own, if any."""
     reference, converted, difference, reason = page.reference, page.converted, fault.difference, fault.reason
-    if reason == AuditReason.CHANGED_WORD and excuses.is_furniture(difference.source):
+    if reason == AuditReason.CHANGED_WORD and is_furniture(page, difference.source):
         return Ruling("Note", AuditReason.MISSPELT_RUNNING_HEAD)
     if not difference.lost and not reference.is_ocr:
         if severity := _hidden_text_severity(reference, converted, difference):
@@ -37,7 +37,7 @@ def lesser_fault(page: Comparison, excuses: Excuses, fault: Fault) -> Ruling | N
     if reason == AuditReason.INVENTED_TEXT and starts_or_ends_a_line(converted, difference):
         has_pictures = reference.picture_share >= page.settings.audit_image_ratio
         return Ruling("Review", AuditReason.MAY_DESCRIBE_PICTURE) if has_pictures else None
-    if not difference.added and excuses.is_set_aside(difference.source):
+    if not difference.added and is_set_aside(page, difference.source):
         return Ruling("Review", AuditReason.TEXT_SET_ASIDE)
     if _is_symbol(converted, difference):
         return Ruling("Review", AuditReason.CHANGED_SYMBOL)

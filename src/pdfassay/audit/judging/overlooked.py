@@ -92,17 +92,6 @@ def shows_ticks(look: SecondLook, grid: Grid, row: int) -> bool:
     return True
 
 
-def is_cut_short(look: SecondLook, difference: Difference) -> bool:
-    """Whether OCR stopped before the end of the words, and the print goes on as the conversion does."""
-    if difference.added <= difference.lost + 1 or (question := look.question(difference)) is None:
-        return False
-    box, written, printed = question
-    room = next((gap for gap in _gaps_on_line(look.page, box) if gap[0] >= box[2]), None)
-    if room is None or room[0] - box[2] >= box[3] - box[1]:
-        return False
-    return _shows(look.weigh((*box[:2], room[2], box[3]), written, printed), written)
-
-
 def _shows(odds: Odds | None, written: str) -> bool:
     return odds is not None and (odds.show_conversion or _holds(odds.other_reading, written))
 

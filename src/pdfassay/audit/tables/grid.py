@@ -35,7 +35,6 @@ class Grid:
         self.pieces_of: dict[ConvertedCell, list[Piece]] = defaultdict(list)
         for piece in self.placer.pieces:
             self.pieces_of[piece.cell].append(piece)
-        self.unplaced_cells = [cell for cell in cells if reference.is_ocr and cell not in self.pieces_of]
         self.heading_rows = heading_rows(cells)
         self.headings = list(filter(self.is_heading, self.placer.pieces))
         self.body = self.placer.pieces[len(self.headings) :]

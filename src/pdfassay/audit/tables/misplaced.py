@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -61,10 +60,6 @@ def _misplacement(grid: Grid, piece: Piece) -> AuditReason | None:
         return None
     if reason is None or not piece.difference.lost:
         return reason
-    # Where OCR misread one of two equal cells, the other may have been matched to either.
-    twins = (cell for cell in grid.unplaced_cells if cell.text == piece.cell.text)
-    if any(_reason_at(grid, replace(piece, cell=twin), piece.extent) is None for twin in twins):
-        return None
     # The same words may also be printed where the conversion has them. Wrapped text is matched word by word.
     source = piece.difference.source
     is_wrapped = len(grid.pieces_of[piece.cell]) > 1 and not piece.is_number

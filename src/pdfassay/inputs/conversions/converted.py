@@ -12,6 +12,7 @@ from pdfassay.inputs.conversions.marks import Section
 from pdfassay.inputs.conversions.markup import (
     CELL,
     DEEPER,
+    ITALIC_LINE,
     LABEL_END,
     LABEL_START,
     MATH_END,
@@ -30,6 +31,9 @@ from pdfassay.text.tiling import Range
 _MOST_HEADING_ROWS = 4
 _FORMULA = re.compile(f"{MATH_START}[^{MATH_START}{MATH_END}]*")
 _LABEL = re.compile(f"{LABEL_START}[^{LABEL_START}{LABEL_END}]*")
+_DESCRIPTION = re.compile(
+    rf"\[[^\[\]]{{1,40}}:[^\[\]]+\]|^[^\w\n]{{0,8}}\[[^\[\]]{{6,}}\][^\w\n]{{0,8}}$|^{ITALIC_LINE}.+", re.M
+)
 _TABLE_PART = re.compile(f"[{TABLE_EDGE}{ROW_END}]|[{ROW_START}{CELL}][^{ROW_START}{CELL}{ROW_END}{TABLE_EDGE}]*")
 
 
@@ -77,6 +81,11 @@ class ConvertedPage:
     @cached_property
     def labels(self) -> list[Range]:
         return self._ranges([found.span() for found in _LABEL.finditer(self.keyed.text)])
+
+    @cached_property
+    def descriptions(self) -> list[re.Match[str]]:
+        """The passages of the keyed's text that are set as a picture's description is: in brackets, or in italics."""
+        return list(_DESCRIPTION.finditer(self.keyed.text))
 
     @cached_property
     def tables(self) -> list[list[ConvertedCell]]:
