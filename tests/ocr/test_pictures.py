@@ -30,7 +30,7 @@ def test_a_mark_keeps_its_place_through_every_change(quarter, skew, factor, turn
     pixels = np.full((150, 200), 255, np.uint8)
     pixels[36:44, 146:154] = 0
     picture = Picture.of(pixels, 2, 10, 20).cropped(np.array([[20, 25, 105, 90]], np.float32)).levelled(quarter + skew)
-    picture = (picture.levelled(180) if turn_over else picture).scaled(0.8 * factor, factor).framed(7)
+    picture = (picture.levelled(180) if turn_over else picture).scaled(0.8 * factor, factor).framed(7, 3)
     box = move(picture.to_places(find_blots(picture.pixels < 128)[0]), rotation(picture.angle))[0]
     assert (box[:2] + box[2:]) / 2 == pytest.approx((85, 40), abs=1)
 

@@ -93,14 +93,21 @@ def line_boxes(reading: Reading, lines: list[int]) -> dict[int, Boxes]:
     return found
 
 
+def shared_sides(boxes: Boxes, others: Boxes) -> tuple[Floats, Floats]:
+    """The width and the height that each box, in a row, shares with each of the others."""
+    left, top = (np.maximum.outer(boxes[:, side], others[:, side]) for side in (0, 1))
+    right, bottom = (np.minimum.outer(boxes[:, side], others[:, side]) for side in (2, 3))
+    return np.maximum(right - left, 0), np.maximum(bottom - top, 0)
+
+
 def most_overlapped(boxes: Boxes, others: Boxes) -> NDArray[np.intp]:
     """For each box, the index of the other box that it shares most with, or -1 where none is level with it."""
     found = np.full(len(boxes), -1, np.intp)
     for start in range(0, len(boxes) if len(others) else 0, BATCH):
-        some = boxes[start : start + BATCH, None]
-        shared = (np.minimum(some[..., 2:], others[:, 2:]) - np.maximum(some[..., :2], others[:, :2])).clip(0)
-        lower = np.minimum(some[..., 3] - some[..., 1], others[:, 3] - others[:, 1])
-        united = areas(some[:, 0])[:, None] + areas(others) - shared.prod(axis=2)
-        shares = shared.prod(axis=2) / np.maximum(united, 1e-6) * (shared[..., 1] > 0.5 * lower)
+        some = boxes[start : start + BATCH]
+        wide, high = shared_sides(some, others)
+        lower = np.minimum.outer(some[:, 3] - some[:, 1], others[:, 3] - others[:, 1])
+        united = np.add.outer(areas(some), areas(others)) - wide * high
+        shares = wide * high / np.maximum(united, 1e-6) * (high > 0.5 * lower)
         found[start : start + BATCH] = np.where(shares.max(axis=1) > 0, shares.argmax(axis=1), -1)
     return found

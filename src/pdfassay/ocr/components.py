@@ -88,7 +88,9 @@ def side_by_side(blots: Boxes) -> tuple[Indices, Indices]:
 
 def find_blots(mask: NDArray[np.bool_]) -> tuple[Boxes, NDArray[np.float64]]:
     """The box and the area, in pixels, of each connected component."""
-    stats = np.asarray(cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:], np.float32)
+    # On print, this algorithm takes under half the time of OpenCV's default.
+    found = cv2.connectedComponentsWithStatsWithAlgorithm(mask.view(np.uint8), 8, cv2.CV_32S, cv2.CCL_GRANA)
+    stats = np.asarray(found[2][1:], np.float32)
     return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]]), stats[:, 4].astype(np.float64)
 
 
@@ -102,24 +104,23 @@ def find_rules(image: Pixels, letter: float) -> NDArray[np.bool_]:
 
 
 def _thin_lines(mask: NDArray[np.bool_], letter: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    level = _long(mask, SHORTEST_LEVEL_RULE * letter)
-    upright = _long(mask.T, SHORTEST_UPRIGHT_RULE * letter).T
+    level = _long(mask, SHORTEST_LEVEL_RULE * letter, 1)
+    upright = _long(mask, 1, SHORTEST_UPRIGHT_RULE * letter)
     if not level.any() and not upright.any():
         return level, upright
     # Where a letter's tail crosses an underline the ink is thick, and stays.
     thick = max(THICKEST_RULE * letter, 4)
-    level, thin = level & ~_long((mask & ~upright).T, thick).T, upright & ~_long(mask & ~level, thick)
+    level, thin = level & ~_long(mask & ~upright, 1, thick), upright & ~_long(mask & ~level, thick, 1)
     # What is left of an upright rule where a digit touches it would be read as a minus or a point.
-    upright &= ~_long(~thin.T, LONGEST_TOUCH * letter, at_edge=True).T
-    return _thickened(level), _thickened(upright.T).T
+    upright &= ~_long(~thin, 1, LONGEST_TOUCH * letter, at_edge=True)
+    return _thickened(level, 1, 3), _thickened(upright, 3, 1)
 
 
-def _thickened(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((3, 1), np.uint8)), bool)
+def _thickened(mask: NDArray[np.bool_], width: int, height: int) -> NDArray[np.bool_]:
+    return cv2.dilate(mask.view(np.uint8), np.ones((height, width), np.uint8)).view(np.bool_)
 
 
-def _long(mask: NDArray[np.bool_], length: float, at_edge: bool = False) -> NDArray[np.bool_]:
-    """The level stretches that are at least this long (a morphological opening). `at_edge` keeps any that touch it."""
-    kernel = np.ones((1, int(length) | 1), np.uint8)
-    opened = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=int(at_edge))
-    return np.asarray(opened, bool)
+def _long(mask: NDArray[np.bool_], width: float, height: float, at_edge: bool = False) -> NDArray[np.bool_]:
+    """The stretches of at least this size (a morphological opening). `at_edge` keeps any that touch the edge."""
+    kernel = np.ones((int(height) | 1, int(width) | 1), np.uint8)
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, kernel, borderValue=int(at_edge)).view(np.bool_)

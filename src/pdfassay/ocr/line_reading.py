@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfassay.arrays import Box, Floats
-from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
+from pdfassay.engines.recogniser import BLANK, HEIGHT, NARROWEST, STEP, Alphabet, Lattice
 from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.picture import WHITE, Picture
 from pdfassay.ocr.records import Pixels
@@ -27,8 +27,8 @@ _SCALES = {"℃": "°C", "℉": "°F"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 # In heights of the digit before it: how far an exponent's foot is raised, and the most and the least of its height.
 RAISED_BY, TALLEST_EXPONENT, LOWEST_EXPONENT = 0.3, 0.85, 0.4
-# Variants take so many characters at a step, from this probability up. A surer blank hides no character.
-RIVALS, FAINTEST_RIVAL, SURE_BLANK = 5, 2e-5, 0.995
+# Variants take so many characters at a step, and are at least this likely beside the best. A surer blank hides none.
+RIVALS, FAINTEST_RIVAL, SURE_BLANK = 5, 1e-6, 0.995
 
 
 class Mark(NamedTuple):
@@ -91,8 +91,11 @@ class LineReading:
                 continue
             rivals = [(names[code].strip(), float(rows[step, code])) for code in np.argsort(-rows[step])[:RIVALS]]
             longer: dict[str, float] = defaultdict(float)
+            least = FAINTEST_RIVAL * max(beam.values()) * rivals[0][1]
             for character, probability in rivals:
-                for text, so_far in beam.items() if probability >= FAINTEST_RIVAL else ():
+                for text, so_far in beam.items():
+                    if so_far * probability <= least:
+                        break
                     longer[text + character] += so_far * probability
             beam = dict(sorted(longer.items(), key=itemgetter(1), reverse=True)[:count]) or beam
         return list(beam)
@@ -131,7 +134,11 @@ def read_line(line: Picture, recogniser: Engines) -> LineReading:
     """Read a level picture of one line, with its margins."""
     pixels = line.pixels
     height, width = pixels.shape
-    lattice = recogniser.recognise(line.scaled(HEIGHT / height, HEIGHT / height).pixels)
+    seen = line.scaled(HEIGHT / height, HEIGHT / height)
+    if (columns := seen.pixels.shape[1]) > NARROWEST:
+        # A part of a step would cost as much as a whole one.
+        seen = seen.scaled(columns // STEP * STEP / columns, 1)
+    lattice = recogniser.recognise(seen.pixels)
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
     # The box around a tilted line is higher than the line.
     middle, half = (top + bottom) / 2, height / line.scale / 2

@@ -13,7 +13,7 @@ from pdfassay.ocr.boxes import around, grow, has_middle_in
 from pdfassay.ocr.cleanup import upright_rules
 from pdfassay.ocr.components import find_blots, ink_mask, whiten
 from pdfassay.ocr.line_reading import LineReading, read_line
-from pdfassay.ocr.picture import WHITE, Picture, stretch
+from pdfassay.ocr.picture import Picture, stretch
 from pdfassay.ocr.sheet import Engines, Sheet
 
 # Rows of (x, y, width, height, degrees clockwise): the middle and size of a tilted rectangle, margins included.
@@ -36,8 +36,8 @@ LINE_HEIGHT = 2.4
 TALL = 1.5
 # In heights of a detected line: a gap that parts two cells, and the shortest stretch between sure words that is read.
 CELL_GAP, SHORTEST_STRETCH = 0.9, 1.0
-# In heights of the print: the margin that the recogniser gets, and how close and how far attached ink can be.
-MARGIN, ATTACHED, FURTHEST = 0.22, 0.7, 2.5
+# In heights of the print: the margins that the recogniser gets, and how close and how far attached ink can be.
+MARGIN, SIDE_MARGIN, ATTACHED, FURTHEST = 0.22, 0.1, 0.7, 2.5
 # In heights of a line, from middle to middle: a decimal point stands closer to its digit.
 LOOSE_POINT = 0.55
 
@@ -116,7 +116,7 @@ def read_at(sheet: Sheet, place: Boxes, bounds: Boxes) -> LineReading | None:
     size = max(float(attached[0, 3] - attached[0, 1]), 0.6 * sheet.type_size)
     rim = 0.06 * size
     crop = nearby.cropped(grow(attached, rim, rim + (size - float(attached[0, 3] - attached[0, 1])) / 2))
-    line = read_line(crop.framed(round(MARGIN * size * crop.scale)), sheet.engine)
+    line = read_line(crop.framed(SIDE_MARGIN * size * crop.scale, MARGIN * size * crop.scale), sheet.engine)
     return _with_attached_signs(line, float(own[0, 0]), float(own[0, 2]))
 
 
@@ -151,10 +151,9 @@ def _rows_of(picture: Picture, line: NDArray[np.float32]) -> Lines:
 
 def _columns(strip: Picture, start: int, stop: int) -> Picture:
     """Some columns of a strip, with white paper on either side."""
-    margin = round(0.12 * len(strip.pixels))
-    start, stop = max(start - 1, 0), stop + 1
-    pixels = np.pad(strip.pixels[:, start:stop], ((0, 0), (margin, margin)), constant_values=WHITE)
-    return Picture(pixels, strip.matrix @ stretch(1, 1, start - margin, 0), strip.angle)
+    start = max(start - 1, 0)
+    part = Picture(strip.pixels[:, start : stop + 1], strip.matrix @ stretch(1, 1, start, 0), strip.angle)
+    return part.framed(0.12 * len(strip.pixels), 0)
 
 
 def _ink_of_line(picture: Picture, place: Boxes) -> tuple[Boxes, Boxes] | None:

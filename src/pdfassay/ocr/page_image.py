@@ -11,7 +11,7 @@ import numpy as np
 
 from pdfassay.arrays import Boxes
 from pdfassay.engines.mupdf.pages import open_pdf
-from pdfassay.engines.mupdf.render import Pdf, capped_dpi, forget_images, page_box, render
+from pdfassay.engines.mupdf.render import Pdf, capped_dpi, forget_images, keep_decoded, page_box, render
 from pdfassay.engines.readiness import ocr_versions
 from pdfassay.engines.tesseract_install import find_tesseract
 from pdfassay.ocr.boxes import areas, around
@@ -99,6 +99,8 @@ class PageImage:
         area = np.clip(area, 0, np.tile(self._page[0, 2:], 2))
         left, top, right, bottom = area[0].tolist()
         scale = capped_dpi(right - left, bottom - top, 72 * scale) / 72
+        if areas(area)[0] < areas(self._page)[0] / 2:
+            keep_decoded(self._pdf, self.number)
         pixels = render(self._pdf, self.number, 72 * scale, (left, top, right, bottom))
         # A render starts at a whole pixel.
         return smoothed(Picture.of(pixels, scale, int(left * scale + 1e-3) / scale, int(top * scale + 1e-3) / scale))

@@ -92,9 +92,11 @@ class Picture:
         matrix = self.matrix @ stretch(old_width / width, old_height / height)
         return Picture(np.asarray(pixels, np.uint8), matrix, self.angle)
 
-    def framed(self, margin: int) -> "Picture":
-        pixels = cv2.copyMakeBorder(self.pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=WHITE)
-        return Picture(pixels, self.matrix @ stretch(1, 1, -margin, -margin), self.angle)
+    def framed(self, x: float, y: float) -> "Picture":
+        """With so many pixels of white paper at the sides, and above and below."""
+        x, y = round(x), round(y)
+        pixels = cv2.copyMakeBorder(self.pixels, y, y, x, x, cv2.BORDER_CONSTANT, value=WHITE)
+        return Picture(pixels, self.matrix @ stretch(1, 1, -x, -y), self.angle)
 
     def without(self, places: Boxes) -> "Picture":
         pixels = self.pixels.copy()
@@ -129,5 +131,5 @@ class Picture:
 
     def _slices(self, places: Boxes) -> list[tuple[slice, slice]]:
         height, width = self.pixels.shape
-        boxes = move(places, self._inverse).round().astype(int).clip(0, (width, height) * 2)
+        boxes = np.minimum(np.maximum(move(places, self._inverse).round(), 0), (width, height) * 2).astype(int)
         return [(slice(top, bottom), slice(left, right)) for left, top, right, bottom in boxes.tolist()]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pdfassay.arrays import Box, Boxes
-from pdfassay.ocr.boxes import grow, has_middle_in
+from pdfassay.ocr.boxes import grow, has_middle_in, shared_sides
 from pdfassay.ocr.cleanup import cleaned, upright_rules
 from pdfassay.ocr.engine_cache import CachedEngines
 from pdfassay.ocr.languages import PPOCR_MODELS, main_model
@@ -102,7 +102,7 @@ def _verdict(slot: Slot | None, candidates: Sequence[str], language: str | None,
 def _in_its_table(slot: Slot, own: list[Option], page_words: Words) -> list[Option]:
     """The options with the evidence of the trusted numbers in their row and column, as the page's reading had it."""
     box, boxes = boxes_of([slot]), page_words.boxes
-    across, down = (np.minimum(boxes[:, 2:], box[:, 2:]) > np.maximum(boxes[:, :2], box[:, :2])).T
+    across, down = (side[0] > 0 for side in shared_sides(box, boxes))
     is_own = has_middle_in(boxes, box)
     others = pick(page_words, (across | down) & ~is_own & (sureness(page_words) >= 100 * TRUSTED_NUMBER))
     return with_table_evidence(np.vstack([box, others.boxes]), [own, *([Option(text, {})] for text in others.text)])[0]

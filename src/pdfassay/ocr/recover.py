@@ -104,7 +104,9 @@ class _Recovery:
             # A sound digital layer needs no picture to be right. Any other is not known to be right without one.
             return Readings(page.page, Candidate(page.reading, unchecked=way.name != "parts")), (page, score, models)
 
-        return self._perform("ocr", read_planned, [task(self.pages[number - 1]) for number in numbers])
+        # The largest pictures go first, so that no worker is left alone with one at the end.
+        pages = sorted((self.pages[number - 1] for number in numbers), key=_picture_share, reverse=True)
+        return self._perform("ocr", read_planned, list(map(task, pages)))
 
     def _read_further(self, reader: str, hard: list[Readings], chosen: list[Recovery]) -> dict[int, Readings]:
         try:
@@ -164,6 +166,10 @@ class _Recovery:
 
     def _choose(self, read: dict[int, Readings]) -> list[Recovery]:
         return self.job.workers.submit(choose_all, self.job, self.pages, list(read.values())).result() if read else []
+
+
+def _picture_share(page: Page) -> float:
+    return round(page.surface.image_ratio, 1) if page.surface else 0.0
 
 
 def _is_hard(score: Score) -> bool:

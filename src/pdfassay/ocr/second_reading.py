@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes, no_boxes
-from pdfassay.ocr.boxes import areas, around, covered_share, grow
+from pdfassay.ocr.boxes import areas, around, covered_share, grow, shared_sides
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.lines import Detection, ink_within, lies_on, read_at, read_stretches
 from pdfassay.ocr.sheet import Lens, Sheet
@@ -132,8 +132,8 @@ def _is_print(reading: LineReading, language: str | None) -> bool:
 def _repeats(reading: LineReading, done: Boxes) -> bool:
     """Whether a stretch lies mostly on words that have their slots."""
     box = np.array([box_of_print(reading)], np.float32)
-    shared = (np.minimum(done[:, 2:], box[:, 2:]) - np.maximum(done[:, :2], box[:, :2])).clip(0)
-    return bool(shared.prod(axis=1).sum() > 0.4 * areas(box)[0])
+    wide, high = shared_sides(box, done)
+    return bool((wide * high).sum() > 0.4 * areas(box)[0])
 
 
 def _is_lonely_number(slot: Slot) -> bool:

@@ -62,7 +62,7 @@ class Sheet:
         return replace(self, picture=self.picture.levelled(180))
 
     def read(self, lens: Lens, shape: Shape) -> Words:
-        seen = self._through(lens, self.picture).framed(round(lens.letter_pixels))
+        seen = self._through(lens, self.picture).framed(lens.letter_pixels, lens.letter_pixels)
         words = self.engine.read(seen.pixels, self.languages, shape, lens.dpi)
         return replace(words, boxes=seen.to_places(words.boxes))
 
@@ -84,8 +84,8 @@ class Sheet:
 
     def _strips(self, places: Boxes, lens: Lens) -> list[Picture]:
         places = grow(places, 0.35 * self.type_size, 0.25 * self.type_size)
-        margin = round(lens.letter_pixels)
-        return [self._through(lens, self.picture.cropped(place[None])).framed(margin) for place in places]
+        margin = lens.letter_pixels
+        return [self._through(lens, self.picture.cropped(place[None])).framed(margin, margin) for place in places]
 
     def _through(self, lens: Lens, picture: Picture) -> Picture:
         height, width = picture.pixels.shape

@@ -1,10 +1,12 @@
 """Pictures of PDF pages."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 import pymupdf
 from numpy.typing import NDArray
+from pymupdf import mupdf
 
 from pdfassay.errors import DocumentError
 
@@ -20,6 +22,16 @@ MAX_SIDE = 30_000
 def forget_images() -> None:
     """Free the images that MuPDF has decoded."""
     pymupdf.TOOLS.store_shrink(100)
+
+
+def keep_decoded(pdf: Pdf, number: int) -> None:
+    """Have MuPDF keep a page's JBIG2 images. It would otherwise decode all of one again for each clip of it."""
+    document = mupdf.pdf_specifics(pdf.this)
+    with suppress(mupdf.FzErrorBase, RuntimeError):  # Drawing the page will tell what is wrong with it.
+        for xref, _, width, height, *_, compression in pdf.get_page_images(number - 1):
+            if compression == "JBIG2Decode" and width * height <= MAX_PIXELS:
+                image = mupdf.pdf_load_image(document, mupdf.pdf_new_indirect(document, xref, 0))
+                mupdf.fz_get_unscaled_pixmap_from_image(image)
 
 
 def page_box(pdf: Pdf, number: int) -> Box:
