@@ -211,3 +211,10 @@ def test_a_formulas_number_that_the_engine_gave_within_the_next_column_does_not_
     right = [*column(RIGHT, 250, 100), *beside[:2], (215, 288, "(1)"), beside[2], *column(RIGHT, 250, 320)]
     text = flat(lay_out(words_of(left + right), "ocr").text)
     assert text.rindex("narrow dykes") < text.index("Work on the western")
+
+
+def test_the_heading_of_text_under_two_columns_follows_both():
+    first, second = column(f"{LEFT} Some of these", 50, 100), column(f"dykes hold pyrite. {RIGHT}", 250, 100)
+    y = max(first[-1][1], second[-1][1]) + 24
+    under = [(50, y, "Results"), *column(LEFT, 50, y + 12, 76)]
+    assert flat(text_of([*first, *under, *second])) == f"{LEFT} Some of these dykes hold pyrite. {RIGHT} Results {LEFT}"

@@ -135,3 +135,18 @@ def test_a_comma_becomes_a_stop_only_where_the_ink_is_a_dot(font):
     words = Words([word[4].replace(".", ",") for word in printed], boxes, np.zeros(len(boxes), np.int32))
     sheet = Sheet(Picture.of(render(pdf, 1, 432), 6), 5.5, None, "eng")
     assert " ".join(with_printed_stops(words, sheet).text) == "hand. Water, Gray, slopes, etc, and"
+
+
+def test_a_typewriters_heavy_stops_are_told_from_its_commas_and_are_no_bullets():
+    pdf = pymupdf.Document()
+    page, boxes = pdf.new_page(width=200, height=120), []
+    for y, foot in ((20, 3.2), (40, 3.2), (60, 1.2), (80, 1.2)):
+        page.insert_text((10, y), "water", fontname="cour")
+        page.draw_oval((45, y - 1.8, 48, y + foot), fill=0, width=0)
+        page.insert_text((60, y), "and the sand", fontname="cour")
+        boxes += [(10, y - 7, 48, y + foot), (60, y - 7, 80, y)]
+    text = ["water,", "and", "water,", "And", "water,", "And", "water,", "And"]
+    words = Words(text, np.array(boxes, np.float32), np.arange(8, dtype=np.int32) // 2)
+    sheet = Sheet(Picture.of(render(pdf, 1, 432), 6), 5.0, None, "eng")
+    assert with_printed_stops(words, sheet).text[::2] == ["water,", "water,", "water.", "water."]
+    assert not len(survey(render(pdf, 1, 144), 2).bullets)

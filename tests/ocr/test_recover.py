@@ -77,6 +77,19 @@ def test_a_ruled_table_with_leaders_keeps_every_cell_in_its_row(corpus):
     assert text_of(corpus.recover()["table", 1]) == [" ".join(row) for row in rows]
 
 
+def test_bullets_are_neither_letters_nor_part_of_the_number_after_them(corpus):
+    items = ["3 holes were drilled in the main vein", "Each of them was logged on the site", "12 samples were taken"]
+    with pymupdf.Document() as pdf:
+        page = corpus.typeset(pdf, [])
+        for y, item in zip((50, 66, 82), items, strict=True):
+            page.draw_rect((36, y - 5, 40, y - 1), fill=0, width=0)
+            page.insert_text((46, y), item)
+        pixels = page.get_pixmap(dpi=250, colorspace=pymupdf.csGRAY)
+    picture = Image.frombytes("L", (pixels.width, pixels.height), pixels.samples)
+    corpus.add_scans("list", picture, picture.rotate(180))
+    assert [text_of(found) for found in corpus.recover().values()] == [[f"• {item}" for item in items]] * 2
+
+
 def test_blank_picture_and_unreadable_pages_are_told_apart(corpus):
     blank, photo = Image.new("L", (1250, 700), 230), Image.new("L", (1250, 700), 255)
     ImageDraw.Draw(photo).ellipse((300, 100, 900, 600), fill=40)

@@ -36,6 +36,16 @@ def test_a_crash_costs_one_task(workers, crash):
     assert workers.submit(abs, -1).result() == 1
 
 
+def test_a_fault_in_the_code_costs_one_document_but_a_full_disk_stops_the_run(workers):
+    with pytest.raises(DocumentError, match="ZeroDivisionError") as raised:
+        workers.submit(divmod, 1, 0, timeout=60).result()
+    assert raised.value.status == "crashed"
+    with pytest.raises(ZeroDivisionError):
+        workers.submit(divmod, 1, 0).result()
+    with pytest.raises(OSError, match="Bad file"):
+        workers.submit(os.write, 999, b"x", timeout=60).result()
+
+
 def test_urgent_tasks_start_before_those_that_wait(workers, tmp_path):
     os.mkfifo(gate := tmp_path / "gate")
     workers.submit(gate.read_bytes, urgent=True)

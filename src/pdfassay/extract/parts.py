@@ -9,7 +9,7 @@ import pyarrow as pa
 from pdfassay.engines import poppler
 from pdfassay.engines.mupdf import pages as mupdf
 from pdfassay.engines.mupdf.layer import Layer, Prover
-from pdfassay.errors import DocumentError, InputError, StoppedError
+from pdfassay.errors import DocumentError, InputError
 from pdfassay.extract.line_numbers import with_line_numbers
 from pdfassay.extract.settings import TextMode
 from pdfassay.extract.tasks import PART_PAGES, Header
@@ -45,14 +45,8 @@ def read_part(
         if kind != "pdf":
             _check_lengths(pages, limits)
         return to_table(Page, pages).replace_schema_metadata({"header": json.dumps(asdict(header))})
-    except (DocumentError, StoppedError):
-        raise
-    except InputError as error:
+    except (InputError, OSError) as error:
         raise DocumentError("corrupt", str(error)) from None
-    except MemoryError:
-        raise DocumentError("too_large", "Reading it ran out of memory.") from None
-    except Exception as error:  # Whatever one file provokes, the rest of the corpus is finished.
-        raise DocumentError("crashed", f"The reader failed ({type(error).__name__}: {error!a}).") from None
 
 
 def _read_pdf(path: Path, first: int, mode: TextMode, limits: LimitSettings, prove: bool) -> tuple[Header, list[Page]]:

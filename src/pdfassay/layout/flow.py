@@ -43,9 +43,12 @@ def _follow_engine(regions: list[Region]) -> list[Region]:
             end, start = region[-1][-1], regions[following][0][0]
             sure = start.text[0].islower() or min(len(region), len(regions[following])) >= BODY_LINES
             below = _is_next_line(region[-1], regions[following][0])
-            if below and following > number + 1:
+            if following > number + 1 and number + 1 not in ordered:
+                beside = regions[number + 1][0]
+                if beside[0].text[0].islower() and not start.text[0].islower() and runs_on(end, beside[0]):
+                    break
                 # Under a title, the first column comes first.
-                below = number + 1 in ordered or not _share_width(region[-1], regions[number + 1][0])
+                below = below and not _share_width(region[-1], beside)
             if (sure and runs_on(end, start)) or below:
                 number = following
     return list(ordered.values())

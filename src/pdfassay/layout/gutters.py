@@ -173,12 +173,13 @@ def _is_read_across(slabs: list[Slab]) -> bool:
 
 
 def _without_furniture(slabs: list[Slab], rows: int) -> list[Slab]:
-    """Leave out a head or a foot that stands apart, lest it be read between the columns."""
+    """Leave out a head, a foot or the heading of what follows, lest it be read between the columns."""
     while len(slabs) > 1 and slabs[0].stop <= 3 and _stands_apart(slabs[0].right, sides(slabs[1:])[1]):
         slabs = slabs[1:]
     while len(slabs) > 1 and slabs[-1].start >= rows - 3 and _stands_apart(sides(slabs[:-1])[0], slabs[-1].left):
         slabs = slabs[:-1]
-    return slabs
+    is_heading = len(slabs) > 1 and slabs[-1].enclosed and len(slabs[-1].left) == 1 and not slabs[-1].right
+    return slabs[:-1] if is_heading else slabs
 
 
 def _stands_apart(upper: list[Row], lower: list[Row]) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfassay.arrays import Box, Floats
-from pdfassay.engines.recogniser import BLANK, HEIGHT, NARROWEST, STEP, Alphabet, Lattice
+from pdfassay.engines.recogniser import BLANK, HEIGHT, Alphabet, Lattice
 from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.picture import WHITE, Picture
 from pdfassay.ocr.records import Pixels
@@ -134,11 +134,7 @@ def read_line(line: Picture, recogniser: Engines) -> LineReading:
     """Read a level picture of one line, with its margins."""
     pixels = line.pixels
     height, width = pixels.shape
-    seen = line.scaled(HEIGHT / height, HEIGHT / height)
-    if (columns := seen.pixels.shape[1]) > NARROWEST:
-        # A part of a step would cost as much as a whole one.
-        seen = seen.scaled(columns // STEP * STEP / columns, 1)
-    lattice = recogniser.recognise(seen.pixels)
+    lattice = recogniser.recognise(line.scaled(HEIGHT / height, HEIGHT / height).pixels)
     left, top, right, bottom = line.to_places(np.array([(0, 0, width, height)], np.float32))[0].tolist()
     # The box around a tilted line is higher than the line.
     middle, half = (top + bottom) / 2, height / line.scale / 2

@@ -36,8 +36,8 @@ LINE_HEIGHT = 2.4
 TALL = 1.5
 # In heights of a detected line: a gap that parts two cells, and the shortest stretch between sure words that is read.
 CELL_GAP, SHORTEST_STRETCH = 0.9, 1.0
-# In heights of the print: the margins that the recogniser gets, and how close and how far attached ink can be.
-MARGIN, SIDE_MARGIN, ATTACHED, FURTHEST = 0.22, 0.1, 0.7, 2.5
+# In heights of the print: the margin that the recogniser gets, and how close and how far attached ink can be.
+MARGIN, ATTACHED, FURTHEST = 0.22, 0.7, 2.5
 # In heights of a line, from middle to middle: a decimal point stands closer to its digit.
 LOOSE_POINT = 0.55
 
@@ -116,7 +116,8 @@ def read_at(sheet: Sheet, place: Boxes, bounds: Boxes) -> LineReading | None:
     size = max(float(attached[0, 3] - attached[0, 1]), 0.6 * sheet.type_size)
     rim = 0.06 * size
     crop = nearby.cropped(grow(attached, rim, rim + (size - float(attached[0, 3] - attached[0, 1])) / 2))
-    line = read_line(crop.framed(SIDE_MARGIN * size * crop.scale, MARGIN * size * crop.scale), sheet.engine)
+    margin = MARGIN * size * crop.scale
+    line = read_line(crop.framed(margin, margin), sheet.engine)
     return _with_attached_signs(line, float(own[0, 0]), float(own[0, 2]))
 
 

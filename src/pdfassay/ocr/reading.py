@@ -8,6 +8,7 @@ import numpy as np
 from pdfassay.arrays import Boxes, no_boxes
 from pdfassay.layout.scripts import mostly_right_to_left
 from pdfassay.ocr.boxes import around, covered_share, grow
+from pdfassay.ocr.bullets import with_bullets
 from pdfassay.ocr.cleanup import cleaned
 from pdfassay.ocr.first_reading import FULL, first_reading
 from pdfassay.ocr.languages import LATIN_MODELS, PPOCR_MODELS, language_of, main_model
@@ -53,7 +54,8 @@ def gather(
     if not len(found.runs) and not len(found.marks):
         return Evidence(Scan(no_words()), [], size, None)
     content = grow(around(np.vstack([found.runs, found.marks, found.blots])), 4 * size, 4 * size)
-    level = picture.cropped(content).without(grow(found.leaders, 0.5, 0.5)).levelled(found.skew + 90 * found.sideways)
+    dots = grow(np.vstack([found.leaders, found.bullets]), 0.5, 0.5)
+    level = picture.cropped(content).without(dots).levelled(found.skew + 90 * found.sideways)
     sheet, first = first_reading(Sheet(cleaned(level, size), size, engines, models), found, guess)
     language, detected = first.language or language_of(sheet.languages), None
     if first.missing_language in LATIN_MODELS:
@@ -66,7 +68,7 @@ def gather(
     if first.missing_language and not first.words.text:
         return Evidence(first, [], size, None)
     words = without_overruns(join_unspaced(renumbered(first.words), sheet))
-    first = replace(first, words=with_printed_stops(words, sheet))
+    first = replace(first, words=with_bullets(with_printed_stops(words, sheet), sheet.picture.from_page(found.bullets)))
     voices: Voices = {"tesseract": first.words}
     if layer:
         layer = replace(layer, boxes=sheet.picture.from_page(layer.boxes))
@@ -104,7 +106,8 @@ def ppocr_alone(picture: Picture, evidence: Evidence, engines: Engines) -> Words
 
 def _is_easy(words: Words, sheet: Sheet, found: Survey, language: str | None) -> bool:
     ink: Boxes = sheet.picture.from_page(np.vstack([found.runs, found.marks]))
-    missed = covered_share(ink, grow(words.boxes, sheet.type_size, sheet.type_size / 3)) < 0.5
+    read = np.vstack([words.boxes, sheet.picture.from_page(found.bullets)])
+    missed = covered_share(ink, grow(read, sheet.type_size, sheet.type_size / 3)) < 0.5
     characters = np.concatenate([found.characters, np.ones(len(found.marks))])
     sure = lengths(words)[settled(words, language)].sum()
     return bool(sure >= MOSTLY_SURE * max(float(lengths(words).sum()), 1) and characters[missed].sum() <= FEW_MISSED)

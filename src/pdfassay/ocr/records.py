@@ -32,6 +32,7 @@ class Survey:
     marks: Boxes  # print too short to be a run, such as a number in a table, and dirt that looks like it
     blots: Boxes  # one box around all ink that could be letters, or none
     leaders: Boxes  # dots in a row
+    bullets: Boxes
     type_size: float | None  # the height of a middling letter
     sideways: bool  # most of the print runs up or down the page
     skew: float  # degrees clockwise

@@ -23,6 +23,7 @@ from pdfassay.page.model import Page
 from pdfassay.page.reasons import Reason
 from pdfassay.page.scores import PageScore, Score
 from pdfassay.runtime.cache import key_of
+from pdfassay.runtime.code import code_hash
 from pdfassay.runtime.documents import Document
 from pdfassay.runtime.job import FILE_CHANGED, Job
 
@@ -136,7 +137,8 @@ class _Recovery:
         timeout = settings.ocr_timeout + (2 * longest_call(settings) if reader == "vision" else 0)
         own = settings.model_dump(include=VISION_SETTINGS) if reader == "vision" else settings.ocr_language
         # A failure is forgotten when any of these changes.
-        circumstances = key_of(reader, timeout, settings.max_memory_mb, own, ocr_versions(settings))
+        versions = ocr_versions(settings), code_hash(function.__module__)
+        circumstances = key_of(reader, timeout, settings.max_memory_mb, own, versions)
         entries = {fallback.page: f"failed-{fallback.page}-{circumstances}" for fallback, _ in tasks}
         for entry in entries.values() if settings.retry else ():
             job.cache.discard(sha256, entry)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes, no_boxes
 from pdfassay.ocr.boxes import areas, around, covered_share, grow, shared_sides
+from pdfassay.ocr.bullets import BULLET
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.lines import Detection, ink_within, lies_on, read_at, read_stretches
 from pdfassay.ocr.sheet import Lens, Sheet
@@ -52,7 +53,8 @@ def settled(words: Words, language: str | None) -> NDArray[np.bool_]:
     sure = (spelt > 0) & (confidences >= np.where(spelt == 1, SURE_WORD, SURE_UNLISTED))
     sure |= np.array([not word.strip(PUNCTUATION) for word in words.text], bool) & (confidences >= SURE_MARK)
     foreign = np.array([not is_readable(word) for word in words.text], bool)
-    return np.asarray((sure | foreign) & ~numbers & ~(short & beside))
+    bullets = np.array([word == BULLET for word in words.text], bool)
+    return np.asarray(((sure | foreign) & ~numbers & ~(short & beside)) | bullets)
 
 
 def spot_checks(layer: Words, language: str | None) -> list[int]:

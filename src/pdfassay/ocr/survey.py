@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfassay.arrays import Boxes, Floats
+from pdfassay.arrays import Boxes, Floats, no_boxes
 from pdfassay.ocr.boxes import around, covered_share, grow
+from pdfassay.ocr.bullets import find_bullets
 from pdfassay.ocr.components import Indices, enclose, find_blots, group, ink_mask, side_by_side, whiten
 from pdfassay.ocr.records import Pixels, Survey
 from pdfassay.page.model import Reading
@@ -60,6 +61,7 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
     loose = ~printed & (short[is_letter] > 1)
     lone = _lone(letters[loose], inks[loose], main.size, sideways, mask)
     large = blots[is_letter & (long > 2 * SMALLEST_LETTER) & (short > 1)]
+    turn = TRANSPOSED if sideways else slice(None)
 
     def placed(boxes: Boxes) -> Boxes:
         return np.asarray(boxes / scale + np.tile(corner, 2), np.float32)
@@ -69,7 +71,8 @@ def survey(image: Pixels, scale: float, corner: tuple[float, float] = (0, 0)) ->
         characters=np.concatenate([level.characters, upright.characters]),
         marks=placed(lone),
         blots=placed(around(large) if len(large) else large),
-        leaders=placed(_leaders(blots, main.size, sideways)),
+        leaders=placed(_leaders(blots[:, turn], main.size or 0)[:, turn]),
+        bullets=placed(find_bullets(blots[:, turn], areas, main.size)[:, turn] if main.size else no_boxes()),
         type_size=main.size / scale if main.size else None,
         sideways=sideways,
         skew=_skew(letters[main.members], sideways),
@@ -171,11 +174,9 @@ def _lone(
     return boxes[_pure(np.maximum(grow(boxes, reach, reach), 0), np.bincount(groups, inks), mask)]
 
 
-def _leaders(blots: Boxes, size: float | None, sideways: bool) -> Boxes:
+def _leaders(blots: Boxes, size: float) -> Boxes:
     """The dots that lead the eye along a row. Tesseract reads them as words, and loses the cell before them."""
-    if sideways:
-        return _leaders(blots[:, TRANSPOSED], size, False)[:, TRANSPOSED]
-    sides, size = blots[:, 2:] - blots[:, :2], size or 0
+    sides = blots[:, 2:] - blots[:, :2]
     blots = blots[(sides[:, 1] < 3 * size) & (sides.max(axis=1) > 1)]
     is_dot = (blots[:, 3] - blots[:, 1] <= DOT * size) & (blots[:, 2] - blots[:, 0] <= size)
     a, b = side_by_side(grow(blots, 0, 0.5))

@@ -4,6 +4,7 @@ The standard pools do not fit: a fork from Snakemake's threads can hang, a spawn
 main script again, and neither can stop one task together with the programs it has started.
 """
 
+import logging
 import os
 import pickle
 import signal
@@ -20,8 +21,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
-from pdfassay.errors import DocumentError, RunError, StoppedError, death_of
+from pdfassay.errors import DocumentError, PdfassayError, RunError, StoppedError, death_of
 from pdfassay.runtime.logs import current_log
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -42,9 +45,9 @@ class _Task(NamedTuple):
 class Workers:
     """Runs module-level functions with picklable arguments.
 
-    A task past its `timeout` or `memory_mb`, or one that crashes its process, raises DocumentError with the
-    status timed_out, too_large or crashed. A process that is stopped from outside closes the pool, and every
-    task then raises StoppedError. Any other exception of a task is raised as it is.
+    A task with a `timeout` reads a document. If it overruns that or `memory_mb`, crashes its process or meets a fault
+    in the code, it raises DocumentError with the status timed_out, too_large or crashed. A process that is stopped
+    from outside closes the pool, and every task then raises StoppedError. Any other exception is raised as it is.
     """
 
     def __init__(self, size: int) -> None:
@@ -67,7 +70,8 @@ class Workers:
     ) -> Future[T]:
         """Tasks start in the order of submission, but `urgent` ones before all others."""
         future: Future[T] = Future()
-        task = _Task(future, pickle.dumps((function, arguments, current_log())), timeout, memory_mb)
+        call = (function, arguments) if timeout is None else (_on_document, (function, *arguments))
+        task = _Task(future, pickle.dumps((*call, current_log())), timeout, memory_mb)
         (self._urgent if urgent else self._others).append(task)
         self._threads.submit(self._run_next)
         return future
@@ -149,6 +153,19 @@ class Workers:
         if not succeeded:
             raise value
         return value
+
+
+def _on_document(function: Callable[..., T], *arguments: Any) -> T:
+    """Whatever one document provokes, the rest of the corpus is finished. A full disk is no document's fault."""
+    try:
+        return function(*arguments)
+    except (PdfassayError, OSError, ImportError):
+        raise
+    except MemoryError:
+        raise DocumentError("too_large", "Reading it ran out of memory.") from None
+    except Exception as error:
+        logger.info("A task failed.", exc_info=True)
+        raise DocumentError("crashed", f"The reader failed ({type(error).__name__}: {error!a}).") from None
 
 
 class _Process:
