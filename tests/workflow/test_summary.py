@@ -21,13 +21,10 @@ def test_every_failed_reading_is_named_and_the_rest_is_short(sample):
 
 def test_the_summary_counts_what_could_not_be_checked(sample):
     frames = {name: pdfassay.read_table(sample.results, name) for name in PUBLISHED}
-    frames["pages"] = frames["pages"].iloc[:3].assign(reasons="few_words; no_word_list")
+    frames["pages"] = frames["pages"].iloc[:3].assign(unchecked=["no_word_list; supplied_text", "supplied_text", None])
     frames["anchors"] = frames["anchors"].assign(unchecked="guessed_cell")
 
     notes = summarise({name: pa.Table.from_pandas(frame) for name, frame in frames.items()}).notes
 
-    assert notes[-3:] == [
-        "Documents of supplied text, with no print to check it against: 2.",
-        "Pages in a language without a word list: 3.",
-        "Verified anchors that have something `unchecked`: 3.",
-    ]
+    assert "Pages with something `unchecked`: 2 (2 supplied_text, 1 no_word_list)." in notes
+    assert "Verified anchors with something `unchecked`: 3 (3 guessed_cell)." in notes

@@ -1,11 +1,11 @@
-"""A page's body: its text without running heads and overlays. And whether a sentence runs on to the next page."""
+"""What stands at and between places in a page's body, which is its text without running heads and overlays."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import groupby
 
 from pdfassay.anchors.records import Place
 from pdfassay.arrays import Span
-from pdfassay.page.model import OVERLAYS, Reading, Role
+from pdfassay.page.model import OVERLAYS, Damage, Reading, Role
 from pdfassay.page.served import ServedPage
 from pdfassay.text.sentences import is_open
 
@@ -30,6 +30,10 @@ def body_text(page: ServedPage, start: int = 0, end: int | None = None) -> str:
 
 def text_at(places: list[Place], pages: Pages) -> str:
     return "\n".join(pages[page].reading.text[start:end] for page, start, end in places)
+
+
+def damage_under(places: Iterable[Place], pages: Pages) -> list[Damage]:
+    return [damage for page, start, end in places for _, damage in pages[page].damage_in(start, end)]
 
 
 def places_between(before: Place, after: Place, pages: Pages, roles: Collection[Role] = BODY) -> list[Place]:

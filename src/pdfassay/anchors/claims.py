@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import accumulate, groupby
 
-from pdfassay.anchors.body import Pages
-from pdfassay.anchors.damage import damage_under
+from pdfassay.anchors.body import Pages, damage_under
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.anchors.search import Match
 from pdfassay.arrays import Box, Span
 from pdfassay.page.model import Damage
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import NUMBER_DAMAGE, Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.page.unchecked import is_from_picture
 from pdfassay.quality.proof import is_proved
@@ -19,9 +18,7 @@ from pdfassay.text.normalise import fold_text
 from pdfassay.text.quantities import find_quantities
 
 # Doubts about what OCR read, which a look at the print can settle. It cannot settle doubts about order or layout.
-_MISREADINGS = frozenset(
-    (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER, Reason.DAMAGED_WORD, Reason.DAMAGED_LINE)
-)
+_MISREADINGS = frozenset((*NUMBER_DAMAGE, Reason.DAMAGED_WORD, Reason.DAMAGED_LINE))
 _WIDEST_GAP = 1.2  # in heights of a word
 _SIGNS = frozenset("+-±×÷=<>≤≥≈~%‰°$€£¥")
 

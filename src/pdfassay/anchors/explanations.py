@@ -2,9 +2,8 @@
 
 from itertools import pairwise
 
-from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
+from pdfassay.anchors.body import Pages, body_text, damage_under, places_between, runs_on, text_at
 from pdfassay.anchors.claims import unsettled_damage
-from pdfassay.anchors.damage import damage_under, describe_damage
 from pdfassay.anchors.equivalence import name_differences
 from pdfassay.anchors.nearest import Suggestion, compare
 from pdfassay.anchors.records import AnchorCheck, Place
@@ -12,11 +11,12 @@ from pdfassay.anchors.search import Match
 from pdfassay.anchors.truncation import unchecked_outside
 from pdfassay.inputs.anchors import Anchor
 from pdfassay.inputs.locators import Citation
-from pdfassay.page.model import Role
+from pdfassay.page.model import Damage, Role
 from pdfassay.page.reasons import REASON_SEPARATOR, Unchecked
 from pdfassay.page.unchecked import unchecked_in
 from pdfassay.text.sentences import SENTENCE_END, is_open
 
+_SHOWN = 60  # characters of damaged text
 _OVERLAY_NAMES: dict[Role | None, str] = {
     Role.STRUCK_OUT: "struck-out text",
     Role.WATERMARK: "a watermark",
@@ -68,7 +68,7 @@ def report_match(check: AnchorCheck, match: Match, cited: Citation, pages: Pages
     if quarantined:
         check.status, check.reason = "quarantined", f"The quote stands on page {quarantined[0]}, which is quarantined."
     elif damage := unsettled_damage(match, pages):
-        check.status, check.reason = "damaged", f"The quote touches {describe_damage(damage[0])}"
+        check.status, check.reason = "damaged", f"The quote touches {_described(damage[0])}"
     if cited.printed and not check.cited_printed_page and pages[match.first_page].printed_page is None:
         check.status = "unreadable" if check.status == "verified" else check.status
         add_reason(
@@ -108,7 +108,7 @@ def report_absence(check: AnchorCheck, suggestion: Suggestion | None, cited: Cit
             check, f"The nearest passage, on page {check.box_page}, {suggestion.cause}: {suggestion.differences}."
         )
         if damage := damage_under(suggestion.places, pages):
-            add_reason(check, f"That passage touches {describe_damage(damage[0])}")
+            add_reason(check, f"That passage touches {_described(damage[0])}")
 
 
 def check_given_handle(check: AnchorCheck, handle: str, pages: Pages) -> None:
@@ -117,6 +117,13 @@ def check_given_handle(check: AnchorCheck, handle: str, pages: Pages) -> None:
     check.given_handle_ok = "\n" not in handle and any(handle in pages[n].reading.text for n in numbers if n in pages)
     if not check.given_handle_ok:
         add_reason(check, "The given handle is not an exact part of one line of the quote's page.")
+
+
+def _described(damage: Damage) -> str:
+    """Completes "The quote touches"."""
+    text = damage.text if len(damage.text) <= _SHOWN else damage.text[:_SHOWN] + "…"
+    other = f" Another reading is “{damage.alternative}”." if damage.alternative else ""
+    return f"damage ({damage.kind}: “{text}”). {damage.kind.explanation}{other}"
 
 
 def _normalisations(match: Match, quote: str, pages: Pages) -> list[str]:

@@ -218,7 +218,7 @@ def _trusted_text(page: ServedPage) -> str:
     text = ["\t"] * len(reading.text)
     for start, end in spans_of(reading, BODY):
         text[start:end] = reading.text[start:end]
-    for start, end in filter(None, (damage.span(reading) for damage in page.damage)):
+    for (start, end), _ in page.located_damage:
         text[start:end] = "\t" * len(text[start:end])
     return "".join(text)
 

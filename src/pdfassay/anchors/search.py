@@ -17,9 +17,9 @@ from pdfassay.anchors.joined_text import JoinedText, Run
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import OVERLAYS, Role
-from pdfassay.page.served import ServedPage
+from pdfassay.page.served import ServedPage, language_of
 from pdfassay.text.keyed import keyed_text
-from pdfassay.text.lexicon import LISTED_LANGUAGES, load_lexicon
+from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES, load_lexicon
 from pdfassay.text.normalise import DOUBLE_QUOTES, SINGLE_QUOTES, fold_text
 
 _ELLIPSIS = re.compile(r"[\[(]\s*(?:…|\.\.\.|\. \. \.)\s*[\])]|…|\.{3,4}(?!\d)|\.{3}|(?:\.\s){2,3}\.(?!\d)")
@@ -107,7 +107,7 @@ class DocumentSearch:
         self.name = pages[0].document
         self.pages = {page.page: page for page in pages}
         self.ellipsis_skip = ellipsis_skip
-        self._language = next((page.score.language for page in pages if page.score.language), "en")
+        self._language = language_of(pages) or ENGLISH
         body, furniture = self._runs(BODY), self._runs({Role.FURNITURE})
         self.body = JoinedText(body)
         # A quote may leave running heads out, or copy them.

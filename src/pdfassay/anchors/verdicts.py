@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pdfassay.anchors.body import Pages
+from pdfassay.anchors.body import Pages, damage_under
 from pdfassay.anchors.claims import Claim, Need, claims_of
-from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.explanations import (
     check_given_handle,
     doubt_missed_page,

@@ -108,15 +108,15 @@ def _frame(job: Job, table: str, links: Mapping[str, Path]) -> pd.DataFrame:
 
 
 def extracted_page(page: ServedPage, markdown: str) -> ExtractedPage:
-    score, reading = page.score, page.reading
+    score = page.score
     return ExtractedPage(
         page.page,
-        reading.text,
+        page.reading.text,
         score.quality,
         score.confidence,
         score.est_word_error,
         score.quarantined,
-        reading.source,
+        page.source,
         page.printed_page,
         list(map(str, score.reasons)),
         page.damage,

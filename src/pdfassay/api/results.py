@@ -15,9 +15,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from PIL import Image
 
+from pdfassay.anchors.body import damage_under
 from pdfassay.anchors.claims import Claim
 from pdfassay.anchors.corpus_search import CorpusSearch
-from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.handles import best_handle
 from pdfassay.anchors.print_checks import ImageResult, check_claims, settle
 from pdfassay.anchors.records import AnchorCheck
@@ -172,10 +172,7 @@ class OpenResults:
                 raise InputError(f"The box {box} is not (left, top, right, bottom) of an area on the page.")
             clip = left - CROP_MARGIN, top - CROP_MARGIN, right + CROP_MARGIN, bottom + CROP_MARGIN
         path, marks = job.path(self._run.documents[served.document]), [Mark(box, "match")] if box and quote else []
-        task = (path, served.page, marks, CROP_DPI if box else PAGE_DPI, clip)
-        return job.workers.submit(
-            draw_file, *task, timeout=job.settings.timeout, memory_mb=job.settings.max_memory_mb
-        ).result()
+        return job.call(draw_file, path, served.page, marks, CROP_DPI if box else PAGE_DPI, clip)
 
     def search(self, text: str, document: str | None = None, limit: int = 20) -> list[SearchHit]:
         """Where some words stand, whatever their case, punctuation and line breaks. A hit is not a verified quote."""

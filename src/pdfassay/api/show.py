@@ -54,7 +54,7 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
         if settings.get("quality") == "fast":
             return _view(job, path, number, served)
         # Only this page is checked against its print, however long the scan.
-        job.workers.submit(copy_page, path, number, folder / "page.pdf", timeout=job.settings.timeout).result()
+        job.call(copy_page, path, number, folder / "page.pdf")
     # The copy has no password even if the file has one, and then nothing of it may be kept.
     keep = not os.environ.get(PASSWORDS)
     with scratch_run(document_links([folder / "page.pdf"]), settings, "mark_pages", keep) as job:
@@ -63,10 +63,9 @@ def _show_page(path: Path, number: int, settings: dict[str, object], folder: Pat
 
 def _view(job: Job, path: Path, number: int, served: ServedPage) -> PageView:
     reading = served.reading
-    damaged = filter(None, (found.span(reading) for found in served.damage))
     marks = [Mark(box, "word") for box in map(tuple, reading.boxes.tolist())]
-    marks += [Mark(box, "trouble") for span in damaged for box in reading.boxes_by_line(*span)]
-    image = job.workers.submit(draw_file, path, number, marks, PAGE_DPI, None, timeout=job.settings.timeout).result()
+    marks += [Mark(box, "trouble") for span, _ in served.located_damage for box in reading.boxes_by_line(*span)]
+    image = job.call(draw_file, path, number, marks, PAGE_DPI, None)
     status = "quarantined" if served.score.quarantined else served.score.quality
     reasons = dict.fromkeys([*served.score.reasons, *(found.kind for found in served.damage)])
     return PageView(image, number, status, "; ".join(reasons) or None)
@@ -85,8 +84,7 @@ def _show_quote(job: Job, path: Path, check: AnchorCheck) -> PageView:
     surface = _served(job, number).surface
     clip = (0, box[1] - CONTEXT, surface.width if surface else box[2], box[3] + CONTEXT)
     kind: MarkKind = "match" if check.status in ("verified", "wrong_page") else "trouble"
-    task = (path, number, [Mark(box, kind)], CROP_DPI, clip)
-    image = job.workers.submit(draw_file, *task, timeout=job.settings.timeout).result()
+    image = job.call(draw_file, path, number, [Mark(box, kind)], CROP_DPI, clip)
     return PageView(image, number, check.status, check.reason)
 
 

@@ -81,11 +81,7 @@ def _checksum_if_open(job: Job, path: Path) -> str | None:
     try:
         if path.stat().st_size > job.settings.max_file_mb * 2**20:
             return None
-        limits = job.settings.timeout, job.settings.max_memory_mb
-        if (
-            os.environ.get(PASSWORDS)
-            and job.workers.submit(needs_password, path, timeout=limits[0], memory_mb=limits[1]).result()
-        ):
+        if os.environ.get(PASSWORDS) and job.call(needs_password, path):
             return None
         return sha256_of(path)
     except (OSError, DocumentError):

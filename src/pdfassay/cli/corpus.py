@@ -1,6 +1,11 @@
 """Commands for a whole corpus."""
 
+import signal
+import threading
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +14,7 @@ import click
 import pdfassay
 from pdfassay.cli.options import PATH, json_option, settings_options
 from pdfassay.cli.output import finish, print_json, print_table, records, say
+from pdfassay.errors import MissingToolError
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -91,3 +97,34 @@ def diff(old: Path, new: Path, as_json: bool) -> None:
     else:
         say("No change.")
     finish(not changes)
+
+
+@click.command()
+@click.argument("results", type=PATH, default="results")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1. Default: a free one.")
+@click.option("--cores", type=click.IntRange(min=1), help="For bringing the results up to date. Default: all.")
+def serve(results: Path, port: int, cores: int | None) -> None:
+    """Serve the report, to see, settle and correct any page."""
+    # Imported here, so that no other command waits for the web framework.
+    from pdfassay.server.serving import run_workflow, serving
+    from pdfassay.server.session import open_session
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with open_session(results, partial(run_workflow, cores=str(cores or "all"))) as session:
+        with serving(session, port) as address, suppress(KeyboardInterrupt):
+            say(f"The report is at {address}")
+            say(f"Decisions are saved in {session.decisions.edition.settings.data}. Stop with Ctrl-C.")
+            threading.Event().wait()
+        if session.is_pending:
+            say("Your last decisions are saved. The next run, or the next pdfassay serve, applies them.")
+
+
+@click.command()
+@click.argument("results", type=PATH, default="results")
+def mcp(results: Path) -> None:
+    """Offer a results folder to an agent, over the Model Context Protocol."""
+    if not find_spec("mcp"):
+        raise MissingToolError('pdfassay mcp needs the MCP SDK. In a clone of pdfassay: pip install ".[mcp]"')
+    from pdfassay.api.mcp_server import make_server
+
+    make_server(pdfassay.open_results(results)).run("stdio")

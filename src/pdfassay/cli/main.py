@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pdfassay.cli import corpus, files, inspect, mcp, serve, verify
+from pdfassay.cli import corpus, files, inspect, verify
 from pdfassay.errors import PdfassayError
 from pdfassay.text.terminal import plain_lines
 
@@ -54,8 +54,8 @@ class Commands(click.Group):
         files.audit,
         inspect.bench,
         inspect.show,
-        serve.serve,
-        mcp.mcp,
+        corpus.serve,
+        corpus.mcp,
         files.cache,
         inspect.doctor,
     ],

@@ -89,7 +89,7 @@ def _type_page(page: ServedPage, markdown: str) -> None:
     text = "\n".join(lines).rstrip()
     reading = with_roles(from_plain_text(text, "corrected"), headings)
     page.reading, page.damage = replace(reading, typed=np.array([(0, len(text))], np.int32)), []
-    words = len(text.split())
+    page.tables, words = [], len(text.split())
     page.score = Score("GOOD" if words else "EMPTY", False, words, page.score.language, reasons=[Reason.TYPED_BY_USER])
 
 

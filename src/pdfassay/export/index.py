@@ -1,10 +1,17 @@
-"""INDEX.md: how the served text is organised and where it cannot be trusted. It says nothing on the subject."""
+"""Rule write_index: how the served text is organised and where it cannot be trusted, with nothing on its subject."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from pdfassay.errors import InputError
 from pdfassay.export.records import Traps
+from pdfassay.inputs.sheets import read_text
+from pdfassay.runtime.codec import from_table
+from pdfassay.runtime.files import write_atomically
+from pdfassay.runtime.job import Job
+from pdfassay.text.markers import CONTROLS
 from pdfassay.text.terminal import UNSAFE
 
 Row = Mapping[str, Any]  # of the documents table
@@ -24,6 +31,13 @@ Cite that number: the one printed on the page may differ. A search finds only wh
 a few words, not for a sentence.
 """
 _NO_HAZARDS = "None recorded. What you write in `hazards.md` in the data folder appears here."
+
+
+def run(job: Job) -> None:
+    documents = job.published("documents", DOCUMENT_COLUMNS).to_pylist()
+    hazards = "\n\n".join(map(_hazards, job.input_files("hazards")))
+    index = render_index(documents, from_table(Traps, job.published("traps")), hazards)
+    write_atomically(job.results.root / "text" / "INDEX.md", index.encode(), job.results.scratch)
 
 
 def render_index(documents: Sequence[Row], traps: Sequence[Traps], hazards: str) -> str:
@@ -100,6 +114,13 @@ def render_index(documents: Sequence[Row], traps: Sequence[Traps], hazards: str)
         ),
     ]
     return "\n".join(filter(None, sections))
+
+
+def _hazards(path: Path) -> str:
+    """A file that cannot be read stops the stage: an index without its warnings would look complete."""
+    if path.suffix.lower() not in (".md", ".markdown", ".txt"):
+        raise InputError(f"{path.name} cannot go into INDEX.md. Save it as hazards.md.")
+    return CONTROLS.sub("\ufffd", read_text(path)).strip()
 
 
 def _totals(served: Sequence[Traps], files: int) -> str:

@@ -8,7 +8,7 @@ from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow
 from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.page.scores import Score
-from pdfassay.page.served import ServedPage
+from pdfassay.page.served import ServedPage, language_of
 from pdfassay.page.unchecked import unchecked_on
 from pdfassay.runtime.documents import Document
 
@@ -22,7 +22,7 @@ def page_row(page: ServedPage) -> PageRow:
         document=page.document,
         page=page.page,
         printed_page=page.printed_page,
-        source="corrected" if len(page.reading.typed) else page.reading.source,
+        source=page.source,
         mode=page.reading.mode,
         reader=page.reading.reader,
         figure_page=page.figure_page,
@@ -62,7 +62,7 @@ def document_row(document: Document, pages: Sequence[ServedPage], min_words: int
         row,
         title=document.title,
         producer=document.producer,
-        language=next((score.language for score in scores if score.language), None),
+        language=language_of(pages),
         pages=len(pages),
         words=words,
         words_per_page=words / len(pages),

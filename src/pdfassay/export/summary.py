@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.runtime.summary import Summary
 
 # A list of anchors, audited documents or quarantined documents stops after this many. The tables have the rest.
@@ -39,7 +39,7 @@ def summarise(tables: Mapping[str, pa.Table], withdrawn: Sequence[str] = ()) -> 
         *_withdrawal_notes(withdrawn, documents),
         *_reader_faults(pages, tables["damage"]),
         *_quarantine_notes(pages),
-        *_unchecked_notes(documents, pages, anchors),
+        *_unchecked_notes(pages, anchors),
         *_audit_notes(audited, tables["audit_findings"]),
         *(
             f"Review of {r['document']} page {r['page']} not applied: {r['message']}"
@@ -74,8 +74,11 @@ def _rows(table: pa.Table, condition: pc.Expression) -> list[dict[str, Any]]:
 
 
 def _tally(name: str, column: pa.ChunkedArray) -> str:
-    counts = ", ".join(f"{count:,} {value}" for value, count in Counter(column.to_pylist()).most_common())
-    return f"{name}: {len(column):,}" + (f" ({counts})" if counts else "")
+    return f"{name}: {len(column):,}" + (f" ({_counted(Counter(column.to_pylist()))})" if len(column) else "")
+
+
+def _counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {value}" for value, count in counts.most_common())
 
 
 def _some(names: Sequence[str]) -> str:
@@ -122,16 +125,14 @@ def _quarantine_notes(pages: pa.Table) -> list[str]:
     return notes
 
 
-def _unchecked_notes(documents: pa.Table, pages: pa.Table, anchors: pa.Table) -> list[str]:
-    is_supplied = (pc.field("kind") != "pdf") & (pc.field("pages") > 0)
-    is_unchecked = (pc.field("status") == "verified") & pc.field("unchecked").is_valid()
-    lacks_list = pc.match_substring(pages["reasons"], Reason.NO_WORD_LIST)
-    counts = {
-        "Documents of supplied text, with no print to check it against": documents.filter(is_supplied),
-        "Pages in a language without a word list": pages.filter(lacks_list),
-        "Verified anchors that have something `unchecked`": anchors.filter(is_unchecked),
-    }
-    return [f"{what}: {len(rows):,}." for what, rows in counts.items() if len(rows)]
+def _unchecked_notes(pages: pa.Table, anchors: pa.Table) -> list[str]:
+    notes = []
+    for name, rows in (("Pages", pages), ("Verified anchors", anchors.filter(pc.field("status") == "verified"))):
+        cells = rows["unchecked"].drop_null().to_pylist()
+        kinds = Counter(kind for cell in cells for kind in cell.split(REASON_SEPARATOR))
+        if kinds:
+            notes.append(f"{name} with something `unchecked`: {len(cells):,} ({_counted(kinds)}).")
+    return notes
 
 
 def _audit_notes(audited: pa.Table, findings: pa.Table) -> list[str]:

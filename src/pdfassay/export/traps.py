@@ -1,4 +1,4 @@
-"""Counting what in a document's text will trip a search for a quote."""
+"""Rule count_traps: what in each document's text will trip a search for a quote."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,13 +7,20 @@ from collections.abc import Iterable
 from pdfassay.anchors.body import BODY, runs_on
 from pdfassay.export.records import Traps
 from pdfassay.export.summary import page_ranges
-from pdfassay.page.reasons import Reason
+from pdfassay.page.model import Role
+from pdfassay.page.reasons import NUMBER_DAMAGE, Reason
 from pdfassay.page.served import ServedPage
+from pdfassay.runtime.job import Job
 from pdfassay.text.normalise import LIGATURES, SOFT_HYPHEN
 
 # Each pattern opens with its hyphen, which lets the search skip from one to the next.
 _BROKEN_AT = {hyphen: re.compile(rf"{hyphen}(?<=[^\W\d_].)[^\S\n]*\n\s*[^\W\d_]") for hyphen in "-‐" + SOFT_HYPHEN}
-_NUMERAL_KINDS = (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER)
+
+
+def run(job: Job) -> None:
+    served = job.by_document("mark_pages", "pages", ServedPage, words=False)
+    counted = {document: count_traps(document, pages) for document, pages in served}
+    job.write("traps", Traps, (counted.get(document) or Traps(document) for document in job.documents()))
 
 
 def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
@@ -25,7 +32,7 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
     for page in pages:
         text, reading = page.reading.text, page.reading
         counts["words"] += page.score.words
-        counts["heads"] += bool(page.furniture)
+        counts["heads"] += bool(reading.lines_of(Role.FURNITURE))
         counts["hyphenated"] += sum(
             len(broken.findall(text)) for hyphen, broken in _BROKEN_AT.items() if hyphen in text
         )
@@ -40,7 +47,7 @@ def count_traps(document: str, pages: Iterable[ServedPage]) -> Traps:
         if page.printed_page and page.printed_page.isdecimal():
             offsets[page.page - int(page.printed_page)] += 1
         for damage in page.damage:
-            where["numeral" if damage.kind in _NUMERAL_KINDS else damage.kind].append(page.page)
+            where["numeral" if damage.kind in NUMBER_DAMAGE else damage.kind].append(page.page)
         states = {"quarantined": page.score.quarantined, "empty": not text, "figure": page.figure_page}
         for state in filter(states.get, states):
             where[state].append(page.page)

@@ -173,6 +173,8 @@ class Unchecked(ExplainedCode):
     )
 
 
+NUMBER_DAMAGE = (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER)
+
 # The reasons that are kinds of damage, the gravest first. Each name completes "a page with".
 DAMAGE_NAMES = {
     Reason.MISSING_PAGE: "no text supplied",

@@ -1,8 +1,10 @@
 """A page as it is served: the best reading, with its verdict and structure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pdfassay.page.model import Damage, Reading, Role, Surface
+from pdfassay.arrays import Span
+from pdfassay.page.model import Damage, Reading, Source, Surface
 from pdfassay.page.scores import Score
 from pdfassay.page.tables import Table
 
@@ -20,6 +22,19 @@ class ServedPage:
     tables: list[Table] = field(default_factory=list)
 
     @property
-    def furniture(self) -> list[int]:
-        """The lines that are running heads, footers or the printed page number."""
-        return self.reading.lines_of(Role.FURNITURE)
+    def source(self) -> Source:
+        return "corrected" if len(self.reading.typed) else self.reading.source
+
+    @property
+    def located_damage(self) -> list[tuple[Span, Damage]]:
+        """The damage that has a place in the text, each after its span."""
+        return [(span, damage) for damage in self.damage if (span := damage.span(self.reading))]
+
+    def damage_in(self, start: int, end: int) -> list[tuple[Span, Damage]]:
+        """That of it which a span touches."""
+        return [(span, damage) for span, damage in self.located_damage if span[0] < end and start < span[1]]
+
+
+def language_of(pages: Iterable[ServedPage]) -> str | None:
+    """That of a document, which its empty pages do not record."""
+    return next((page.score.language for page in pages if page.score.language), None)

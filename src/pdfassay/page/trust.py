@@ -14,8 +14,7 @@ class Trust:
 
     def __init__(self, page: ServedPage) -> None:
         self._of_page = list(page.score.reasons or [Reason.LOW_CONFIDENCE]) if page.score.quarantined else []
-        located = ((damage.span(page.reading), damage.kind) for damage in page.damage)
-        self._damage = sorted((span, kind) for span, kind in located if span)
+        self._damage = sorted((span, damage.kind) for span, damage in page.located_damage)
         self._reaches = list(accumulate((end for (_, end), _ in self._damage), max))
 
     def reasons(self, spans: Iterable[Span]) -> list[Reason]:

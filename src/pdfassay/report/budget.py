@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import NUMBER_DAMAGE, Reason
 from pdfassay.report.records import View
 from pdfassay.report.status import DOUBTFUL, QUARANTINED, UNCHECKED, Indexes, Standing, positions
 
@@ -16,8 +16,7 @@ T = TypeVar("T")
 
 # These make wrong facts, where a damaged word only makes a search miss.
 GRAVE_DAMAGE = (
-    Reason.CORRUPTED_NUMERAL,
-    Reason.UNCONFIRMED_NUMBER,
+    *NUMBER_DAMAGE,
     Reason.MERGED_COLUMNS,
     Reason.BROKEN_TABLE,
     Reason.DOUBTFUL_ORDER,

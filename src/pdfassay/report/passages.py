@@ -59,8 +59,7 @@ def crops_of(anchor: AnchorRow, pages: Sequence[ServedPage]) -> list[Crop]:
     for number in dict.fromkeys(place.page for place in places):
         page = by_number[number]
         own = [place[1:] for place in places if place.page == number]
-        damaged = filter(None, (damage.span(page.reading) for damage in page.damage))
-        faults = [span for span in damaged if any(span[0] < end and start < span[1] for start, end in own)]
+        faults = list(dict.fromkeys(span for place in own for span, _ in page.damage_in(*place)))
         faults += [word[1:] for word in differing if word.page == number]
         boxes = _line_boxes(page.reading, faults)
         for lines in _columns(_line_boxes(page.reading, own)):

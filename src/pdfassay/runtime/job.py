@@ -1,7 +1,7 @@
 """One stage at work on one shard, or on the whole corpus: all that the stage may read and write."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
@@ -59,6 +59,11 @@ class Job:
     def shards(self) -> list[str]:
         """The shards that this job covers."""
         return shard_names(self.settings.shards) if self.shard == WHOLE_CORPUS else [self.shard]
+
+    def call(self, function: Callable[..., R], *arguments: object) -> R:
+        """Wait for a function that opens a document. It runs in a worker, within the limits on time and memory."""
+        timeout, memory_mb = self.settings.timeout, self.settings.max_memory_mb
+        return self.workers.submit(function, *arguments, timeout=timeout, memory_mb=memory_mb).result()
 
     def stamp(self) -> Stamp:
         return read_stamp(self.results, self.stage, self.shard)

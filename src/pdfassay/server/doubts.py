@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pdfassay.anchors.body import damage_under
 from pdfassay.anchors.claims import Need, claims_of
-from pdfassay.anchors.damage import damage_under
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import Match
 from pdfassay.export.fingerprints import fingerprint
 from pdfassay.page.model import Damage
-from pdfassay.page.reasons import Reason
+from pdfassay.page.reasons import NUMBER_DAMAGE, Reason
 from pdfassay.page.served import ServedPage
 from pdfassay.report.evidence import Evidence, damage_evidence, turns_to_upright
 from pdfassay.report.passages import AnchorRow, pages_of, places_of
@@ -28,9 +28,8 @@ Filter = Literal["first", "anchors", "numbers", "words"]
 # A doubt's group: whether it is under an anchor, and what it is about.
 Group = tuple[bool, Literal["number", "word"]]
 
-NUMBER_KINDS = (Reason.CORRUPTED_NUMERAL, Reason.UNCONFIRMED_NUMBER)
 # Other damage, such as merged columns, takes the whole page to judge, and is listed only where an anchor rests on it.
-WORD_KINDS = (Reason.DAMAGED_WORD, Reason.DAMAGED_LINE, Reason.WRONG_GLYPH, Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
+WORD_DAMAGE = (Reason.DAMAGED_WORD, Reason.DAMAGED_LINE, Reason.WRONG_GLYPH, Reason.UNPROVED_GLYPH, Reason.UNREAD_INK)
 # Each filter goes through the corpus once for each of its sets of groups.
 _UNDER_ANCHORS: set[Group] = {(True, "number"), (True, "word")}
 PASSES: dict[Filter, list[set[Group]]] = {
@@ -101,7 +100,7 @@ class Queue:
     def _published_sizes(self) -> dict[PageKey, Counter[Group]]:
         sizes: dict[PageKey, Counter[Group]] = defaultdict(Counter)
         columns = ["document", "page", "kind"]
-        wanted = pc.field("first_line").is_valid() & pc.field("kind").isin([*NUMBER_KINDS, *WORD_KINDS])
+        wanted = pc.field("first_line").is_valid() & pc.field("kind").isin([*NUMBER_DAMAGE, *WORD_DAMAGE])
         for batch in read_batches(self.edition.job.results.table("damage"), [*columns, "first_line"]):
             for row in pa.table(batch).filter(wanted).group_by(columns).aggregate([([], "count_all")]).to_pylist():
                 sizes[row["document"], row["page"]][False, _subject(row["kind"])] += row["count_all"]
@@ -136,7 +135,7 @@ class Queue:
         for damage in [*page.damage, *unconfirmed.values()]:
             if span := damage.span(page.reading):
                 over = [name for name, place in quoted if place.start < span[1] and span[0] < place.end]
-                if over or damage.kind in (*NUMBER_KINDS, *WORD_KINDS):
+                if over or damage.kind in (*NUMBER_DAMAGE, *WORD_DAMAGE):
                     doubts.append((span, Doubt(damage, (bool(over), _subject(damage.kind)), list(dict.fromkeys(over)))))
         return [doubt for _, doubt in sorted(doubts, key=lambda entry: entry[0])]
 
@@ -181,4 +180,4 @@ def _unconfirmed(places: list[Place], page: ServedPage) -> dict[Place, Damage]:
 
 
 def _subject(kind: str) -> Literal["number", "word"]:
-    return "number" if kind in NUMBER_KINDS else "word"
+    return "number" if kind in NUMBER_DAMAGE else "word"

@@ -7,7 +7,7 @@ from functools import cache
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _IDEOGRAPHIC = re.compile(f"[{_HAN}\u3040-\u30ff]")
 _SOUTHEAST_ASIAN = re.compile("[\u0e01-\u0eff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17d3]")
-# What unspaced_words counts. Unlike records.scripts.UNSPACED, it has those scripts' digits and not their punctuation.
+# What unspaced_words counts. Unlike text.unspaced.UNSPACED, it has those scripts' digits and not their punctuation.
 UNSPACED_LETTER = re.compile(f"{_IDEOGRAPHIC.pattern}|{_SOUTHEAST_ASIAN.pattern}")
 # Characters in an average word.
 _IDEOGRAPHS_PER_WORD = 1.7

@@ -106,7 +106,7 @@ _IN_ORDER = (
         by_document=ByDocument(markdown_file),
     ),
     Stage("line_lengths", "pdfassay.layout.measure_lines", by_document=ByDocument()),
-    Stage("count_traps", "pdfassay.export.count_traps", by_document=ByDocument()),
+    Stage("count_traps", "pdfassay.export.traps", by_document=ByDocument()),
     Stage(
         "verify_anchors",
         "pdfassay.anchors.stage",
@@ -134,7 +134,7 @@ _IN_ORDER = (
         sharded=False,
     ),
     Stage("write_chunks", "pdfassay.export.write_chunks", sharded=False),
-    Stage("write_index", "pdfassay.export.write_index", inputs=("hazards",), sharded=False),
+    Stage("write_index", "pdfassay.export.index", inputs=("hazards",), sharded=False),
     Stage(
         "render_report",
         "pdfassay.report.stage",
