@@ -62,3 +62,7 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(import_module(f"pdfassay.{module}"), name)
     raise AttributeError(f"module 'pdfassay' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -16,7 +16,7 @@ from runs import ROOT
 import pdfassay
 from pdfassay.cli.main import main
 from pdfassay.cli.output import records
-from pdfassay.errors import DocumentError, SettingsError
+from pdfassay.errors import DocumentError, InputError, SettingsError
 from pdfassay.runtime.lock import lock_results
 from pdfassay.runtime.results import Results
 
@@ -56,6 +56,7 @@ def test_pages_agree(sample):
     assert as_json("analyze", SURVEY, SCAN)["pages"] == expected
     assert [page.text for page in pdfassay.extract(SURVEY)] == analysis.pages.text.tolist()[:4]
     assert command("extract", SCAN).stdout == (sample.results / "text" / "mill-record.txt").read_text()
+    assert command("extract", SCAN, "--markdown").stdout == (sample.results / "markdown" / "mill-record.md").read_text()
 
 
 def test_anchors_agree(sample):
@@ -79,6 +80,7 @@ def test_audits_agree(sample):
 
 def test_what_cannot_be_trusted_never_exits_with_zero():
     assert "Quarantined, not to be trusted: page 1-2" in command("extract", SCAN, "--quality", "fast", code=1).stderr
+    assert "Doubtful in places" in command("extract", DATA / "texts" / "typescript.txt", code=1).stderr
     assert "corrupt" in command("analyze", DATA / "pdfs" / "failed-download.pdf", code=1).stdout
     with pytest.raises(DocumentError, match="not a PDF") as raised:
         pdfassay.extract(DATA / "pdfs" / "failed-download.pdf")
@@ -90,8 +92,13 @@ def test_bad_usage_is_explained(tmp_path):
     assert "Unknown setting 'time_out'" in command("extract", SURVEY, "--set", "time_out=1", code=2).stderr
     assert "There is no page 9" in command("show", SURVEY, "--page", 9, code=2).stderr
     assert "results folder" in command("diff", tmp_path, tmp_path, code=2).stderr
+    assert "anchors first" in command("verify", SURVEY, DATA / "anchors" / "anchors.csv", code=2).stderr
+    assert "is a file" in command("run", SURVEY, code=2).stderr
+    assert "--cores" in command("run", DATA, "--cores", "many", code=2).stderr
     with lock_results(Results(tmp_path)):
         assert "Another run" in command("run", DATA, "--results", tmp_path, code=4).stderr
+    with pytest.raises(InputError, match="no page 0"):
+        pdfassay.show(SURVEY, 0)
     with pytest.raises(SettingsError, match="single files"):
         pdfassay.extract(SURVEY, results=tmp_path)
 

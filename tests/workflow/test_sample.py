@@ -72,6 +72,10 @@ def test_anchor_verdicts(sample):
     }
 
 
+def test_a_wrong_digit_is_the_only_difference_named(sample):
+    assert sample.table("anchors").set_index("id").differences["wrong-digit"] == "“1,350” → “1,250”"
+
+
 def test_audit_finds_each_planted_fault_and_no_other(sample):
     findings = sample.table("audit_findings")
     assert set(findings.converter) == {"careless"}

@@ -130,8 +130,9 @@ def _differing_words(quoted: list[str], served: list[str]) -> str:
         if block.a > ours or block.b > theirs:
             pairs.append((" ".join(quoted[ours : block.a]), " ".join(served[theirs : block.b])))
         ours, theirs = block.a + block.size, block.b + block.size
-    # Spacing is worth a mention only where nothing else differs.
-    pairs = [(one, other) for one, other in pairs if without_gaps(one) != without_gaps(other)] or pairs
+    # Spacing, and the mark after the quote's last word, are worth a mention only where nothing else differs.
+    unmarked = (quoted[-1], served[-1]) if quoted[-1] == served[-1].rstrip(".,;:") else None
+    pairs = [pair for pair in pairs if without_gaps(pair[0]) != without_gaps(pair[1]) and pair != unmarked] or pairs
     listed = [f"{_shown(one)} → {_shown(other)}" for one, other in pairs[:_MOST_DIFFERENCES]]
     return "; ".join(listed + ["…"] * (len(pairs) > _MOST_DIFFERENCES))
 

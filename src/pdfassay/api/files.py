@@ -1,5 +1,6 @@
 """The workflow's jobs for single files, with no project. Keyword arguments are settings."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +61,7 @@ def extract(file: File, **settings: object) -> list[ExtractedPage]:
     """The served text of every page, with its verdict. Raises DocumentError if the file cannot be read."""
     with scratch_run(document_links([file]), settings, "mark_pages") as job:
         require_read(job)
-        pages = list(job.read("mark_pages", "pages", ServedPage, words=False))
+        pages = list(job.read("mark_pages", "pages", ServedPage))
     return list(map(extracted_page, pages, map(page_markdown, pages, passages_by_page(pages))))
 
 
@@ -76,6 +77,8 @@ def analyze(files: Files, **settings: object) -> Analysis:
 def verify_anchors(anchors: File, files: Files, **settings: object) -> Verification:
     """A verdict on every anchor of a table or rubric, against these documents."""
     path = existing(anchors)
+    if path.suffix.lower() == ".pdf":
+        raise InputError(f"{path} is a PDF. Name the anchors first and the documents after them.")
     links = document_links(files) | {f"anchors/{path.name.lstrip('.~$')}": path}
     with scratch_run(links, settings) as job:
         return Verification(_frame(job, "anchors", links), _frame(job, "figures", links))
@@ -97,7 +100,8 @@ def audit_conversion(pdf: File, markdown: File, **settings: object) -> Audit:
 def require_read(job: Job) -> None:
     for document in job.documents().values():
         if document.status != "ok":
-            raise DocumentError(document.status, f"{Path(document.file).name}: {document.error}")
+            given = (job.settings.data / os.fsdecode(document.path)).readlink()
+            raise DocumentError(document.status, f"{storable(given.name)}: {document.error}")
 
 
 def _frame(job: Job, table: str, links: Mapping[str, Path]) -> pd.DataFrame:

@@ -68,7 +68,10 @@ def make_server(results: OpenResults) -> MCPServer:
 
     @tool
     def page(document: str, page: int) -> dict[str, Any]:
-        """Read a page. Rely on nothing in it if it is `quarantined`, nor on what `damage` lists."""
+        """Read a page. Rely on nothing in it if it is `quarantined`, nor on what `damage` lists.
+
+        `unchecked` names what could not be checked about the rest.
+        """
         return {name: value for name, value in asdict(results.page(document, page)).items() if name != "markdown"}
 
     @tool

@@ -162,7 +162,7 @@ class OpenResults:
         """The print of a page, of a box on it in points, or of a quote or the passage nearest to it."""
         if quote is not None:
             page, box = quoted_place(self.verify(quote, document, page))
-        served, job = self._page(document, page or 1), self._run.job
+        served, job = self._page(document, 1 if page is None else page), self._run.job
         if served.surface is None:
             raise InputError(f"{served.document} is text, and has no page to draw.")
         clip = None
@@ -213,7 +213,7 @@ class OpenResults:
     def _page(self, document: str, page: int) -> ServedPage:
         search = self._document(document)
         if page not in search.pages:
-            raise InputError(f"There is no page {page}. {search.name} has {len(search.pages)}.")
+            raise InputError(f"There is no page {page!r}. Those of {search.name} count from 1 to {len(search.pages)}.")
         return search.pages[page]
 
     def _check(self, anchor: Anchor, number: int) -> AnchorCheck:

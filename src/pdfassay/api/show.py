@@ -40,7 +40,7 @@ def show(file: File, page: int | None = None, quote: str | None = None, **settin
         raise InputError(f"{path} is text, and has no page to draw.")
     with tempfile.TemporaryDirectory() as folder:
         if quote is None:
-            return _show_page(path, page or 1, settings, Path(folder))
+            return _show_page(path, 1 if page is None else page, settings, Path(folder))
         anchors = Path(folder, "quote.json")
         anchors.write_text(json.dumps([{"id": "quote", "document": path.name, "page": page, "quote": quote}]))
         with scratch_run(links | {"anchors/quote.json": anchors}, settings, "verify_anchors") as job:
@@ -94,4 +94,4 @@ def _served(job: Job, number: int) -> ServedPage:
     for page in job.read("mark_pages", "pages", ServedPage):
         if page.page == number:
             return page
-    raise InputError(f"There is no page {number}. The file has {document.pages}.")
+    raise InputError(f"There is no page {number}. Those of the file count from 1 to {document.pages}.")

@@ -18,7 +18,7 @@ from pdfassay.errors import MissingToolError
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("data", type=PATH)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("options", nargs=-1, type=click.UNPROCESSED)
 @click.option("--results", type=PATH, help="Where to write. Default: results.")
 @click.option("--cores", metavar="N", default="all", show_default=True)
@@ -40,6 +40,8 @@ def run(
     """
     from pdfassay.workflow.launch import launch
 
+    if cores != "all" and not (cores.isdecimal() and int(cores)):
+        raise click.BadParameter(f"{cores!r} is neither a number from 1 nor 'all'.", param_hint="--cores")
     config |= {"data": data} | ({"results": results} if results else {}) | ({"strict": True} if strict else {})
     outcome = launch(config, cores, options)
     if as_json:
@@ -122,7 +124,7 @@ def serve(results: Path, port: int, cores: int | None) -> None:
 @click.command()
 @click.argument("results", type=PATH, default="results")
 def mcp(results: Path) -> None:
-    """Offer a results folder to an agent, over the Model Context Protocol."""
+    """Offer a results folder to an agent, over MCP."""
     if not find_spec("mcp"):
         raise MissingToolError('pdfassay mcp needs the MCP SDK. In a clone of pdfassay: pip install ".[mcp]"')
     from pdfassay.api.mcp_server import make_server

@@ -35,7 +35,8 @@ def _print_analysis(documents: list[dict[str, Any]], pages: list[dict[str, Any]]
     by_document: dict[str, list[Record]] = defaultdict(list)
     for page in pages:
         located = [f"{kind} ({count})" for kind, count in kinds[page["document"], page["page"]].items()]
-        by_document[page["document"]].append(page | {"notes": "; ".join(filter(None, [page["reasons"], *located]))})
+        notes = [page["reasons"], *located, page["unchecked"] and f"unchecked: {page['unchecked']}"]
+        by_document[page["document"]].append(page | {"notes": "; ".join(filter(None, notes))})
     for document in documents:
         if document["status"] != "ok":
             say(f"{document['file']}: {document['status']}. {document['error']}", bold=True)
@@ -73,6 +74,8 @@ def extract(file: Path, output: Path | None, markdown: bool, config: dict[str, A
         print_json([asdict(page) for page in pages])
     elif not output:
         click.echo(text, nl=False)
+    if damaged := [page.page for page in pages if not page.quarantined and any(one.first_line for one in page.damage)]:
+        say(f"Doubtful in places, as --markdown and --json show: page {page_ranges(damaged)}", err=True)
     if quarantined := [page.page for page in pages if page.quarantined]:
         say(f"Quarantined, not to be trusted: page {page_ranges(quarantined)}", err=True)
     finish(not quarantined)
@@ -104,7 +107,7 @@ def audit(pdf: Path, markdown: Path, config: dict[str, Any], as_json: bool) -> N
 @click.option("--clear", is_flag=True, help="Delete it all.")
 @json_option
 def cache(clear: bool, as_json: bool) -> None:
-    """Show what the commands for single files have kept of their readings."""
+    """Show or clear the cache of the commands for single files."""
     folder, documents, size = pdfassay.user_cache(clear)
     if as_json:
         print_json({"folder": folder and str(folder), "documents": documents, "bytes": size})

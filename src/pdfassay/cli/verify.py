@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -50,10 +50,7 @@ def _verify_in_files(anchors: Path, files: tuple[Path, ...], config: dict[str, A
     if as_json:
         print_json({"anchors": checks, "figures": figures})
     else:
-        print_table(
-            (row | {"notes": _notes(row)} for row in checks),
-            ["id", "status", "document", "page", "found_page", "notes"],
-        )
+        _print_checks(checks)
         if unusable := [row for row in figures if not row["usable"] and row["second_occurrence"] is not None]:
             say()
             say("Figures that are not usable:")
@@ -65,16 +62,21 @@ def _verify_in_results(path: Path, results: Path, as_json: bool) -> bool:
     from pdfassay.api.scratch import existing
     from pdfassay.inputs.anchors import read_anchor_file
 
-    anchors = _standard_input() if str(path) == "-" else read_anchor_file(existing(path), path.name).anchors
-    opened, statuses = pdfassay.open_results(results), set()
+    is_piped = str(path) == "-"
+    anchors = _standard_input() if is_piped else read_anchor_file(existing(path), path.name).anchors
+    opened, statuses, waiting = pdfassay.open_results(results), set(), []
     for number, anchor in enumerate(anchors, 1):
         row = asdict(opened.verify_anchors([anchor])[0]) | {"anchor_number": number}
         statuses.add(row["status"])
         if as_json:
             click.echo(json.dumps(row, allow_nan=False))
-        else:
+        elif is_piped:
             cells = (row["id"], row["status"], row["document"], row["found_page"], _notes(row))
             say("  ".join(str(cell or "-") for cell in cells))
+        else:
+            waiting.append(row)
+    if waiting:
+        _print_checks(waiting)
     return statuses == {"verified"}
 
 
@@ -98,6 +100,11 @@ def _standard_input() -> Iterator["Anchor"]:
             except UnicodeDecodeError:
                 record = ValueError("the line is not UTF-8")
         yield from anchors_from_records([record], {}, next(numbers))
+
+
+def _print_checks(checks: Iterable[Record]) -> None:
+    rows = ({**row, "notes": _notes(row)} for row in checks)
+    print_table(rows, ["id", "status", "document", "page", "found_page", "notes"])
 
 
 def _notes(row: Record) -> str:
