@@ -308,9 +308,12 @@ def test_two_real_words_that_the_print_cannot_tell_apart_are_raised():
     assert outcome(changed(MARKDOWN, "north", "forth"), scan(PAGE, PAGE, sureness=0.1)) == ("Review", "changed_word")
 
 
-@pytest.mark.parametrize(
-    ("reading", "status"), [("took12weeks", "Pass"), ("took-12weeks", "Review"), ("112", "Review")]
-)
-def test_a_disputed_number_may_be_read_with_its_neighbours(reading, status):
-    page = answering(scan(changed(PAGE, "12", "17")), lambda texts: PrintVerdict([0] * len(texts), reading, 0.99))
-    assert outcome(MARKDOWN, page)[0] == status
+def test_a_digit_is_not_matched_to_a_letter_elsewhere_that_ocr_took_for_one():
+    shown = changed(changed(PAGE, "north", "Th1"), "Seven of", "Seven J of")
+    page = scan(changed(changed(shown, "Th1", "ThI"), "Seven J", "Seven 1"), shown)
+    assert found(as_markdown(shown), page) == ("Pass", [])
+
+
+def test_quotation_marks_that_ocr_took_for_a_number_are_no_lost_text():
+    page = scan(changed(PAGE, "the north", "the 66 north"), changed(PAGE, "the north", "the ,, north"))
+    assert found(MARKDOWN, page) == ("Pass", [])

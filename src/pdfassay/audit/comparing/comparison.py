@@ -112,11 +112,11 @@ def _match_plain_formulas(tiling: Tiling, reference: Reference) -> list[Range]:
 
 
 def _lift_stray_letters(tiling: Tiling, converted: ConvertedPage) -> None:
-    """OCR reads specks as letters. A word of one letter that is matched far from both its neighbours met such a one."""
+    """OCR reads specks as letters, and I or J as 1. A character matched far from both its neighbours met those."""
     tiles = tiling.tiles()
     for before, tile, after in zip(tiles, tiles[1:], tiles[2:], strict=False):
         span = tile.markdown, tile.markdown_end
-        if tile.size > 1 or not tiling.markdown.key[tile.markdown].isalpha() or tiling.markdown.is_segment(*span):
+        if tile.size > 1 or tiling.markdown.is_segment(*span):
             continue
         is_astray = 0 <= after.source - before.source_end < FIRM and not before.source < tile.source < after.source
         if is_astray and not converted.is_in_table(*span) and not overlaps(converted.formulas, *span):

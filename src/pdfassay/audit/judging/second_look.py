@@ -6,12 +6,10 @@ from typing import NamedTuple
 from pdfassay.arrays import Box
 from pdfassay.audit.comparing.comparison import Comparison
 from pdfassay.audit.comparing.differences import Difference
-from pdfassay.audit.comparing.wording import digits
 from pdfassay.audit.judging.findings import quoted
 from pdfassay.inputs.conversions.markup import displayed
-from pdfassay.ocr.line_reading import comparable
 from pdfassay.ocr.print_check import PrintVerdict
-from pdfassay.text.keyed import SEGMENT, KeyedText
+from pdfassay.text.keyed import SEGMENT, KeyedText, text_key
 from pdfassay.text.normalise import fold_text
 from pdfassay.text.tiling import Range
 
@@ -19,8 +17,6 @@ from pdfassay.text.tiling import Range
 LIKELY, PROVED = 0.5, 0.9
 # From this one, the readers cannot tell it from the other side's. A wrong word gets far less.
 _POSSIBLE = 0.25
-# Letters and digits beside a word that a wide box may take in.
-_BESIDE = 12
 
 
 class Odds(NamedTuple):
@@ -82,29 +78,18 @@ class SecondLook:
     def ask(self, difference: Difference) -> Odds | None:
         """Weigh both sides' versions of a place."""
         question = self.question(difference)
-        odds = self.weigh(*question) if question else None
-        if question and odds and self._is_as_written(odds.other_reading, question.written, difference.markdown):
-            return Odds(odds.other, odds.reference, 0, "")
-        return odds
-
-    def _is_as_written(self, reading: str, written: str, span: Range) -> bool:
-        """Whether a reading is the conversion's words with some of its own beside them, as a wide box takes in."""
-        markdown = self.page.markdown
-        around = word_at(
-            markdown, markdown.widened(max(0, span[0] - _BESIDE), min(len(markdown.key), span[1] + _BESIDE))
-        )
-        part, shown, whole = (comparable(text.replace("|", "")) for text in (written, reading, around))
-        # The readers leave out spaces, so a digit beside the words may be their own.
-        return part in shown in whole and whole.count(part) == 1 and digits(shown) == digits(part)
+        return self.weigh(*question) if question else None
 
     def weigh(self, box: Box, written: str, printed: str) -> Odds | None:
         """Case, and the brackets, quotes and punctuation at the ends, play no part."""
         if (verdict := self._look(box, (written, printed))) is None:
             return None
         (converted, reference), likeliest = verdict.probabilities, verdict.reading_probability
-        if likeliest > max(converted, reference):
-            return Odds(converted, reference, likeliest, verdict.reading)
-        return Odds(converted, reference, 0, "")
+        if likeliest <= max(converted, reference):
+            return Odds(converted, reference, 0, "")
+        if (key := text_key(written)).isalpha() and key == text_key(verdict.reading) != text_key(printed):
+            return Odds(likeliest, reference, 0, "")  # the conversion's words, with other punctuation between them
+        return Odds(converted, reference, likeliest, verdict.reading)
 
     def read(self, box: Box) -> str | None:
         """What the readers make of a box unprompted, with its case and punctuation."""
