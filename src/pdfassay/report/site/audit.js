@@ -11,6 +11,7 @@ import { serveHint, whyNoImage } from "./picture.js";
 import { AUDIT_STATES, badge } from "./states.js";
 import { dataTable, EVERYTHING, numberColumn, plainTable, shareColumn, stateColumn } from "./table.js";
 import { textView } from "./text.js";
+import { uncheckedNote } from "./trouble.js";
 
 const FINDING_NOUNS = {
   hallucinations: "hallucination",
@@ -189,7 +190,7 @@ export async function conversionView({ converter, document: name, page: given, o
       row.findings != null && `${row.findings ? count(row.findings, "finding") : "No finding"}. `,
       evidence?.places.some((one) => one.reason === row.reason) ? "" : auditReason(row),
     ),
-    row.unchecked && aside(row.unchecked.split("; ").map((kind) => `${plain("audit", kind)} `)),
+    uncheckedNote(row, "audit"),
     aside(joined([...measures, row.file && named(row.file), ...fileLinks(report, details, row.page)], " · ")),
     evidence ? conversionPanes(evidence, row.page, drawable) : absence,
     rows.length > 1 && section("Other pages", auditStrip(converter, name, rows, row.page)),

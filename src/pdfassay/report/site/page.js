@@ -13,7 +13,7 @@ import { makeEditable, withPickedRange } from "./picking.js";
 import { serveHint, whyNoImage } from "./picture.js";
 import { badge, FLAGGED, PAGE_STATES, SOURCES } from "./states.js";
 import { textView } from "./text.js";
-import { causeOf, gravestFirst, personsMarks, reasonsInWords, stateOf, uncheckedInWords } from "./trouble.js";
+import { causeOf, gravestFirst, personsMarks, reasonsInWords, stateOf, uncheckedNote } from "./trouble.js";
 import { unappliedNotices } from "./unapplied.js";
 
 const REVIEW_COLUMNS = "document,page,decision,fingerprint,note";
@@ -51,7 +51,7 @@ export async function pageView(parameters) {
       joined([cause, action && h("b", null, action), ...personsMarks(page)], " "),
     ),
     aside(joined([...measures(page), ...fileLinks(report, details, at)], " · ")),
-    page.unchecked && aside(h("b", null, "Not checked: "), uncheckedInWords(page)),
+    uncheckedNote(page),
     unappliedNotices(name, at),
     evidence ? pagePanes(evidence, page, details.kind === "pdf") : notice(whyNoText(page), serveHint()),
     page.reasons &&

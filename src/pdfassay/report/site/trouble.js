@@ -1,6 +1,7 @@
 // What is wrong with a page, in plain words.
 
 import { overview, plain, reports } from "./data.js";
+import { aside, h } from "./dom.js";
 import { count, spelled } from "./format.js";
 import { FLAGGED, pagesIn } from "./states.js";
 
@@ -15,10 +16,12 @@ export const kindsOn = (page) => page.kinds ?? kindsIn(page.damage);
 export const stateOf = (page) => page.state ?? reports[page.owner].strip[page.page - 1];
 export const reasonsInWords = (row) => reasonsOf(row).map((key) => plain("reasons", key));
 export const uncheckedOf = (row) => row.unchecked?.split("; ") ?? [];
-export const uncheckedInWords = (row) =>
+export const uncheckedInWords = (row, words = "unchecked") =>
   uncheckedOf(row)
-    .map((key) => plain("unchecked", key))
+    .map((key) => plain(words, key))
     .join(" ");
+export const uncheckedNote = (row, words) =>
+  row.unchecked && aside(h("b", null, "Not checked: "), uncheckedInWords(row, words));
 const kindsInWords = (kinds) => gravestFirst(kinds).map((kind) => plain("damage", kind));
 export const personsMarks = (page) =>
   BY_A_PERSON.filter((key) => reasonsOf(page).includes(key)).map((key) => plain("reasons", key));
