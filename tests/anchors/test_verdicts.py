@@ -137,3 +137,17 @@ def test_part_of_a_sentence_in_another_language_is_named(language, text, quote, 
     served.score.language = language
     result = check(quote, served)
     assert (result.status, "partial_sentence" in result.unchecked) == ("verified", partial)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "status"),
+    [
+        ("The crew did not\n\nfind any gold.", "find any gold", "not_found"),
+        ("The crew did not\n\nFigure 2. The shaft\n\nfind any gold.", "find any gold", "not_found"),
+        ("The grade was 5 per cent\n\nor less.", "was 5 per cent", "not_found"),
+        ("The first crew did not.\n\nwe found gold.", "we found gold", "verified"),
+        ("Why not\n\nGold was found.", "Gold was found", "verified"),
+    ],
+)
+def test_a_negation_or_bound_reaches_across_the_end_of_a_column(text, quote, status):
+    assert check(quote, text).status == status

@@ -51,10 +51,14 @@ def is_prose(reading: Reading, line: int) -> bool:
     return len(reading.lines[line - 1].split()) >= _PROSE_WORDS and not reading.is_row(line)
 
 
+def opens_in_lower_case(reading: Reading, line: int) -> bool:
+    return reading.lines[line - 1].lstrip()[:1].islower()
+
+
 def runs_on(page: Reading, following: Reading) -> bool:
     """Whether a sentence goes on from the body of one page into that of the next."""
     ours, theirs = page.lines_of(*BODY), following.lines_of(*BODY)
     if not ours or not theirs or not is_open(last := page.lines[ours[-1] - 1]):
         return False
-    goes_on = following.lines[theirs[0] - 1].lstrip()[:1].islower() and not following.is_row(theirs[0])
+    goes_on = opens_in_lower_case(following, theirs[0]) and not following.is_row(theirs[0])
     return goes_on or (is_prose(page, ours[-1]) and last.split()[-1].rstrip(",").islower())

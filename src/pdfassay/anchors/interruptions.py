@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from pdfassay.anchors.body import BODY, Pages, is_prose, spans_of
+from pdfassay.anchors.body import BODY, Pages, is_prose, opens_in_lower_case, spans_of
 from pdfassay.anchors.joined_text import JoinedText, Run
 from pdfassay.page.model import Reading, Role
 from pdfassay.page.served import ServedPage
@@ -37,7 +37,7 @@ def _within(page: ServedPage) -> Joints:
     for line, following in pairwise(_filled_lines(reading)):
         if following == line + 1:
             continue
-        if _opens_in_lower_case(reading, following):
+        if opens_in_lower_case(reading, following):
             yield from ((stop, [(page, following)]) for stop in broken_off[-_MOST_WAYS:])
             broken_off = []
         elif is_open(reading.lines[line - 1]) and is_prose(reading, line):
@@ -52,7 +52,7 @@ def _onwards(pages: Pages, page: ServedPage) -> Joints:
                 break
             lines = list(islice(_edge_lines(following.reading, at_foot=False), _MOST_WAYS))
             resumptions += [(following, line) for line in lines]
-            continues = bool(lines) and _opens_in_lower_case(following.reading, lines[0])
+            continues = bool(lines) and opens_in_lower_case(following.reading, lines[0])
             if not following.figure_page and (continues or not is_open(page.reading.lines[stop - 1])):
                 break
         yield stop, resumptions
@@ -64,10 +64,10 @@ def _edge_lines(reading: Reading, at_foot: bool) -> Iterator[int]:
     in_margin = True
     for outer, line in pairwise(lines[:1] + lines):
         set_off = abs(line - outer) > 1
-        breaks_off = is_open(reading.lines[line - 1]) and not _opens_in_lower_case(reading, outer)
+        breaks_off = is_open(reading.lines[line - 1]) and not opens_in_lower_case(reading, outer)
         if in_margin or (set_off and (breaks_off or not at_foot)):
             yield line
-        continues = _opens_in_lower_case(reading, line)
+        continues = opens_in_lower_case(reading, line)
         if continues and in_margin and not at_foot:
             return
         in_margin = in_margin and reading.role_of(line) == Role.MARGINAL and not continues
@@ -75,10 +75,6 @@ def _edge_lines(reading: Reading, at_foot: bool) -> Iterator[int]:
 
 def _filled_lines(reading: Reading) -> list[int]:
     return [line for line in reading.lines_of(*BODY) if reading.lines[line - 1].strip()]
-
-
-def _opens_in_lower_case(reading: Reading, line: int) -> bool:
-    return reading.lines[line - 1].lstrip()[0].islower()
 
 
 def _body(page: ServedPage, start: int, end: int | None = None) -> list[Run]:

@@ -7,17 +7,17 @@ import re
 from itertools import chain, pairwise
 from statistics import fmean
 
-from pdfassay.anchors.body import Pages, body_text, places_between, runs_on, text_at
+from pdfassay.anchors.body import Pages, body_text, opens_in_lower_case, places_between, runs_on, text_at
 from pdfassay.anchors.records import Place
 from pdfassay.anchors.search import CLOSING_STOP, Match
 from pdfassay.anchors.table_values import misleading_in_table
 from pdfassay.arrays import Span
-from pdfassay.page.model import Reading
+from pdfassay.page.model import Block, Reading, Role
 from pdfassay.page.reasons import Unchecked
 from pdfassay.page.served import ServedPage
 from pdfassay.text.lexicon import ENGLISH, is_known
 from pdfassay.text.negations import has_condition, has_reversal, qualifier_after, qualifier_before
-from pdfassay.text.sentences import SENTENCE_END
+from pdfassay.text.sentences import SENTENCE_END, is_open
 from pdfassay.text.unspaced import UNSPACED
 
 _CUT = "\0"  # where a part of the quote starts or ends, within its line
@@ -111,19 +111,33 @@ def _false_stop(match: Match, pages: Pages) -> str | None:
     return None
 
 
-def _passage_around(reading: Reading, at: int) -> Span:
-    """The cell, or else the block, that holds an offset. Words outside it do not qualify those inside."""
+def _passage_around(reading: Reading, at: int) -> list[Span]:
+    """The cell, or else the block, that holds an offset. Words outside it do not qualify those inside.
+
+    A paragraph that a column's end, a figure or wide spacing has broken comes with its other parts.
+    """
     line = reading.line_at(at)
     if reading.is_row(line):
-        return next((cell for cell in reading.cells_of(line) if cell[0] <= at < cell[1]), (at, at + 1))
-    block = reading.block_of(line)
-    return reading.span_of_lines(block.first_line, block.last_line) if block else (at, at + 1)
+        return [next((cell for cell in reading.cells_of(line) if cell[0] <= at < cell[1]), (at, at + 1))]
+    if not (own := reading.block_of(line)):
+        return [(at, at + 1)]
+    blocks = [block for block in reading.blocks if block.role == own.role == Role.PARAGRAPH] or [own]
+    first = last = blocks.index(own)
+    while first and _goes_on(reading, blocks[first - 1], blocks[first]):
+        first -= 1
+    while last + 1 < len(blocks) and _goes_on(reading, blocks[last], blocks[last + 1]):
+        last += 1
+    return [reading.span_of_lines(block.first_line, block.last_line) for block in blocks[first : last + 1]]
+
+
+def _goes_on(reading: Reading, before: Block, after: Block) -> bool:
+    return is_open(reading.lines[before.last_line - 1]) and opens_in_lower_case(reading, after.first_line)
 
 
 def _leading_up_to(place: Place, pages: Pages, reach: int = _REACH) -> str:
     page, earlier = pages[place.page], pages.get(place.page - 1)
-    start = max(_passage_around(page.reading, place.start)[0], place.start - reach)
-    before = page.reading.text[start : place.start]
+    parts = (span for span in _passage_around(page.reading, place.start) if span[0] <= place.start)
+    before = " ".join(page.reading.text[start : min(end, place.start)] for start, end in parts)[-reach:]
     if earlier and len(body_text(page, 0, place.start)) < reach and runs_on(earlier.reading, page.reading):
         return f"{body_text(earlier)[-reach:]} {before}"
     return before
@@ -131,7 +145,8 @@ def _leading_up_to(place: Place, pages: Pages, reach: int = _REACH) -> str:
 
 def _going_on_from(place: Place, pages: Pages, reach: int = _REACH) -> str:
     page, later = pages[place.page], pages.get(place.page + 1)
-    after = page.reading.text[place.end : min(_passage_around(page.reading, place.end - 1)[1], place.end + reach)]
+    parts = (span for span in _passage_around(page.reading, place.end - 1) if span[1] >= place.end)
+    after = " ".join(page.reading.text[max(start, place.end) : end] for start, end in parts)[:reach]
     if later and len(body_text(page, place.end)) < reach and runs_on(page.reading, later.reading):
         return f"{after} {body_text(later)[:reach]}"
     return after
