@@ -9,7 +9,7 @@ OWNERS = [["Claim", "Owner", "Status"], ["Ridge", "Crown", "Open"], ["Creek", "E
 
 
 def guessed(table):
-    return [cell.text for cell, is_guessed in zip(table.cells, table.is_guessed, strict=True) if is_guessed]
+    return [table.texts[index] for index in table.guessed]
 
 
 def test_a_second_head_between_rules_starts_a_table():

@@ -98,4 +98,4 @@ def test_csv_text_is_never_a_formula():
 
 def test_csv_holds_no_control_code_and_writes_lists_as_json():
     table = pa.table({"text": ["a\x1b[31m\u202e\nb"], "list": [["é\x7f"]]})
-    assert csv_bytes(table).decode() == '"text","list"\n"a\ufffd[31m\ufffd\nb","[""é\ufffd""]"\n'
+    assert csv_bytes(table).decode() == '"text","list"\n"a\ufffd[31m\ufffd\nb","[""é\\u007f""]"\n'
