@@ -47,7 +47,10 @@ function showStatus() {
 
 // `onOutdated` is called while the page is older than the results.
 export async function watchResults(onOutdated) {
-  status = await request("status").catch((error) => ({ ...status, error: error.message }));
+  const before = status;
+  const answer = await request("status").catch((error) => ({ ...status, error: error.message }));
+  // A decision that was answered meanwhile has the newer status, and its Undo must stay on offer.
+  if (status === before) status = answer;
   showStatus();
   if (isOutdated()) onOutdated();
   setTimeout(watchResults, POLL_MILLISECONDS, onOutdated);
