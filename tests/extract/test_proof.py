@@ -234,3 +234,15 @@ def test_drawn_boxes_are_read_with_their_ticks(round_, expected, tmp_path):
     else:
         page.draw_polyline([(147, 96), (149, 99), (153, 93)], width=1, closePath=False)
     assert extracted(page, tmp_path).text == expected
+
+
+@pytest.mark.parametrize("prove", [True, False])
+@pytest.mark.parametrize("point", ["(.) Tj", "/Span <</ActualText (.)>> BDC (.) Tj EMC"])
+def test_a_point_that_is_mapped_to_a_space_and_a_point_parts_no_number(tmp_path, point, prove):
+    page = with_unicode({".": "0020002e"}, f"(of 11,062) Tj {point} (6 with p = ) Tj {point} (05 in all) Tj")
+    assert extracted(page, tmp_path, prove).text == "of 11,062.6 with p = .05 in all"
+
+
+def test_a_line_break_in_actual_text_is_a_space(tmp_path):
+    page = line("(murder and) Tj /Span <</ActualText <FEFF000A>>> BDC ( ) Tj EMC (arson) Tj")
+    assert extracted(page, tmp_path).text == "murder and arson"

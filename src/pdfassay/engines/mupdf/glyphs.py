@@ -17,6 +17,7 @@ INITIAL = 2.0  # a drop capital is at least this many times the size of its text
 MOST_SIZES = 20
 FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
 LEADER_DOTS, DOT_WIDTHS = 5, (0.15, 0.3)  # ems
+POINT_WIDTHS = (0.15, 0.65)  # ems, up to a typewriter's
 FEW_UNMAPPED = 0.05  # for each mapped glyph
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
 VERTICAL_BASELINE = 0.3
@@ -141,6 +142,21 @@ def name_leaders(glyphs: Glyphs) -> None:
             glyphs.codes[start : last + 1] = ord(".")
             if start and glyphs.codes[start - 1] < SPACE:  # the tab that the leader fills
                 glyphs.codes[start - 1] = SPACE
+
+
+def widen_points(glyphs: Glyphs) -> Glyphs:
+    """InDesign maps the glyph of a point to a space and a point. The space gets its width, and would part a number."""
+    points = ((glyphs.end == glyphs.start) & (glyphs.codes == ord("."))).nonzero()[0]
+    if not len(points):
+        return glyphs
+    # Where ActualText has taken that space away, it leaves a gap after the point.
+    following = glyphs.start.take(points + 1, mode="clip")
+    gaps = (following - glyphs.start[points]) / glyphs.size[points]
+    has_gap = (gaps > POINT_WIDTHS[0]) & (gaps < POINT_WIDTHS[1])
+    glyphs.end[points[has_gap]] = following[has_gap]
+    spare = points[~has_gap & (points > 0) & (glyphs.codes[points - 1] == SPACE)]
+    glyphs.codes[spare - 1] = ord(".")
+    return glyphs.take(np.delete(np.arange(len(glyphs.codes)), spare))
 
 
 def seat_initials(glyphs: Glyphs) -> None:

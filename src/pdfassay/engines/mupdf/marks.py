@@ -58,6 +58,8 @@ LAST = 2**31 - 1  # in the paint order
 FAR = 1e6  # points; text is collected this far off the page
 # MuPDF counts the operators that it could not run, but of a stream that it could not decode it only warns.
 BROKEN_STREAM = re.compile("zlib error|premature end|read error|unknown filter|content stream (is not a stream|part)")
+# MuPDF makes spaces of these, but not where ActualText gives them, as InDesign's does for a forced line break.
+BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 
 _character, _origin, _box = itemgetter("c"), itemgetter("origin"), itemgetter("bbox")
 # `struct` packs tuples of floats twice as fast as numpy converts them.
@@ -241,7 +243,7 @@ def _text(blocks: list[dict[str, Any]]) -> tuple[NDArray[np.uint32], Lengths, Bo
             origins += starmap(_pack_point, map(_origin, glyphs))
             boxes += starmap(_pack_box, map(_box, glyphs))
     return (
-        np.frombuffer("".join(characters).encode("utf-32-le", "surrogatepass"), np.uint32),
+        np.frombuffer(BREAKS.sub(" ", "".join(characters)).encode("utf-32-le", "surrogatepass"), np.uint32),
         _rows(origins, 2),
         _rows(boxes, 4),
         np.arange(len(lengths)).repeat(lengths),

@@ -18,6 +18,7 @@ from pdfassay.engines.mupdf.glyphs import (
     rare_characters,
     seat_initials,
     seat_marks,
+    widen_points,
 )
 from pdfassay.engines.mupdf.marks import Flags, Indexes, Lengths, Marks
 from pdfassay.engines.mupdf.numbers import SHIFT, SMALLER, keep_apart, numbers_meet
@@ -73,7 +74,7 @@ def find_words(marks: Marks) -> Found:
         name_leaders(glyphs)
     backward = right_to_left(rare)
     glyphs = visual_order(glyphs, backward) if backward else seat_marks(glyphs, rare)
-    glyphs = undo_overprinting(glyphs)
+    glyphs = undo_overprinting(widen_points(glyphs))
     seat_initials(glyphs)
 
     inked = glyphs.codes != SPACE
