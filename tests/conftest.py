@@ -6,6 +6,8 @@ from runs import ROOT, Project
 
 # The folders whose tests run the pipeline or a browser.
 SLOW = ("cluster", "workflow", "interfaces", "server", "report", "evaluation", "ocr", "anchors")
+# Fixtures that each process would build anew, with the group that builds them.
+COSTLY = {"sample": "sample", "troubled": "report", "scanned": "report", "chromium": "report"}
 
 
 def pytest_xdist_auto_num_workers():
@@ -14,7 +16,10 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_modifyitems(items):
-    """The slow files come first, so that the quick ones keep every process busy to the end."""
+    """Tests that share a costly fixture go to one process. Slow files come first, and quick ones fill the end."""
+    for item in items:
+        group = next((group for name, group in COSTLY.items() if name in item.fixturenames), item.path.stem)
+        item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=lambda item: item.path.parent.name not in SLOW)
 
 

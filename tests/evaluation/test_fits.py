@@ -16,7 +16,7 @@ def test_word_error_is_fitted_with_each_source_left_out(tmp_path, capsys):
             labels.append({"document": name, "page": number, "word_error": wrong / len(text.split())})
     write_file(tmp_path / "damage" / "labels.jsonl", "\n".join(map(json.dumps, labels)))
 
-    assert main(["fit", str(tmp_path), "word_error", f"--work={tmp_path / 'work'}"]) == 0
+    assert main(["fit", str(tmp_path), "word_error", f"--work={tmp_path / 'work'}", "--cores=1", "--set=shards=1"]) == 0
 
     fitted, held_out = (line.split(" | ") for line in capsys.readouterr().out.strip().splitlines()[-2:])
     assert "36 labelled pages" in fitted[0] and float(fitted[1]) < 0.04
