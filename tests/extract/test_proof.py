@@ -246,3 +246,19 @@ def test_a_point_that_is_mapped_to_a_space_and_a_point_parts_no_number(tmp_path,
 def test_a_line_break_in_actual_text_is_a_space(tmp_path):
     page = line("(murder and) Tj /Span <</ActualText <FEFF000A>>> BDC ( ) Tj EMC (arson) Tj")
     assert extracted(page, tmp_path).text == "murder and arson"
+
+
+@pytest.mark.parametrize("prove", [True, False])
+def test_a_hyphen_that_is_mapped_to_a_soft_one_is_soft_only_where_it_breaks_a_word(tmp_path, prove):
+    page = with_unicode({"-": "00ad"}, "(dips -45 in 1920-) Tj 0 -13 Td (25 on a lead-zinc de-) Tj 0 -13 Td (posit) Tj")
+    assert extracted(page, tmp_path, prove).text == "dips -45 in 1920- 25 on a lead-zinc de\xad posit"
+
+
+def test_a_space_that_takes_no_room_parts_numbers_but_no_letters(tmp_path):
+    page = line("[(the in) 278 ( ) (fluence of 12) 278 ( ) (34 holes)] TJ")
+    assert extracted(page, tmp_path).text == "the influence of 12 34 holes"
+
+
+def test_a_small_raised_decimal_is_a_number_of_its_own(tmp_path):
+    page = line("(at 12.14) Tj /helv 7 Tf 3 Ts (-0.11) Tj /helv 11 Tf 0 Ts ( or 10) Tj /helv 7 Tf 3 Ts (-6) Tj")
+    assert extracted(page, tmp_path).text == "at 12.14 -0.11 or 10⁻⁶"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pdfassay.engines.mupdf.marks import Flags, Indexes, Lengths, Marks
 
-SPACE, UNMAPPED = 0x20, 0xFFFD
+SPACE, SOFT_HYPHEN, UNMAPPED = 0x20, 0xAD, 0xFFFD
 FIRST_MARK = 0x300  # no combining mark or right-to-left letter comes before this code point
 # Letters average about half an em. Far outside this range, a Type 3 font has misstated its size.
 LETTER_WIDTHS = (0.12, 2.0)
@@ -18,6 +18,7 @@ MOST_SIZES = 20
 FEW_SPACES = 0.06  # share of glyphs; text that draws its spaces has more than twice that
 LEADER_DOTS, DOT_WIDTHS = 5, (0.15, 0.3)  # ems
 POINT_WIDTHS = (0.15, 0.65)  # ems, up to a typewriter's
+NO_ROOM = 0.05  # ems
 FEW_UNMAPPED = 0.05  # for each mapped glyph
 # In vertical writing the pen runs down the middle of the glyphs. A baseline would lie this far to the side, in ems.
 VERTICAL_BASELINE = 0.3
@@ -157,6 +158,34 @@ def widen_points(glyphs: Glyphs) -> Glyphs:
     spare = points[~has_gap & (points > 0) & (glyphs.codes[points - 1] == SPACE)]
     glyphs.codes[spare - 1] = ord(".")
     return glyphs.take(np.delete(np.arange(len(glyphs.codes)), spare))
+
+
+def drop_unseen_spaces(glyphs: Glyphs) -> Glyphs:
+    """Some programs draw a space under a ligature, or draw one twice. Between letters that touch, it parts nothing."""
+    codes, start, end = glyphs.codes, glyphs.start, glyphs.end
+    closed = (codes[1:-1] == SPACE) & (abs(start[2:] - end[:-2]) < NO_ROOM * glyphs.size[2:])
+    unseen = [
+        i + 1
+        for i in closed.nonzero()[0].tolist()
+        if chr(codes[i]).isalpha() and chr(codes[i + 2]).islower()
+        if glyphs.base[i] == glyphs.base[i + 2] and end[i + 2] > start[i + 2]  # ActualText may have no width at all
+    ]
+    return glyphs.take(np.delete(np.arange(len(codes)), unseen)) if unseen else glyphs
+
+
+def name_hyphens(glyphs: Glyphs) -> None:
+    """Browsers map the hyphen to a soft one, which would vanish from `-45` and `1-12`.
+
+    It stays soft where it breaks a word at the end of a line, or takes no room.
+    """
+    for i in (glyphs.codes == SOFT_HYPHEN).nonzero()[0].tolist():
+        following = slice(i + 1, i + 3)
+        starts = glyphs.start[following][
+            (glyphs.codes[following] != SPACE) & (glyphs.line[following] == glyphs.line[i])
+        ]
+        room = starts.min(initial=glyphs.end[i]) - glyphs.start[i]
+        if room > NO_ROOM * glyphs.size[i] and (len(starts) or not chr(glyphs.codes[i - 1]).isalpha()):
+            glyphs.codes[i] = ord("-")
 
 
 def seat_initials(glyphs: Glyphs) -> None:

@@ -11,6 +11,7 @@ RAISED = dict(zip(map(ord, SCRIPT_SIGNS), map(ord, "⁰¹²³⁴⁵⁶⁷⁸⁹�
 LOWERED = dict(zip(map(ord, SCRIPT_SIGNS), map(ord, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋"), strict=True))
 ENDS_IN_NUMBER = re.compile(r"\d[.,]?\Z")
 STARTS_NUMBER = re.compile(r"[-+−–.,]?\d")
+DECIMAL = re.compile(r"[-+−–]?\d+\.\d")
 FRACTION = re.compile(r"\d+[/⁄∕]\d")
 
 
@@ -31,6 +32,7 @@ def keep_apart(glyphs: Glyphs, page: str, i: int, overlapping: bool) -> bool:
     if (
         overlapping
         or FRACTION.match(page, i + 1)
+        or _is_small_decimal(glyphs, page, i + 1)
         or abs(rise) <= SHIFT
         or min(before, after) > SMALLER * max(before, after)
     ):
@@ -44,3 +46,9 @@ def keep_apart(glyphs: Glyphs, page: str, i: int, overlapping: bool) -> bool:
         glyphs.codes[glyph] = forms.get(ord(page[glyph]), ord(","))
         glyph += step
     return True
+
+
+def _is_small_decimal(glyphs: Glyphs, page: str, first: int) -> bool:
+    """There is no raised point to write it with."""
+    found = DECIMAL.match(page, first)
+    return bool(found and glyphs.size[found.end() - 1] == glyphs.size[first] < glyphs.size[first - 1])

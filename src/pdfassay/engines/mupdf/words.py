@@ -13,7 +13,9 @@ from pdfassay.engines.mupdf.glyphs import (
     Glyphs,
     along_baselines,
     among,
+    drop_unseen_spaces,
     is_upright,
+    name_hyphens,
     name_leaders,
     rare_characters,
     seat_initials,
@@ -75,6 +77,9 @@ def find_words(marks: Marks) -> Found:
     backward = right_to_left(rare)
     glyphs = visual_order(glyphs, backward) if backward else seat_marks(glyphs, rare)
     glyphs = undo_overprinting(widen_points(glyphs))
+    if marks.spans["painted"].all():  # The words of an OCR layer may touch.
+        glyphs = drop_unseen_spaces(glyphs)
+    name_hyphens(glyphs)
     seat_initials(glyphs)
 
     inked = glyphs.codes != SPACE

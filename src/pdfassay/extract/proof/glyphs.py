@@ -158,7 +158,9 @@ def _readings(bitmap: Bitmap, ranking: dict[str, float]) -> list[str]:
     if not twins and top_score >= EXACT and top_score - others[0][1] >= 2 * TIE:
         return [best]
     if twins:
-        return list(dict.fromkeys([best, *twins])) if _is_read_as(bitmap, best, True, SURE) else []
+        # Which quotation mark it is changes nothing.
+        readings = [best, *twins] if any(map(str.isalnum, twins)) else [best]
+        return list(dict.fromkeys(readings)) if _is_read_as(bitmap, best, True, SURE) else []
     likely = [text for text in (best, *rivals) if _is_read_as(bitmap, text, not rivals, SURE)]
     return likely if len(likely) == 1 else []
 
