@@ -119,6 +119,22 @@ def test_margin_line_numbers_are_set_apart(x, step, prove, tmp_path):
     assert result.words_of(Role.LINE_NUMBER) == [str(n) for n in range(step, len(lines) + 1, step)]
 
 
+def test_a_transcripts_title_page_has_its_line_numbers_set_apart(prove, tmp_path):
+    lines = [
+        "IN THE COURT",
+        "A. KNOWLES,",
+        "Petitioner",
+        "",
+        "The matter came on for oral",
+        "argument before the court at one",
+    ]
+    page = blank_page()
+    for number, words in enumerate([*lines, "", ""], 1):
+        page.insert_text((40, 80 + 24 * number), str(number), fontsize=10)
+        page.insert_text((72, 80 + 24 * number), words, fontsize=10)
+    assert extracted(page, tmp_path, prove).text == " ".join(filter(None, lines))
+
+
 @pytest.mark.parametrize("row", ["Samples were taken from the ridge", "grey granite with dykes" + " " * 12 + "4.5"])
 def test_the_numbers_of_a_list_or_a_table_stay(row, prove, tmp_path):
     page = blank_page()

@@ -148,7 +148,8 @@ def test_a_letter_that_looks_like_a_digit_is_not_trusted_in_a_column_of_numbers(
     assert choices(*numbers, slot("d", "4", top=56, rivals={0: ("a", 0.3)}))[-1][0].text == "4"
 
 
-def test_a_lone_l_of_a_layer_is_held_against_the_print():
-    text = ["equation", "(l),", "item", "lA", "and", "l'eau", "in", "line"]
+def test_a_misread_digit_unit_or_power_is_held_against_the_print_however_sure():
+    doubted = ["(l),", "lA", "(Ib)", "kg/m’", "(cm?)"]
+    text = ["equation", *doubted, "and", "l'eau", "Ibis", "line", "him?"]
     layer = Words(text, np.zeros((len(text), 4), np.float32), np.zeros(len(text), np.int32))
-    assert [word for word, sure in zip(text, settled(layer, None), strict=True) if not sure] == ["(l),", "lA"]
+    assert [word for word, sure in zip(text, settled(layer, None), strict=True) if not sure] == doubted

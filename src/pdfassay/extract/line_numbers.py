@@ -16,7 +16,7 @@ MARGIN_WIDTH = 2.0
 CELL_GAP = 1.5
 # Shares of the numbered lines. A numbered list or table has no lines that run on, or has cells.
 RUNNING_ON, WITH_CELLS = 0.25, 0.3
-LINE_WORDS = 5
+LINE_WORDS = 5  # in a quarter of the lines, since a title page has many short ones
 
 
 def with_line_numbers(words: Words) -> Words:
@@ -59,7 +59,7 @@ def _numbers_prose(words: Words, numbers: Indexes) -> bool:
         return False
     lines = [(others & (abs(middle - middle[number]) < height / 2)).nonzero()[0] for number in numbers.tolist()]
     lines = [line[left[line].argsort()] for line in lines if len(line)]
-    if not lines or np.median(list(map(len, lines))) < LINE_WORDS:
+    if not lines or np.quantile(list(map(len, lines)), 0.75) < LINE_WORDS:
         return False
     # The first gap may follow a speaker's name or the number of a clause.
     with_cells = sum((left[line[2:]] - right[line[1:-1]] > CELL_GAP * height).any() for line in lines)

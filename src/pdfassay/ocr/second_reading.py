@@ -32,15 +32,15 @@ SPOT_CHECKS = 6
 PLAUSIBLE = 30
 LONGEST_STRAY = 2
 CLOSE = Lens(22)
-# Word lists know l, but in (l) and lA it is a 1.
-_ONE_AS_L = re.compile(r"\W*l(?:[A-Z]|[^\w'’]|$)")
+# Misreadings that word lists let pass: (l) and lA for (1) and 1A, Ib for lb, and a mark for the power of cm² or kg/m³.
+_HIDDEN_QUANTITY = re.compile(r"\W*(?:l(?:[A-Z]|[^\w'’]|$)|Ibs?\b|(?:\w+/)?(?:[cdkm]?m|ft|in|yd|mi)[?*°®'’”\"](?!\w))")
 
 
 def settled(words: Words, language: str | None) -> NDArray[np.bool_]:
     """The words that the costly reader is not spent on: sure, well spelt, and neither numbers nor beside one."""
     spelt = np.array([spelling(word, language) for word in words.text])
     confidences = np.full(len(spelt), 100) if words.confidences is None else words.confidences
-    numbers = np.array([is_number(word) or bool(_ONE_AS_L.match(word)) for word in words.text], bool)
+    numbers = np.array([is_number(word) or bool(_HIDDEN_QUANTITY.match(word)) for word in words.text], bool)
     # A sign, a bound or a unit is a short word beside a number.
     short = np.array(
         [
