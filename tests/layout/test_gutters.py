@@ -6,6 +6,7 @@ from layout.made_pages import HEIGHT, LEFT, RIGHT, TABLE, across, cells, column,
 
 from pdfassay.layout.arrange import lay_out
 from pdfassay.layout.gutter_score import Slab, features_of, log_odds
+from pdfassay.layout.line_numbers import with_line_numbers
 from pdfassay.layout.pieces import Piece
 from pdfassay.layout.settings import StructureSettings
 from pdfassay.layout.structure import describe
@@ -218,3 +219,13 @@ def test_the_heading_of_text_under_two_columns_follows_both():
     y = max(first[-1][1], second[-1][1]) + 24
     under = [(50, y, "Results"), *column(LEFT, 50, y + 12, 76)]
     assert flat(text_of([*first, *under, *second])) == f"{LEFT} Some of these dykes hold pyrite. {RIGHT} Results {LEFT}"
+
+
+def test_numbered_pages_side_by_side_are_read_one_after_the_other():
+    lines = [
+        (x, y, str(n)) for at, (_, y, _) in enumerate(column(LEFT, 0, 100)) for x, n in ((20, at + 1), (270, at + 1))
+    ]
+    reading = lay_out(
+        with_line_numbers(words_of(across([*lines, *column(LEFT, 50, 100), *column(RIGHT, 300, 100)]))), "ocr"
+    )
+    assert flat(reading.text).startswith(f"{LEFT} {RIGHT} 1 ")

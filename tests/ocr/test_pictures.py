@@ -11,9 +11,9 @@ from pdfassay.engines.mupdf.render import MAX_PIXELS, capped_dpi, render
 from pdfassay.engines.tesseract import parse_tsv
 from pdfassay.ocr.cleanup import cleaned, smoothed, upright_rules
 from pdfassay.ocr.components import find_blots, whiten
+from pdfassay.ocr.look_alikes import with_printed_pronouns, with_printed_stops
 from pdfassay.ocr.picture import Picture, move, rotation
 from pdfassay.ocr.sheet import Sheet
-from pdfassay.ocr.stops import with_printed_stops
 from pdfassay.ocr.survey import measure_ink, survey
 from pdfassay.page.model import Reading, Words
 
@@ -150,3 +150,14 @@ def test_a_typewriters_heavy_stops_are_told_from_its_commas_and_are_no_bullets()
     sheet = Sheet(Picture.of(render(pdf, 1, 432), 6), 5.0, None, "eng")
     assert with_printed_stops(words, sheet).text[::2] == ["water,", "water,", "water.", "water."]
     assert not len(survey(render(pdf, 1, 144), 2).bullets)
+
+
+def test_a_bar_becomes_an_i_only_where_the_ink_stands_on_the_baseline():
+    pdf = pymupdf.Document()
+    page = pdf.new_page(width=300, height=60)
+    page.insert_text((10, 30), "then I know I'd not Index | annex", fontname="helv")
+    printed = page.get_text("words")
+    boxes = np.array([word[:4] for word in printed], np.float32)
+    words = Words(["then", "|", "know", "|'d", "not", "Index", "|", "annex"], boxes, np.zeros(len(boxes), np.int32))
+    sheet = Sheet(Picture.of(render(pdf, 1, 432), 6), 6.0, None, "eng")
+    assert " ".join(with_printed_pronouns(words, sheet).text) == "then I know I'd not Index | annex"

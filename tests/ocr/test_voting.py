@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from pdfassay.engines.recogniser import Alphabet, Lattice
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.second_reading import settled
-from pdfassay.ocr.slots import Slot, Vote, split_line
+from pdfassay.ocr.slots import Slot, Vote, split_line, with_parted_numbers
 from pdfassay.ocr.voting import elect, ranked, weigh_slots
-from pdfassay.ocr.words import no_words, without_overruns
+from pdfassay.ocr.words import no_words, without_overruns, without_stacks
 from pdfassay.page.model import Words
 from pdfassay.quality.word_probability import TRUSTED_NUMBER, TRUSTED_WORD
 
@@ -53,6 +53,7 @@ def parted(seen, other):
         ("completed", "com pleted", [("completed", "com pleted")]),
         ("48 , 288", "48, 288", [("48,288", "48, 288")]),
         ("at 10, 200 feet", "at 10, 200 feet", [("at", "at"), ("10,", "10,"), ("200", "200"), ("feet", "feet")]),
+        ("are specified", "ee ie Ee nn", [("are", "e"), ("specified", "e ie Ee nn")]),
         ("the 7 veins", "the veins", [("the", "the"), ("7",), ("veins", "veins")]),
     ],
 )
@@ -153,3 +154,34 @@ def test_a_misread_digit_unit_or_power_is_held_against_the_print_however_sure():
     text = ["equation", *doubted, "and", "l'eau", "Ibis", "line", "him?"]
     layer = Words(text, np.zeros((len(text), 4), np.float32), np.zeros(len(text), np.int32))
     assert [word for word, sure in zip(text, settled(layer, None), strict=True) if not sure] == doubted
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "gap", "trusted"),
+    [
+        ("2,", "500,000.00", 6, False),
+        ("1,900,", "000.00", 6, False),
+        ("2,", "500,000", 40, True),
+        ("4,", "1952", 6, True),
+    ],
+)
+def test_the_pieces_of_a_number_that_a_comma_has_parted_are_not_trusted(first, second, gap, trusted):
+    slots = with_parted_numbers([slot(first, first), slot(second, second, left=4 * len(first) + gap)])
+    assert [own[0].probability >= TRUSTED_NUMBER for own in choices(*slots)] == [trusted] * 2
+
+
+def test_a_column_of_numbers_that_was_read_as_a_line_is_dropped_but_a_turned_label_stays():
+    text = ["Depth", "below", "00", "01", "9", "of", "it"]
+    boxes = [
+        (0, 40, 8, 70),
+        (0, 5, 8, 35),
+        (90, 40, 96, 48),
+        (90, 28, 96, 36),
+        (90, 16, 96, 24),
+        (20, 0, 28, 8),
+        (32, 0, 40, 8),
+    ]
+    words = Words(
+        text, np.array(boxes, np.float32), np.array([0, 0, 1, 1, 1, 2, 2], np.int32), np.full(7, 90, np.float32)
+    )
+    assert without_stacks(words).text == ["Depth", "below", "of", "it"]

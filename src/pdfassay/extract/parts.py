@@ -10,12 +10,12 @@ from pdfassay.engines import poppler
 from pdfassay.engines.mupdf import pages as mupdf
 from pdfassay.engines.mupdf.layer import Layer, Prover
 from pdfassay.errors import DocumentError, InputError
-from pdfassay.extract.line_numbers import with_line_numbers
 from pdfassay.extract.settings import TextMode
 from pdfassay.extract.tasks import PART_PAGES, Header
 from pdfassay.inputs.chunk_files import read_chunk_file
 from pdfassay.inputs.sheets import read_text
 from pdfassay.layout.arrange import lay_out
+from pdfassay.layout.line_numbers import with_line_numbers
 from pdfassay.layout.pdftotext_boxes import place_words
 from pdfassay.page.model import Damage, Page
 from pdfassay.page.plain import from_plain_text

@@ -44,11 +44,11 @@ def _follow_engine(regions: list[Region]) -> list[Region]:
             sure = start.text[0].islower() or min(len(region), len(regions[following])) >= BODY_LINES
             below = _is_next_line(region[-1], regions[following][0])
             if following > number + 1 and number + 1 not in ordered:
-                beside = regions[number + 1][0]
-                if beside[0].text[0].islower() and not start.text[0].islower() and runs_on(end, beside[0]):
+                beside = regions[number + 1][:BODY_LINES]
+                if beside[0][0].text[0].islower() and not start.text[0].islower() and runs_on(end, beside[0][0]):
                     break
                 # Under a title, the first column comes first.
-                below = below and not _share_width(region[-1], beside)
+                below = below and not any(_share_width(region[-1], row) for row in beside)
             if (sure and runs_on(end, start)) or below:
                 number = following
     return list(ordered.values())

@@ -13,6 +13,7 @@ from pdfassay.ocr.cleanup import cleaned
 from pdfassay.ocr.first_reading import FULL, first_reading
 from pdfassay.ocr.languages import LATIN_MODELS, PPOCR_MODELS, language_of, main_model
 from pdfassay.ocr.lines import LINE_HEIGHT, Detection, detect_lines, read_stretches
+from pdfassay.ocr.look_alikes import with_printed_pronouns, with_printed_stops
 from pdfassay.ocr.picture import Picture
 from pdfassay.ocr.records import Scan, Survey
 from pdfassay.ocr.rows import in_rows
@@ -21,11 +22,11 @@ from pdfassay.ocr.second_reading import Voices, find_slots, settled
 from pdfassay.ocr.sheet import USUAL_TYPE_SIZE, Engines, Sheet
 from pdfassay.ocr.slots import Choice, Slot, split_line
 from pdfassay.ocr.spacing import join_unspaced
-from pdfassay.ocr.stops import with_printed_stops
 from pdfassay.ocr.voting import check_layer, elect, ranked, weigh_slots
-from pdfassay.ocr.words import lengths, mean_confidence, no_words, renumbered, without_overruns
+from pdfassay.ocr.words import lengths, mean_confidence, no_words, renumbered, without_overruns, without_stacks
 from pdfassay.page.model import Words
 from pdfassay.text.language import find_language
+from pdfassay.text.lexicon import ENGLISH
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +58,7 @@ def gather(
     dots = grow(np.vstack([found.leaders, found.bullets]), 0.5, 0.5)
     level = picture.cropped(content).without(dots).levelled(found.skew + 90 * found.sideways)
     sheet, first = first_reading(Sheet(cleaned(level, size), size, engines, models), found, guess)
+    first = replace(first, words=without_stacks(renumbered(first.words)))
     language, detected = first.language or language_of(sheet.languages), None
     if first.missing_language in LATIN_MODELS:
         return Evidence(first, [], size, None)
@@ -68,6 +70,7 @@ def gather(
     if first.missing_language and not first.words.text:
         return Evidence(first, [], size, None)
     words = without_overruns(join_unspaced(renumbered(first.words), sheet))
+    words = with_printed_pronouns(words, sheet) if language == ENGLISH else words
     first = replace(first, words=with_bullets(with_printed_stops(words, sheet), sheet.picture.from_page(found.bullets)))
     voices: Voices = {"tesseract": first.words}
     if layer:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdfassay.arrays import Boxes
 from pdfassay.layout.arrange import lay_out
+from pdfassay.layout.line_numbers import with_line_numbers
 from pdfassay.ocr.picture import move, rotation
 from pdfassay.ocr.records import Candidate, Scan
 from pdfassay.ocr.slots import is_one_number
@@ -26,7 +27,7 @@ ROW_NUMBERS = 3
 def as_reading(scan: Scan, reader: str = READER) -> Reading:
     """Words are laid out where their lines are level, and then given their places on the page."""
     apart = _cells_apart(scan.words)
-    reading = lay_out(replace(scan.words, boxes=apart), "ocr")
+    reading = lay_out(with_line_numbers(replace(scan.words, boxes=apart)), "ocr")
     true = dict(zip(map(tuple, apart.tolist()), scan.words.boxes.tolist(), strict=True))
     boxes = np.array([true[tuple(box)] for box in reading.boxes.tolist()], np.float32).reshape(-1, 4)
     return replace(reading, reader=reader, boxes=move(boxes, rotation(scan.angle)))

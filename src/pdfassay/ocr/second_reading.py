@@ -13,7 +13,7 @@ from pdfassay.ocr.bullets import BULLET
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.ocr.lines import Detection, ink_within, lies_on, read_at, read_stretches
 from pdfassay.ocr.sheet import Lens, Sheet
-from pdfassay.ocr.slots import Reader, Slot, Vote, box_of_print, boxes_of, split_line
+from pdfassay.ocr.slots import Reader, Slot, Vote, box_of_print, boxes_of, split_line, with_parted_numbers
 from pdfassay.ocr.word_model import bears_out, digits_of, is_number, is_readable, spelling
 from pdfassay.ocr.words import sureness
 from pdfassay.page.model import Words
@@ -112,7 +112,7 @@ def find_slots(sheet: Sheet, voices: Voices, language: str | None, detected: Det
     slots = [slot for slot, repeats in zip(slots, repeated, strict=True) if slot.votes or not repeats]
     lonely = [index for index, slot in enumerate(slots) if _is_lonely_number(slot)]
     looked = dict(zip(lonely, second_looks(sheet, [slots[index] for index in lonely]), strict=True))
-    return [looked.get(index, slot) for index, slot in enumerate(slots)]
+    return with_parted_numbers([looked.get(index, slot) for index, slot in enumerate(slots)])
 
 
 def second_looks(sheet: Sheet, slots: Sequence[Slot]) -> list[Slot]:

@@ -1,7 +1,8 @@
 """Aligning the readers' words, so that each place on the page has one slot with every reading of it (as ROVER does)."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pdfassay.arrays import Box, Boxes
+from pdfassay.ocr.boxes import has_middle_in
 from pdfassay.ocr.line_reading import LineReading, comparable
 from pdfassay.text.language_scripts import UNSPACED_LETTER
 from pdfassay.text.lexicon import is_known
@@ -22,6 +24,11 @@ WIDEST_STEP = 0.85
 DIGIT_STEP = 0.53
 # A space that the recogniser gives this probability may part two words.
 FAINT_SPACE = 0.02
+# The share of its characters that a reading has in common with another of the same print, at least.
+ALIKE = 0.5
+# In heights of a word: the most that lies between the two parts of a number that a typewriter's comma has parted.
+COMMA_GAP = 1.2
+_THOUSANDS_BEFORE, _THOUSANDS_AFTER = re.compile(r"\W*\d{1,3}(?:,\d{3})*,"), re.compile(r",?\d{3}[.,](?:\d|$)")
 
 
 Reader = Literal["layer", "tesseract"]
@@ -54,7 +61,9 @@ def split_line(line: LineReading, voices: Sequence[Sequence[Vote]], language: st
     text = "".join(line.marks[index].text for index in shown)
     aligned = [_aligned(text, words) for words in voices if words]
     spaces = {at for at in range(1, len(shown)) if shown[at] - shown[at - 1] > 1}
-    cuts = spaces.union(*({at for at in range(1, len(text)) if one[at].text.startswith(" ")} for one in aligned[:1]))
+    # A reader that made something else of the line knows nothing of its spaces.
+    alike = [one for one in aligned if _likeness(text, one) >= ALIKE]
+    cuts = spaces.union(*({at for at in range(1, len(text)) if one[at].text.startswith(" ")} for one in alike[:1]))
     cuts |= {at for at in range(1, len(text)) if UNSPACED_LETTER.search(text[at - 1 : at + 1])}
     faint = line.lattice.probabilities[:, line.lattice.alphabet.codes[" "]] >= FAINT_SPACE
     cuts |= {
@@ -64,7 +73,7 @@ def split_line(line: LineReading, voices: Sequence[Sequence[Vote]], language: st
     steps = np.diff([line.place_of(line.marks[index]) for index in shown]) / (line.box[3] - line.box[1])
     kept, is_cell = [0], is_one_number(text)
     for at, following in pairwise(edges[1:]):
-        theirs = [one[at].text.startswith(" ") for one in aligned if one[at].text.strip() and one[at - 1].text.strip()]
+        theirs = [one[at].text.startswith(" ") for one in alike if one[at].text.strip() and one[at - 1].text.strip()]
         left, right = text[kept[-1] : at], text[at:following]
         # Old tables set wide spaces around the comma of 121,177. In prose, 10, 200 may be a list.
         is_inside = is_cell and not (left[-1] + right[0]).isdigit()
@@ -77,6 +86,19 @@ def split_line(line: LineReading, voices: Sequence[Sequence[Vote]], language: st
         part = line.part(shown[start], shown[stop - 1] + 1)
         votes = (_joined(one[start:stop]) for one in aligned)
         yield Slot(box_of_print(part), tuple(vote for vote in votes if vote.text), part, bool(close & {start, stop}))
+
+
+def with_parted_numbers(slots: Sequence[Slot]) -> list[Slot]:
+    """Mark as crowded the slots such as `2,` and `500,000`, which may be one number or two."""
+    texts, boxes = [slot.line.text if slot.line else "" for slot in slots], boxes_of(slots)
+    ends = np.array([at for at, text in enumerate(texts) if _THOUSANDS_AFTER.match(text)], np.intp)
+    parted = set()
+    for at in (at for at, text in enumerate(texts) if _THOUSANDS_BEFORE.fullmatch(text)):
+        left, top, right, bottom = boxes[at].tolist()
+        beside = np.array([(left + right) / 2, top, right + COMMA_GAP * (bottom - top), bottom])
+        for end in ends[has_middle_in(boxes[ends][:, [0, 1, 0, 3]], beside)].tolist():
+            parted |= {at, end}
+    return [replace(slot, crowded=True) if at in parted else slot for at, slot in enumerate(slots)]
 
 
 def box_of_print(line: LineReading) -> Box:
@@ -107,6 +129,12 @@ def _aligned(text: str, words: Sequence[Vote]) -> list[Vote]:
             confidence = min(found[at].confidence, owners[source].confidence)
             found[at] = found[at]._replace(text=found[at].text + pieces[source], confidence=confidence)
     return found
+
+
+def _likeness(text: str, aligned: Sequence[Vote]) -> float:
+    """From the first to the last character of a text that the other reader has something for."""
+    seen = [at for at, vote in enumerate(aligned) if vote.text] or [0]
+    return sum(comparable(text[at]) in comparable(aligned[at].text) for at in seen if text) / (seen[-1] - seen[0] + 1)
 
 
 def _joined(votes: Sequence[Vote]) -> Vote:

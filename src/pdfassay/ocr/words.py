@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from pdfassay.arrays import Floats, no_boxes
 from pdfassay.page.model import Words
 
+SURE = 75  # Tesseract's confidence in a word
+
 
 def no_words() -> Words:
     return Words([], no_boxes(), np.empty(0, np.int32), np.empty(0, np.float32))
@@ -62,3 +64,12 @@ def without_overruns(words: Words) -> Words:
     boxes = words.boxes.copy()
     boxes[:-1, 2] = np.where(overruns, left[1:], right[:-1])
     return replace(words, boxes=boxes)
+
+
+def without_stacks(words: Words) -> Words:
+    """Tesseract can take a column of short numbers for a line that runs up the page. A true one has longer words."""
+    across, down = np.abs(np.diff(words.boxes[:, :2] + words.boxes[:, 2:], axis=0)).T * (np.diff(words.lines) == 0)
+    is_upright = np.bincount(words.lines[1:], down - across, len(words.text)) > 0
+    telling = np.array([len(word) > 2 or not word.isascii() for word in words.text]) * (sureness(words) >= SURE)
+    is_text = np.bincount(words.lines, lengths(words) * (2 * telling - 1), len(words.text)) > 0
+    return pick(words, (is_text | ~is_upright)[words.lines])

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfassay.arrays import Floats
 from pdfassay.page.model import Role, Words
 
 Indexes = NDArray[np.intp]
@@ -25,12 +26,15 @@ def with_line_numbers(words: Words) -> Words:
         return words
     left, top, right, bottom = words.boxes.T
     width = MARGIN_WIDTH * (bottom - top)
-    found = []
-    for in_margin in (right < left.min() + width, left > right.max() - width):
-        numbers = [i for i in in_margin.nonzero()[0].tolist() if len(words.text[i]) < 5 and words.text[i].isdecimal()]
-        if len(numbers) >= min(STEPS.values()):
-            numbers.sort(key=top.__getitem__)
-            found += [run for run in _counting(words, np.array(numbers)) if _numbers_prose(words, run)]
+    margins = right < left.min() + width, left > right.max() - width
+    if not any(_counting(words, in_margin.nonzero()[0]) for in_margin in margins):
+        return words
+    # A condensed transcript sets several numbered pages side by side.
+    numbers = np.array([i for i in right.argsort().tolist() if _may_count(words.text[i])])
+    columns = np.split(numbers, (np.diff(right[numbers]) > width[numbers[1:]] / 2).nonzero()[0] + 1)
+    runs = [run for column in columns for run in _counting(words, column)]
+    starts = np.array([left[run].min() for run in runs])
+    found = [run for run in runs if _numbers_prose(words, run, starts)]
     if not found:
         return words
     roles = np.zeros(len(words.text), np.int32) if words.roles is None else words.roles.copy()
@@ -38,8 +42,16 @@ def with_line_numbers(words: Words) -> Words:
     return replace(words, roles=roles)
 
 
-def _counting(words: Words, numbers: Indexes) -> list[Indexes]:
-    """The runs of these words that count up evenly."""
+def _may_count(word: str) -> bool:
+    return len(word) < 5 and word.isdecimal()
+
+
+def _counting(words: Words, column: Indexes) -> list[Indexes]:
+    """The runs of these words that count up evenly, from the top down."""
+    numbers = np.array([i for i in column.tolist() if _may_count(words.text[i])], np.intp)
+    if len(numbers) < min(STEPS.values()):
+        return []
+    numbers = numbers[words.boxes[numbers, 1].argsort(kind="stable")]
     runs, start = [], 0
     for step, same in groupby(np.diff([int(words.text[i]) for i in numbers.tolist()]).tolist()):
         end = start + len(list(same))
@@ -49,14 +61,16 @@ def _counting(words: Words, numbers: Indexes) -> list[Indexes]:
     return runs
 
 
-def _numbers_prose(words: Words, numbers: Indexes) -> bool:
-    """Whether the lines beside these numbers are running text, all of it on one side of them."""
+def _numbers_prose(words: Words, numbers: Indexes, starts: Floats) -> bool:
+    """Whether the lines beside these numbers are running text. Other such runs start at `starts`."""
     left, top, right, bottom = words.boxes.T
     middle, height = (top + bottom) / 2, float(np.median(bottom[numbers] - top[numbers]))
     others = (middle > top[numbers[0]] - height / 2) & (middle < bottom[numbers[-1]])
     others[numbers] = False
     if (others & (left < right[numbers].max()) & (right > left[numbers].min())).any():
         return False
+    own = others & (left > right[numbers].max()) & (right < starts[starts > right[numbers].max()].min(initial=np.inf))
+    others = own if np.count_nonzero(own) >= len(numbers) else others
     lines = [(others & (abs(middle - middle[number]) < height / 2)).nonzero()[0] for number in numbers.tolist()]
     lines = [line[left[line].argsort()] for line in lines if len(line)]
     if not lines or np.quantile(list(map(len, lines)), 0.75) < LINE_WORDS:
