@@ -54,6 +54,7 @@ def test_alternating_and_misread_heads():
         (["A-1", "A-2", "A-3"], ["A-1", "A-2", "A-3"]),
         (["Page 4 of 90"], ["4"]),
         (["1998"], [None]),
+        (["1. Aims", "2. Methods", "3. Results"], [None] * 3),
         (["Figure 1", "Figure 2", "Figure 3"], [None] * 3),
     ],
 )

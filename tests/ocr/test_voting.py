@@ -185,3 +185,11 @@ def test_a_column_of_numbers_that_was_read_as_a_line_is_dropped_but_a_turned_lab
         text, np.array(boxes, np.float32), np.array([0, 0, 1, 1, 1, 2, 2], np.int32), np.full(7, 90, np.float32)
     )
     assert without_stacks(words).text == ["Depth", "below", "of", "it"]
+
+
+def test_a_long_unknown_word_needs_two_readers():
+    word = "Verwaltungsgebiihrenordnung"
+    assert [own[0].probability >= TRUSTED_WORD for own in choices(slot(word), slot(word, word, top=40))] == [
+        False,
+        True,
+    ]

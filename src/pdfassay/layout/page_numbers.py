@@ -19,6 +19,8 @@ DASHED = re.compile(r"[-–—] ?# ?[-–—]")
 OTHER_SERIES = re.compile(
     r"(?i)\b(?:fig\w*|tab\w*|plate|map|photo\w*|chart|chapter|section|appendix|item|hole|sample|no)\W*\Z"
 )
+# Headings such as `2. Methods` can count up with the pages too.
+TITLE_FOLLOWS = re.compile(r"[.)]\s+[^\W\d]")
 ROMAN = {
     tens + units: 10 * ten + unit
     for ten, tens in enumerate(["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"])
@@ -83,6 +85,8 @@ def _candidates(line: EdgeLine, page: int) -> Iterator[PageNumber]:
             or after.startswith("\t")
             or AFTER_PAGE_WORD.search(before[-9:])
         ) or OTHER_SERIES.search(before[-12:]):
+            continue
+        if not before and TITLE_FOLLOWS.match(after):
             continue
         prefix, figures = match.groups("")
         value = int(figures) if figures.isdecimal() else ROMAN.get(figures.lower())

@@ -184,6 +184,10 @@ def _with_exponents(reading: LineReading, pixels: Pixels, recogniser: Engines) -
         start, end = reading.box[0] + unit * x0, reading.box[0] + unit * (x1 + 0.15 * size)
         before = [mark.text for mark in reading.marks if reading.place_of(mark) < start]
         there = "".join(mark.text for mark in reading.marks if start <= reading.place_of(mark) <= end)
+        # In old-style figures, a 1 between a 9 and a 4 stands higher than both.
+        goes_on = reading.marks[len(before) + len(there) :][:1]
+        if goes_on and goes_on[0].text.isdigit():
+            continue
         if before and before[-1].isdigit() and not set(fold_text(there)) & set("'\""):
             alone = recogniser.recognise(np.pad(pixels[y0:y1, x0:x1], (y1 - y0) // 4 + 1, constant_values=WHITE))
             exponent = fold_text(alone.text())

@@ -40,10 +40,10 @@ def ranked(slot: Slot, own: Sequence[Option], language: str | None) -> list[Choi
 
 
 def _ceiling(option: Option) -> float:
-    """A number that only one reader has stays short of being trusted. So does a letter among numbers."""
+    """A number or an unknown word that only one reader has is never trusted. Nor is a letter among numbers."""
     if is_number(option.text):
         return 1.0 if option.is_confirmed else TRUSTED_NUMBER - 0.01
-    return TRUSTED_WORD - 0.01 if option.is_stranger else 1.0
+    return TRUSTED_WORD - 0.01 if option.is_stranger or option.is_unsupported else 1.0
 
 
 def elect(slots: Sequence[Slot], choices: Sequence[list[Choice]], first: Words) -> tuple[Words, Words]:

@@ -55,6 +55,13 @@ class Option(NamedTuple):
         return bool(self.evidence.get("adds_up") or (self.evidence.get("two_readers") and not self.is_stranger))
 
     @property
+    def is_unsupported(self) -> bool:
+        """Whether it is a word that no list knows and only one reader has."""
+        found = self.evidence
+        readers = (found.get(name, 0) > 0 for name in ("word_tesseract", "word_layer", "word_log_odds"))
+        return found.get("spelling") == 0 and sum(readers) < 2
+
+    @property
     def is_stranger(self) -> bool:
         """Whether it stands in a column of numbers and lacks their format. A year may head any column."""
         return self.evidence.get("against_column", 0) >= STRANGER and not YEAR.search(self.text)
