@@ -211,3 +211,11 @@ def test_columns_of_japanese_are_read_downwards_from_the_right(prove, tmp_path):
 def test_right_to_left_brackets_thousands_and_ligatures(operators, expected, prove, tmp_path):
     letters = {"a": "05d0", "b": "05d1", "c": "05d2", "d": "0644", "e": "062e", "f": "0627", "x": "06440627"}
     assert extracted(with_unicode(letters, operators), tmp_path, prove).text == expected
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_sideways_page_with_shapes_says_that_they_were_not_read(turn, prove, tmp_path):
+    page = blank_page()
+    page.insert_text((200, 400), "The vein is nine feet wide", rotate=turn)
+    page.draw_line((50, 500), (300, 500))
+    assert extracted(page, tmp_path, prove).page.surface.turned == bool(turn)

@@ -105,3 +105,13 @@ def test_they_name_the_words_of_a_scan_and_numbers_that_were_not_held_against_it
     assert unchecked[["Grade", "3.21"]].tolist() == ["scanned_words", of_numbers]
     assert "scanned_words" in chunks_of(served)[0].unchecked
     assert check("Grade", served).unchecked == "scanned_words"
+
+
+@pytest.mark.parametrize(
+    ("image", "named"), [((50, 300, 120, 320), "pictures"), ((50, 20, 120, 60), None), ((50, 300, 500, 301), None)]
+)
+def test_a_page_names_a_picture_that_may_hold_text_but_not_a_logo_or_a_rule(image, named):
+    served = replace(page("The vein is wide."), surface=Surface(600, 800, np.array([image], np.float32)))
+    served.reading = replace(served.reading, source="text_layer")
+    assert page_row(served).unchecked == named
+    assert check("The vein is wide", served).unchecked is None

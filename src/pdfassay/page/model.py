@@ -267,6 +267,7 @@ class Surface:
     image_ratio: float = 0.0  # share of the page that images cover
     scanned: bool = False  # the page is a picture of a page, with or without a text layer
     drawn: bool = False  # it has enough vector graphics to be a figure or text in outlines
+    turned: bool = False  # most of its words are not level, and it has shapes that may belong to them
     glyphs: int = 0  # glyphs in the text layer, spaces aside, whether or not they map to characters
     unmapped_glyphs: int = 0
     proved_glyphs: int = 0  # those that were seen to draw their character

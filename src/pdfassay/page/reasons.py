@@ -163,6 +163,8 @@ class Unchecked(ExplainedCode):
     )
     SCANNED_WORDS = ("scanned_words", "On a scan, a word that was read surely and is well spelt had no second reader.")
     SCANNED_NUMBERS = ("scanned_numbers", "On a scan, a number was not held against the print, as with quality=fast.")
+    PICTURES = ("pictures", "The page has pictures or drawings, and any small text in them is not served.")
+    TURNED_TEXT = ("turned_text", "The page is printed sideways, where no strike-out or drawn sign is looked for.")
     PARTIAL_SENTENCE = (
         "partial_sentence",
         "The quote is part of a sentence that is not in English, so a negation or a condition may have been missed.",

@@ -114,6 +114,8 @@ def to_layer(sheet: Sheet, found: Found, speller: Speller | None) -> Layer:
     outside = off_page(words.boxes, surface.width, surface.height)
     hidden = [words.text[i] for i in outside.nonzero()[0].tolist()] + sheet.hidden
     words, stacked = _served_words(sheet, found, outside, speller) if words.text else (words, [])
+    if words.angles is not None and len(sheet.marks.shapes) and not surface.scanned:
+        surface.turned = bool(2 * np.count_nonzero(words.angles) > len(words.angles))
     served = "".join(words.text).replace(" ", "")
     surface.glyphs, surface.unmapped_glyphs = len(served), served.count("\ufffd")
     unserved = (Reason.HIDDEN_TEXT, hidden), (Reason.STACKED_TEXT, stacked)
