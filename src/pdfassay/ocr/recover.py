@@ -87,7 +87,7 @@ class _Recovery:
             for number, (way, score) in self.routes.items()
             if way.name == "whole" and (not score.language or score.words < FEW_WORDS)
         ]
-        leads = unknown[len(unknown) // (2 * LEAD_PAGES) :: len(unknown) // LEAD_PAGES + 1]
+        leads = unknown[len(unknown) // (2 * LEAD_PAGES) :: max(len(unknown) // LEAD_PAGES, 1)][:LEAD_PAGES]
         read = self._read(leads, None)
         votes = Counter(one.languages for one in read.values() if one.languages).most_common(1)
         read |= self._read([number for number in self.routes if number not in leads], votes[0][0] if votes else None)
