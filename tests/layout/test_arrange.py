@@ -163,6 +163,13 @@ def test_small_print_that_runs_on_into_the_next_column_is_no_footnote():
     assert lay_out(words, "text_layer").text.split() == words.text
 
 
+def test_a_footnote_without_a_stop_does_not_run_on_into_the_next_column():
+    first, note, second = LEFT[:-8], "Write to the author at the survey office or to the editor at", f"dykes. {RIGHT}"
+    words = words_of(column(first, 50, 100) + column(note, 50, 260) + column(second, 260, 100))
+    words.boxes[len(first.split()) :][: len(note.split()), 3] -= 1.2
+    assert flat(lay_out(words, "text_layer").text) == f"{first} {second} {note}"
+
+
 def test_a_short_caption_in_two_columns_is_read_column_by_column():
     lines = [line for _, _, line in column(LEFT, 0, 0)][:5]
     caption = [(50 + 200 * (n > 2), 50 + 12 * (n % 3), line) for n, line in enumerate(lines)]

@@ -82,7 +82,11 @@ def _step_over(left: Region, right: Region) -> list[Region]:
         [number for number, block in enumerate(blocks) if _is_body(block, body)] for blocks in (lefts, rights)
     )
     start = right[0][0]
-    if not ours or not theirs or (start.wide and start.text[0].islower() and runs_on(end, start)):
+    if not ours or not theirs:
+        return [left, right, []]
+    # A footnote without a full stop seems to run on as well.
+    is_note = ours[-1] < len(lefts) - 1 and _is_aside(lefts[-1], body) and runs_on(lefts[ours[-1]][-1][-1], start)
+    if start.wide and start.text[0].islower() and runs_on(end, start) and not is_note:
         return [left, right, []]
     left_head, left_text, foot = (
         _join(lefts[: ours[0]]),
