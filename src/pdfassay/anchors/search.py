@@ -17,7 +17,7 @@ from pdfassay.anchors.joined_text import JoinedText, Run
 from pdfassay.anchors.records import Place, QuotedWords
 from pdfassay.inputs.locators import Citation
 from pdfassay.page.model import OVERLAYS, Role
-from pdfassay.page.served import ServedPage, language_of
+from pdfassay.page.served import ServedPage, document_language
 from pdfassay.text.keyed import keyed_text
 from pdfassay.text.lexicon import ENGLISH, LISTED_LANGUAGES, load_lexicon
 from pdfassay.text.normalise import DOUBLE_QUOTES, SINGLE_QUOTES, fold_text
@@ -107,7 +107,7 @@ class DocumentSearch:
         self.name = pages[0].document
         self.pages = {page.page: page for page in pages}
         self.ellipsis_skip = ellipsis_skip
-        self._language = language_of(pages) or ENGLISH
+        self._language = document_language(pages) or ENGLISH
         body, furniture = self._runs(BODY), self._runs({Role.FURNITURE})
         self.body = JoinedText(body)
         # A quote may leave running heads out, or copy them.

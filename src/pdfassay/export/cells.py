@@ -9,7 +9,7 @@ import pyarrow as pa
 from pdfassay.export.cell_values import cell_values
 from pdfassay.page.model import Reading, enclosing
 from pdfassay.page.reasons import REASON_SEPARATOR
-from pdfassay.page.served import ServedPage, language_of
+from pdfassay.page.served import ServedPage, document_language
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
 from pdfassay.page.unchecked import is_from_picture, unchecked_in
@@ -54,7 +54,7 @@ def cell_rows(pages: Sequence[ServedPage]) -> pa.Table:
     row, column, row_span, column_span = np.concatenate([table.places for _, table in parts], dtype=np.int64).T
     texts = [text for _, table in parts for text in table.texts]
     tables = np.repeat(numbers, sizes)
-    is_english = language_of(pages) == "en"
+    is_english = document_language(pages) == "en"
     is_first = np.zeros(len(texts), bool)
     is_first[sizes.cumsum() - sizes] = True
     captions = pa.array([table.caption for _, table in parts], pa.string())

@@ -8,7 +8,7 @@ from pdfassay.export.fingerprints import fingerprint
 from pdfassay.export.records import DamageRow, DocumentRow, PageRow
 from pdfassay.page.reasons import REASON_SEPARATOR, Reason
 from pdfassay.page.scores import Score
-from pdfassay.page.served import ServedPage, language_of
+from pdfassay.page.served import ServedPage, document_language
 from pdfassay.page.unchecked import unchecked_on
 from pdfassay.runtime.documents import Document
 
@@ -62,7 +62,7 @@ def document_row(document: Document, pages: Sequence[ServedPage], min_words: int
         row,
         title=document.title,
         producer=document.producer,
-        language=language_of(pages),
+        language=document_language(pages),
         pages=len(pages),
         words=words,
         words_per_page=words / len(pages),

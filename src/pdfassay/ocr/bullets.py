@@ -27,9 +27,9 @@ def find_bullets(blots: Boxes, areas: NDArray[np.float64], size: float) -> Boxes
     is_dot = (short >= SIDES[0] * size) & (long <= np.minimum(SIDES[1] * size, ROUND * short))
     is_dot &= areas >= SOLID * short * long
     a, b = side_by_side(blots)
-    gaps = np.full((2, len(blots)), np.inf)
-    np.minimum.at(gaps[0], b, (blots[b, 0] - blots[a, 2]) / size)
-    np.minimum.at(gaps[1], a, (blots[b, 0] - blots[a, 2]) / size)
+    between, gaps = (blots[b, 0] - blots[a, 2]) / size, np.full((2, len(blots)), np.inf)
+    np.minimum.at(gaps[0], b, between)
+    np.minimum.at(gaps[1], a, between)
     near, far = np.sort(gaps, axis=0)
     opens = is_dot & (near >= SPACE[0]) & (near <= SPACE[1]) & (far > np.maximum(2 * near, MARGIN))
     dots = blots[opens][np.argsort(blots[opens, 0])]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfassay.arrays import Boxes
 from pdfassay.ocr.boxes import around, grow, has_middle_in
 from pdfassay.ocr.cleanup import upright_rules
-from pdfassay.ocr.components import find_blots, ink_mask, whiten
+from pdfassay.ocr.components import ink_mask, whiten
 from pdfassay.ocr.line_reading import LineReading, read_line
 from pdfassay.ocr.picture import Picture, stretch
 from pdfassay.ocr.sheet import Engines, Sheet
@@ -126,8 +126,7 @@ def ink_within(picture: Picture, places: Boxes) -> Boxes:
     found = places.copy()
     for index, place in enumerate(places):
         reach = float(place[3] - place[1]) / 2
-        nearby = picture.cropped(grow(place[None], reach, reach / 2))
-        blots = nearby.to_places(find_blots(ink_mask(nearby.pixels))[0])
+        blots = picture.cropped(grow(place[None], reach, reach / 2)).blots()
         if (own := has_middle_in(blots, place)).any():
             found[index] = around(blots[own])[0]
     return found
@@ -159,7 +158,7 @@ def _columns(strip: Picture, start: int, stop: int) -> Picture:
 
 def _ink_of_line(picture: Picture, place: Boxes) -> tuple[Boxes, Boxes] | None:
     """The box around the ink in a place, and the same with the ink that follows closely on either side."""
-    blots = picture.to_places(find_blots(ink_mask(picture.pixels))[0])
+    blots = picture.blots()
     left, top, right, bottom = place[0].tolist()
     inside = np.minimum(blots[:, 2], right) - np.maximum(blots[:, 0], left)
     own = inside > 0.4 * np.minimum(blots[:, 2] - blots[:, 0], right - left)

@@ -10,7 +10,6 @@ import numpy as np
 
 from pdfassay.arrays import Boxes
 from pdfassay.ocr.boxes import grow, has_middle_in
-from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.sheet import Sheet
 from pdfassay.page.model import Words
 
@@ -37,7 +36,9 @@ def with_printed_stops(words: Words, sheet: Sheet) -> Words:
         if word.endswith(",") and word[:-1].rstrip(")]")[-1:].isalpha():
             (sure if following[:1].islower() else doubtful).append(index)
     dots = {at: mark for at in doubtful if (mark := _last_mark(sheet, words.boxes[at])) and mark.is_round}
-    commas = [mark.drop for at in sure[: MEASURED * bool(dots)] if (mark := _last_mark(sheet, words.boxes[at]))]
+    if not dots:
+        return words
+    commas = [mark.drop for at in sure[:MEASURED] if (mark := _last_mark(sheet, words.boxes[at]))]
     lowest = max(ON_BASELINE, HANGING * median(commas or [0]))
     stops = {at for at, mark in dots.items() if -ON_BASELINE <= mark.drop <= lowest}
     return replace(words, text=[f"{word[:-1]}." if at in stops else word for at, word in enumerate(words.text)])
@@ -71,8 +72,7 @@ def _last_mark(sheet: Sheet, box: Boxes) -> _Mark | None:
 def _blots(sheet: Sheet, box: Boxes) -> Boxes:
     """The ink of a word, from left to right and without specks."""
     size, speck = sheet.type_size, SPECK * sheet.type_size
-    nearby = sheet.picture.cropped(grow(box[None], size / 3, size / 3))
-    blots = nearby.to_places(find_blots(ink_mask(nearby.pixels))[0])
+    blots = sheet.picture.cropped(grow(box[None], size / 3, size / 3)).blots()
     blots = blots[has_middle_in(blots, grow(box, speck, speck)) & ((blots[:, 2:] - blots[:, :2]).max(axis=1) > speck)]
     return np.asarray(blots[np.argsort(blots[:, 2])])
 

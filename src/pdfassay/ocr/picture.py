@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfassay.arrays import Boxes
+from pdfassay.ocr.components import find_blots, ink_mask
 from pdfassay.ocr.records import Pixels
 
 Matrix = NDArray[np.float64]
@@ -62,6 +63,10 @@ class Picture:
 
     def to_places(self, pixels: Boxes) -> Boxes:
         return move(pixels, self.matrix)
+
+    def blots(self) -> Boxes:
+        """The place of each connected piece of ink."""
+        return self.to_places(find_blots(ink_mask(self.pixels))[0])
 
     def from_page(self, boxes: Boxes) -> Boxes:
         return move(boxes, rotation(-self.angle))

@@ -35,6 +35,6 @@ class ServedPage:
         return [(span, damage) for span, damage in self.located_damage if span[0] < end and start < span[1]]
 
 
-def language_of(pages: Iterable[ServedPage]) -> str | None:
+def document_language(pages: Iterable[ServedPage]) -> str | None:
     """That of a document, which its empty pages do not record."""
     return next((page.score.language for page in pages if page.score.language), None)

@@ -40,6 +40,9 @@ class Glyphs:
     def take(self, chosen: Indexes) -> "Glyphs":
         return Glyphs(*(getattr(self, name)[chosen] for name in self.__slots__))
 
+    def without(self, dropped: Indexes | list[int]) -> "Glyphs":
+        return self.take(np.delete(np.arange(len(self.codes)), dropped)) if len(dropped) else self
+
 
 def is_upright(marks: Marks) -> bool:
     """Whether every line runs from left to right."""
@@ -157,7 +160,7 @@ def widen_points(glyphs: Glyphs) -> Glyphs:
     glyphs.end[points[has_gap]] = following[has_gap]
     spare = points[~has_gap & (points > 0) & (glyphs.codes[points - 1] == SPACE)]
     glyphs.codes[spare - 1] = ord(".")
-    return glyphs.take(np.delete(np.arange(len(glyphs.codes)), spare))
+    return glyphs.without(spare)
 
 
 def drop_unseen_spaces(glyphs: Glyphs) -> Glyphs:
@@ -170,7 +173,7 @@ def drop_unseen_spaces(glyphs: Glyphs) -> Glyphs:
         if chr(codes[i]).isalpha() and chr(codes[i + 2]).islower()
         if glyphs.base[i] == glyphs.base[i + 2] and end[i + 2] > start[i + 2]  # ActualText may have no width at all
     ]
-    return glyphs.take(np.delete(np.arange(len(codes)), unseen)) if unseen else glyphs
+    return glyphs.without(unseen)
 
 
 def name_hyphens(glyphs: Glyphs) -> None:

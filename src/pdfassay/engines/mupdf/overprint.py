@@ -2,8 +2,6 @@
 
 import unicodedata
 
-import numpy as np
-
 from pdfassay.engines.mupdf.glyphs import Glyphs
 
 SAME_PLACE = 0.2  # ems
@@ -43,7 +41,7 @@ def undo_overprinting(glyphs: Glyphs) -> Glyphs:
             ):
                 codes[letter] = whole
                 dropped.append(accent)
-    return glyphs.take(np.delete(np.arange(len(codes)), dropped)) if dropped else glyphs
+    return glyphs.without(dropped)
 
 
 def _accented(letter: int, accent: int) -> int | None:

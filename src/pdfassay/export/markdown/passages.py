@@ -12,7 +12,7 @@ from pdfassay.export.markdown.tables import WrittenTable, write_table
 from pdfassay.layout.margins import PAGE_NUMBER
 from pdfassay.layout.paragraphs import BULLETS
 from pdfassay.page.model import OVERLAYS, Block, Role
-from pdfassay.page.served import ServedPage, language_of
+from pdfassay.page.served import ServedPage, document_language
 from pdfassay.page.tables import Table
 from pdfassay.page.trust import Trust
 from pdfassay.text.normalise import letters_and_digits
@@ -43,7 +43,7 @@ class Passage:
 
 def passages_by_page(pages: Sequence[ServedPage]) -> list[list[Passage]]:
     """Running heads, page numbers and overlays are left out."""
-    reflow = Reflow([page.reading.text for page in pages], language_of(pages))
+    reflow = Reflow([page.reading.text for page in pages], document_language(pages))
     return [_numbered_truly(list(_passages(page, Inline(page.reading, Trust(page), reflow)))) for page in pages]
 
 
